@@ -1,0 +1,44 @@
+"""What every kind of source becomes: a run that can be made into a trace."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from rewritedbg.trace import Trace
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.file import Sink, writing
+
+Progress = Callable[[str], object]
+"""Hears now and then how far a run is. It may raise `KeyboardInterrupt` to cancel the run."""
+
+
+class Recording(ABC):
+    """A run that is ready to start. Bad usage is refused when it is made, with a `UserError`."""
+
+    header: ev.Header
+
+    @abstractmethod
+    def run(self, sink: Sink, progress: Progress) -> ev.End:
+        """Send every event to `sink`, the last being the `End` that is returned.
+
+        A run that fails, crashes or gets `KeyboardInterrupt` still ends that way.
+        """
+
+    def trace(self, progress: Progress = lambda _: None) -> Trace:
+        events: list[ev.Event] = []
+        self.run(events.extend, progress)
+        return Trace(self.header, events)
+
+    def save(self, path: str | Path) -> tuple[ev.End, Sequence[ev.Event]]:
+        """Write the trace as the run goes. Returns its end, and what the user should be told."""
+        messages: list[ev.Event] = []
+        with writing(path, self.header) as write:
+
+            def sink(events: Sequence[ev.Event]) -> None:
+                write(events)
+                messages.extend([each for each in events if type(each) in _MESSAGES])
+
+            return self.run(sink, lambda _: None), messages
+
+
+_MESSAGES = (ev.Diagnostic, ev.Crash)

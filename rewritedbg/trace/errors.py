@@ -1,0 +1,5 @@
+from rewritedbg.errors import UserError
+
+
+class TraceError(UserError):
+    """A trace that cannot be read, or that contradicts itself."""

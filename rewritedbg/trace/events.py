@@ -1,0 +1,285 @@
+"""The vocabulary of a trace. docs/trace-format.md describes how the events fit together.
+
+Ops, blocks and regions are *nodes* and share one space of ids; values have their own. Both count
+from 1, and 0 means none. Texts, shapes and patterns are tables: the n-th such event has number n.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT = "rewritedbg-trace"
+VERSION = 1
+
+Ids = tuple[int, ...]
+Capability = Literal["ir", "verdicts", "outcomes", "reasons", "types", "mapping", "casts"]
+StepKind = Literal["pass", "verdict", "fold", "pattern", "rollback", "commit", "cast", "change"]
+CastKind = Literal["source", "target", "explicit", "unknown"]
+# fmt: off
+StepOutcome = Literal[
+    "unknown",                                         # any step that was not seen to end
+    "succeeded", "failed",                             # pass
+    "legal", "illegal", "no-rule", "ignored",          # verdict
+    "folded", "unchanged",                             # fold (or "rolled-back")
+    "applied", "declined", "rolled-back",              # pattern
+    "cancelled", "unused", "materialized", "stayed",   # cast (or "failed")
+    "done",                                            # rollback, commit, change
+]
+# fmt: on
+
+
+class Header(Struct, kw_only=True):
+    """The first line of a trace file."""
+
+    format: str = FORMAT
+    version: int = VERSION
+    producer: str
+    """`engine`, `probe`, `debug-log`, `action-log` or `calls`."""
+    producer_version: str
+    command: list[str]
+    """The SOURCE that was run. It is shown, and never run on the trace's say-so."""
+    sources: dict[str, str] = {}
+    """The text of each input file by name, the main one first."""
+    missing: dict[Capability, str] = {}
+    """What this producer could not capture, each with a sentence on how to get it."""
+    notes: list[str] = []
+    """What the user should know about this run, such as which lowering was chosen."""
+
+
+class _Event(Struct, array_like=True, gc=False):
+    pass
+
+
+# Tables
+
+
+class Text(_Event, tag="text"):
+    """A type, an attribute, a file name, a rule or a reason."""
+
+    text: str
+
+
+class Shape(_Event, tag="shape"):
+    """All that like ops have in common. Types and attribute values are text numbers."""
+
+    name: str
+    result_types: Ids = ()
+    properties: dict[str, int] = {}
+    attributes: dict[str, int] = {}
+    regions: int = 0
+
+
+class Pattern(_Event, tag="pattern"):
+    name: str
+    root: str = ""
+    """The op that it is rooted on; empty if it takes any op."""
+    benefit: int | None = None
+    full_name: str = ""
+    file: str = ""
+    line: int = 0
+    code: str = ""
+    """The pattern's source text from `line` on, where the producer has it."""
+
+
+class Names(_Event, tag="names"):
+    """What values and blocks were called in the source, without `%` and `^`."""
+
+    values: dict[int, str]
+    blocks: dict[int, str] = {}
+
+
+class Definitions(_Event, tag="definitions"):
+    """Alias definitions and the resource section that the module's text relies on."""
+
+    aliases: str = ""
+    resources: str = ""
+
+
+# The IR. A region is one flat list of block labels and ops: a block runs to the next label.
+
+
+class Root(_Event, tag="root"):
+    """From here on, this op is the module in view."""
+
+    op: int
+
+
+class Create(_Event, tag="op"):
+    """A new op, placed after a node. Its regions have the ids `id + 1`, `id + 2`, and so on."""
+
+    id: int
+    after: int
+    """An op or a block label; 0 leaves it detached."""
+    shape: int
+    results: Ids = ()
+    operands: Ids = ()
+    successors: Ids = ()
+    file: int = 0
+    line: int = 0
+    column: int = 0
+
+
+class Block(_Event, tag="block"):
+    """A new label after a node or at a region's start. Ops that follow become its own."""
+
+    id: int
+    after: int
+    arguments: Ids = ()
+    types: Ids = ()
+
+
+class Move(_Event, tag="move"):
+    """Move the nodes from `first` to `last`. A single erased node may be put back this way."""
+
+    first: int
+    last: int
+    after: int
+
+
+class Erase(_Event, tag="erase"):
+    """Take out an op with all it holds, or just the label of a block."""
+
+    id: int
+
+
+class Modify(_Event, tag="modify"):
+    """An op changed in place. This is its new state."""
+
+    id: int
+    shape: int
+    operands: Ids = ()
+    successors: Ids = ()
+
+
+class Arguments(_Event, tag="arguments"):
+    """A block's arguments changed in place. This is its new state."""
+
+    id: int
+    arguments: Ids = ()
+    types: Ids = ()
+
+
+# Steps
+
+
+class Step(_Event, tag="step"):
+    """Begins a step, inside the latest one of lesser depth. The events that follow are its own."""
+
+    kind: StepKind
+    depth: int
+    op: int = 0
+    outcome: StepOutcome = "unknown"
+    detail: int = 0
+    """A pattern's number; else a text: a pass's name and options, a verdict's rule, a remark."""
+
+
+class Outcome(_Event, tag="outcome"):
+    """Ends the latest step at `depth`. To decline or roll back undoes its mapping entries."""
+
+    depth: int
+    outcome: StepOutcome
+    reason: int = 0
+    line: int = 0
+    """The line of the pattern's file that declined."""
+
+
+# The driver's own state
+
+
+class Conversion(_Event, tag="conversion"):
+    """A run of the driver begins with the next step."""
+
+    mode: Literal["partial", "full", "analysis", "unknown"]
+    root: int = 0
+    rollback: bool = True
+    patterns: Ids = ()
+    """Those of one root are in the order in which they are tried."""
+    rules: tuple[str, ...] = ()
+    """The target's rules, in words."""
+
+
+class ConversionEnd(_Event, tag="conversion-end"):
+    succeeded: bool
+
+
+class Remap(_Event, tag="remap"):
+    """What a pattern was given for each operand."""
+
+    operands: tuple[Ids, ...]
+
+
+class ConvertType(_Event, tag="type"):
+    """The type converter's answer; `None` is failure. Inner types come before outer ones."""
+
+    type: int
+    to: Ids | None
+    reason: int = 0
+
+
+class Replace(_Event, tag="replace"):
+    """An op waits for the commit. Each result maps to its new values; with none, it is dropped."""
+
+    op: int
+    values: tuple[Ids, ...] = ()
+
+
+class Map(_Event, tag="map"):
+    """A mapping entry that no `Replace` implies: a block argument's, or a cast's."""
+
+    old: Ids
+    new: Ids
+
+
+class Cast(_Event, tag="cast"):
+    """The op just created is one of the driver's casts, made on behalf of the value `original`."""
+
+    op: int
+    kind: CastKind
+    original: int = 0
+
+
+class Signature(_Event, tag="signature"):
+    """A block's signature was converted: what stands for each old argument."""
+
+    old: int
+    new: int
+    arguments: tuple[Ids, ...]
+
+
+class Unreported(_Event, tag="unreported"):
+    """The events that follow mend `count` differences that the compiler made without notice."""
+
+    count: int
+
+
+# How a run ends
+
+
+class Diagnostic(_Event, tag="diagnostic"):
+    severity: Literal["error", "warning", "note", "remark"]
+    message: str
+    op: int = 0
+    location: str = ""
+
+
+class Crash(_Event, tag="crash"):
+    """The producer died, or a pattern raised. The steps that never ended were in hand."""
+
+    message: str
+    frames: tuple[str, ...] = ()
+
+
+class End(_Event, tag="end"):
+    """The last event of a trace that was not cut."""
+
+    status: Literal["succeeded", "failed", "crashed", "cancelled"]
+    exit_code: int = 0
+
+
+Event = (
+    Text | Shape | Pattern | Names | Definitions
+    | Root | Create | Block | Move | Erase | Modify | Arguments
+    | Step | Outcome
+    | Conversion | ConversionEnd | Remap | ConvertType | Replace | Map | Cast | Signature
+    | Unreported | Diagnostic | Crash | End
+)  # fmt: skip

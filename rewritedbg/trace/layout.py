@@ -1,0 +1,71 @@
+"""Where every op and block stood at every step.
+
+Each stay of a node in one place is a `Slot` with the steps of its birth and death. Slots are never
+unlinked, so a region at any step is its ring of slots, less those not alive then. Nothing has to
+be applied or undone to look at a step, and a jump costs no more than a single step.
+"""
+
+from __future__ import annotations
+
+import sys
+
+from msgspec import Struct
+
+from rewritedbg.trace.events import Block, Create
+
+NEVER = sys.maxsize
+
+
+class Slot(Struct, eq=False):
+    node: Create | Block
+    region: int
+    born: int
+    prev: Slot
+    next: Slot
+    died: int = NEVER
+    erased: bool = False
+    """Whether it died by erasure, and not by moving elsewhere."""
+    earlier: Slot | None = None
+    """The node's stay before this one."""
+
+    def __repr__(self) -> str:
+        return f"Slot({self.node.id}, {self.born}..{self.died})"
+
+
+class Layout:
+    def __init__(self) -> None:
+        self.slots: dict[int, Slot] = {}
+        """Each node's latest slot. A region's is the anchor of its ring, and holds its op."""
+        self.add_region(0, Create(0, 0, 0))  # Where detached nodes are kept.
+
+    def add_region(self, region: int, owner: Create) -> None:
+        anchor = Slot(owner, region, 0, None, None)  # type: ignore[arg-type]
+        anchor.prev = anchor.next = self.slots[region] = anchor
+
+    def place(self, node: Create | Block, after: int, step: int) -> Slot:
+        before = self.slots[after]
+        following = before.next
+        slot = Slot(node, before.region, step, before, following)
+        before.next = following.prev = self.slots[node.id] = slot
+        return slot
+
+    def erase(self, node: int, step: int) -> None:
+        slot = self.slots[node]
+        if slot.died == NEVER:
+            slot.died, slot.erased = step, True
+
+    def move(self, first: int, last: int, after: int, step: int) -> None:
+        slot, end = self.slots[first], self.slots[last]
+        anchor = self.slots[slot.region]
+        moving = [slot]
+        while slot is not end and slot is not anchor:
+            slot = slot.next
+            if slot.died == NEVER:
+                moving.append(slot)
+        if slot is anchor:
+            raise KeyError(last)
+        for slot in moving:
+            if slot.died == NEVER:
+                slot.died = step
+            self.place(slot.node, after, step).earlier = slot
+            after = slot.node.id

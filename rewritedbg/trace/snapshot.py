@@ -1,0 +1,183 @@
+"""The IR as the driver held it once a step's own events were done."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.history import Trace
+from rewritedbg.trace.layout import Slot
+
+
+class Location(NamedTuple):
+    file: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class OpState(NamedTuple):
+    id: int
+    name: str
+    operands: ev.Ids
+    results: ev.Ids
+    successors: ev.Ids
+    regions: range
+    result_types: tuple[str, ...]
+    properties: dict[str, str]
+    attributes: dict[str, str]
+    location: Location | None
+
+
+class Snapshot:
+    """Free to make, and each question costs only what it looks at.
+
+    With `ghosts`, the nodes that this very step erased still stand where they were.
+    """
+
+    def __init__(self, trace: Trace, step: int, ghosts: bool = False) -> None:
+        self.trace, self.step, self.ghosts = trace, step, ghosts
+        self._end = trace.end_of(step)
+
+    @property
+    def root(self) -> int:
+        """The module in view; 0 if the trace has no IR yet."""
+        return self._latest(self.trace.positions(ev.Root), ev.Root(0)).op  # type: ignore[no-any-return]
+
+    def _latest(self, positions: list[int] | None, default: ev.Event) -> Any:
+        count = bisect_left(positions, self._end) if positions else 0
+        return self.trace.events[positions[count - 1]] if positions and count else default
+
+    def _state(self, node: int) -> Any:
+        return self._latest(self.trace.changes.get(node), self.trace.node(node))
+
+    def is_block(self, node: int) -> bool:
+        return isinstance(self.trace.node(node), ev.Block)
+
+    def op(self, op: int) -> OpState:
+        """An op's state. One that is erased keeps its last, and one not yet made has its first."""
+        made: Any = self.trace.node(op)
+        state, texts = self._state(op), self.trace.texts
+        shape = self.trace.shapes[state.shape]
+        return OpState(
+            op,
+            shape.name,
+            state.operands,
+            made.results,
+            state.successors,
+            range(op + 1, op + 1 + shape.regions),
+            tuple(texts[each] for each in shape.result_types),
+            {name: texts[each] for name, each in shape.properties.items()},
+            {name: texts[each] for name, each in shape.attributes.items()},
+            Location(texts[made.file], made.line, made.column) if made.line else None,
+        )
+
+    def operands(self, op: int) -> ev.Ids:
+        return self._state(op).operands  # type: ignore[no-any-return]
+
+    def arguments(self, block: int) -> ev.Ids:
+        return self._state(block).arguments  # type: ignore[no-any-return]
+
+    def type_of(self, value: int) -> str:
+        trace = self.trace
+        owner = trace.owner(value)
+        made, state = trace.node(owner), self._state(owner)
+        if isinstance(made, ev.Create):
+            return trace.texts[trace.shapes[state.shape].result_types[made.results.index(value)]]
+        if value not in state.arguments:  # The argument comes later, or was removed.
+            states: list[Any] = [made, *(trace.events[at] for at in trace.changes[owner])]
+            state = next(each for each in states if value in each.arguments)
+        return trace.texts[state.types[state.arguments.index(value)]]  # type: ignore[no-any-return]
+
+    def _shows(self, slot: Slot) -> bool:
+        step = self.step
+        return slot.born <= step < slot.died or (self.ghosts and slot.erased and slot.died == step)
+
+    def _slot(self, node: int) -> Slot:
+        """Where a node stands; failing that, where it last stood or will first stand."""
+        self.trace.node(node)
+        slot = self.trace.layout.slots[node]
+        while slot.born > self.step and slot.earlier:
+            slot = slot.earlier
+        return slot
+
+    def region_of(self, node: int) -> int:
+        """The region that holds an op or a block; 0 if it is detached."""
+        return self._slot(node).region
+
+    def parent(self, node: int) -> int:
+        """The op that holds an op or a block; 0 if none does."""
+        return self.trace.node(self.region_of(node)).id
+
+    def ancestors(self, node: int) -> Iterator[int]:
+        """The ops around a node, innermost first."""
+        while node := self.parent(node):
+            yield node
+
+    def block_of(self, op: int) -> int:
+        node = op
+        while (node := self.previous(node)) and not self.is_block(node):
+            pass
+        return node
+
+    def exists(self, node: int) -> bool:
+        """Whether a node has been made, and neither it nor an op around it is erased."""
+        return all(self._shows(self._slot(each)) for each in (node, *self.ancestors(node)))
+
+    def next(self, node: int) -> int:
+        """The op or label after a node, or the first in a region; 0 at the region's end."""
+        slot = self._slot(node)
+        anchor = self.trace.layout.slots[slot.region]
+        while (slot := slot.next) is not anchor:
+            if self._shows(slot):
+                return slot.node.id
+        return 0
+
+    def previous(self, node: int) -> int:
+        """The op or label before a node, or the last in a region; 0 at the region's start."""
+        slot = self._slot(node)
+        anchor = self.trace.layout.slots[slot.region]
+        while (slot := slot.prev) is not anchor:
+            if self._shows(slot):
+                return slot.node.id
+        return 0
+
+    def contents(self, region: int) -> Iterator[int]:
+        """A region's block labels and ops, in order."""
+        slot = anchor = self.trace.layout.slots[region]
+        while (slot := slot.next) is not anchor:
+            if self._shows(slot):
+                yield slot.node.id
+
+    def walk(self, op: int) -> Iterator[int]:
+        """An op and all the ops inside it, in printed order."""
+        slots, shapes = self.trace.layout.slots, self.trace.shapes
+        pending: list[Iterator[int]] = [iter((op,))]
+        while pending:
+            for node in pending[-1]:
+                if isinstance(made := slots[node].node, ev.Create):
+                    yield node
+                    if regions := shapes[made.shape].regions:
+                        pending += (self.contents(node + n) for n in range(regions, 0, -1))
+                        break
+            else:
+                pending.pop()
+
+    def users(self, value: int) -> Iterator[int]:
+        """The ops that use a value, those that wait for the commit included."""
+        for op in self.trace.ever_used_by(value):
+            if value in self.operands(op) and self.exists(op):
+                yield op
+
+    def replaced_at(self, op: int) -> int | None:
+        """The step that replaced this very op, if that has happened and was not undone."""
+        replacing = map(self.trace.step_at, self.trace.replacements(op))
+        return next((step for step in replacing if self.trace.stands(step, self.step)), None)
+
+    def is_doomed(self, op: int) -> bool:
+        """Whether the commit will erase an op: it is replaced, or lies in one that is."""
+        return any(self.replaced_at(each) is not None for each in (op, *self.ancestors(op)))
