@@ -87,7 +87,8 @@ class Snapshot:
         owner = trace.owner(value)
         made, state = trace.node(owner), self._state(owner)
         if isinstance(made, ev.Create):
-            return trace.texts[trace.shapes[state.shape].result_types[made.results.index(value)]]
+            shape: ev.Shape = trace.shapes[state.shape]
+            return trace.texts[shape.result_types[made.results.index(value)]]
         if value not in state.arguments:  # The argument comes later, or was removed.
             states: list[Any] = [made, *(trace.events[at] for at in trace.changes[owner])]
             state = next(each for each in states if value in each.arguments)

@@ -1,0 +1,77 @@
+"""Affine maps and strided layouts."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rewritedbg.ir.interning import Attribute
+
+_STRENGTH = {"+": 1, "-": 1, "*": 2, "floordiv": 2, "ceildiv": 2, "mod": 2}
+
+
+class Variable(NamedTuple):
+    kind: str
+    """`d` for a dimension, `s` for a symbol."""
+    number: int
+
+
+class Binary(NamedTuple):
+    operator: str
+    left: Expr
+    right: Expr
+
+
+class Negated(NamedTuple):
+    operand: Expr
+
+
+Expr = int | Variable | Binary | Negated
+
+
+def _spell(expr: Expr, strength: int = 0) -> str:
+    match expr:
+        case Variable(kind, number):
+            return f"{kind}{number}"
+        case Negated(operand):
+            return "-" + _spell(operand, 3)
+        case Binary(operator, left, right):
+            own = _STRENGTH[operator]
+            text = f"{_spell(left, own)} {operator} {_spell(right, own + 1)}"
+            return f"({text})" if own < strength else text
+    return str(expr)
+
+
+class AffineMapAttr(Attribute):
+    rank: int
+    symbols: int
+    results: tuple[Expr, ...]
+
+    @property
+    def is_identity(self) -> bool:
+        return self.results == tuple(Variable("d", number) for number in range(self.rank))
+
+    @property
+    def body(self) -> str:
+        """As in `(d0, d1) -> (d1, d0)`."""
+        dimensions = ", ".join(f"d{number}" for number in range(self.rank))
+        symbols = ", ".join(f"s{number}" for number in range(self.symbols))
+        results = ", ".join(map(_spell, self.results))
+        return f"({dimensions}){f'[{symbols}]' if symbols else ''} -> ({results})"
+
+    def spell(self) -> str:
+        return f"affine_map<{self.body}>"
+
+
+class StridedLayoutAttr(Attribute):
+    """`None` is a dynamic stride or offset."""
+
+    strides: tuple[int | None, ...]
+    offset: int | None = 0
+
+    @property
+    def rank(self) -> int:
+        return len(self.strides)
+
+    def spell(self) -> str:
+        *strides, offset = ("?" if n is None else str(n) for n in (*self.strides, self.offset))
+        return f"strided<[{', '.join(strides)}]{'' if offset == '0' else f', offset: {offset}'}>"

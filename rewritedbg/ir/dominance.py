@@ -1,0 +1,48 @@
+"""Which blocks of a region dominate which."""
+
+from collections import defaultdict
+
+from rewritedbg.ir.graph import Block, Region
+
+
+def dominator_tree(region: Region) -> dict[Block, list[Block]]:
+    """For each block that can be reached, the blocks that it immediately dominates."""
+    order = _reverse_post_order(region.entry)
+    rank = {block: position for position, block in enumerate(order)}
+    predecessors = defaultdict(list)
+    for position, block in enumerate(order):
+        for successor in _successors(block):
+            predecessors[rank[successor]].append(position)
+    dominator = {0: 0}
+    changed = True
+    while changed:  # Cooper, Harvey and Kennedy's iteration.
+        changed = False
+        for position in range(1, len(order)):
+            common, *others = (each for each in predecessors[position] if each in dominator)
+            for other in others:
+                while common != other:
+                    common, other = min(common, other), dominator[max(common, other)]
+            changed |= dominator.get(position) != common
+            dominator[position] = common
+    tree: dict[Block, list[Block]] = {block: [] for block in order}
+    for position in range(1, len(order)):
+        tree[order[dominator[position]]].append(order[position])
+    return tree
+
+
+def _successors(block: Block) -> tuple[Block, ...]:
+    return block.last.successors if block.last else ()
+
+
+def _reverse_post_order(entry: Block) -> list[Block]:
+    order, seen, path = [], {entry}, [(entry, iter(_successors(entry)))]
+    while path:
+        block, rest = path[-1]
+        following = next((each for each in rest if each not in seen), None)
+        if following is None:
+            order.append(block)
+            path.pop()
+        else:
+            seen.add(following)
+            path.append((following, iter(_successors(following))))
+    return order[::-1]

@@ -1,0 +1,60 @@
+"""The root of all types and attributes: immutable, and equal only if they are the same object."""
+
+from dataclasses import dataclass
+from typing import Any, dataclass_transform
+
+MAX_SPELLING = 1 << 28
+"""Aliases that nest can describe a text too long to hold; none this long is made."""
+
+_by_arguments: dict[tuple[Any, ...], Any] = {}
+_by_text: dict[tuple[type, str], Any] = {}
+
+
+class _Interning(type):
+    def __call__(cls, *arguments: Any, **named: Any) -> Any:
+        key = (cls, arguments, *named.items())
+        found = _by_arguments.get(key)
+        if found is None:
+            made = super().__call__(*arguments, **named)
+            made.normalize()
+            made.__dict__["text"] = made.spell()
+            found = _by_arguments[key] = _by_text.setdefault((cls, made.text), made)
+        return found
+
+
+@dataclass_transform(eq_default=False)
+class Attribute(metaclass=_Interning):
+    """A subclass lists its fields as a dataclass does, and says how it is spelled.
+
+    Fields must be hashable. A constructor raises `ValueError` for fields that make no sense.
+    """
+
+    text: str
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, eq=False, repr=False, match_args=True)
+
+    def normalize(self) -> None:
+        """Check the fields, and give equal things equal fields, before the spelling is fixed."""
+
+    def spell(self) -> str:
+        raise NotImplementedError
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if "text" in self.__dict__:
+            raise AttributeError(f"{self} is shared, and cannot be changed")
+        self.__dict__[name] = value
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+class Type(Attribute):
+    """A type may stand wherever an attribute may."""
+
+
+def joined(items: "tuple[Attribute, ...] | list[Type] | list[Attribute]") -> str:
+    texts = [item.text for item in items]
+    if sum(map(len, texts)) > MAX_SPELLING:
+        raise ValueError(f"this expands to more than {MAX_SPELLING >> 20} MiB of text")
+    return ", ".join(texts)

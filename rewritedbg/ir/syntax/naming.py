@@ -1,0 +1,68 @@
+"""The names that values and blocks are printed by, numbered as mlir-opt numbers them."""
+
+from rewritedbg.ir.graph import Block, Op, Region, Value
+from rewritedbg.ir.registry import DEFINITIONS
+
+
+class Names(dict[Value | Block, str]):
+    """What lies outside the printed op keeps the name that it had in the source."""
+
+    def __missing__(self, key: Value | Block) -> str:
+        return key.name or ("%" if isinstance(key, Value) else "^") + "outer"
+
+
+def number(op: Op, suggestive: bool) -> Names:
+    """Names for everything in `op`. With `suggestive`, ops may name their results, as in `%c0`."""
+    numbering = _Numbering(suggestive)
+    numbering.name_results(op, [])
+    for region in op.regions:
+        numbering.name_region(region)
+    return numbering.names
+
+
+class _Numbering:
+    def __init__(self, suggestive: bool) -> None:
+        self.names, self.suggestive = Names(), suggestive
+        self.values = self.arguments = self.clashes = 0
+        self.taken: set[str] = set()
+
+    def name_region(self, region: Region) -> None:
+        """A region's own values come first. Each inner region counts on from there."""
+        names, outer = self.names, (self.values, self.arguments, self.clashes)
+        taken_here: list[str] = []
+        inner: list[Region] = []
+        for position, block in enumerate(region):
+            names[block] = f"^bb{position}"
+            for argument in block.arguments:
+                if position:
+                    names[argument] = f"%{self.values}"
+                    self.values += 1
+                else:
+                    names[argument] = f"%arg{self.arguments}"
+                    self.arguments += 1
+            for op in block:
+                self.name_results(op, taken_here)
+                inner += op.regions
+        for each in inner:
+            self.name_region(each)
+        self.taken.difference_update(taken_here)
+        self.values, self.arguments, self.clashes = outer
+
+    def name_results(self, op: Op, taken_here: list[str]) -> None:
+        if not op.results:
+            return
+        definition = DEFINITIONS[op.name] if self.suggestive else None
+        wanted = definition.result_names(op) if definition and definition.result_names else ()
+        if len(wanted) == len(op.results):
+            for result, base in zip(op.results, wanted, strict=True):
+                name = base
+                while name in self.taken:
+                    name = f"{base}_{self.clashes}"
+                    self.clashes += 1
+                self.taken.add(name)
+                taken_here.append(name)
+                self.names[result] = "%" + name
+            return
+        for position, result in enumerate(op.results):
+            self.names[result] = f"%{self.values}" + (f"#{position}" if len(op.results) > 1 else "")
+        self.values += 1
