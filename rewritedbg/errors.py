@@ -37,7 +37,7 @@ def excerpt(text: str, line: int, column: int) -> list[str]:
     return [shown.expandtabs(4), " " * len(shown[: caret - start].expandtabs(4)) + "^"]
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A suggestion to append to a message, or nothing if no name is near."""
-    nearest = get_close_matches(word, list(known), n=1)
+    nearest = get_close_matches(word, list(known), n=1, cutoff=cutoff)
     return f"; did you mean '{nearest[0]}'?" if nearest else ""

@@ -1,0 +1,1 @@
+"""Questions answered from a trace alone, as data, and their plain-text form."""

@@ -1,9 +1,10 @@
 """Trace files: a header, then one event a line. A name that ends in `.gz` means compressed."""
 
 import gzip
+import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import msgspec
@@ -62,11 +63,20 @@ def save(trace: Trace, path: str | Path) -> None:
         sink(trace.events)
 
 
+def is_trace(path: str | Path) -> bool:
+    """Whether a file begins as a trace does, whatever it is called."""
+    with suppress(OSError), open(path, "rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+    return False
+
+
 def load(path: str | Path) -> Trace:
     """Open a trace. One that was cut opens up to its last whole event, and has no `end`."""
     try:
         with open(path, "rb") as file:
-            data = file.read(MAX_TRACE_BYTES + 1) if not Path(path).is_file() else file.read()
+            if os.fstat(file.fileno()).st_size > MAX_TRACE_BYTES:
+                raise _too_large(path)
+            data = file.read()
         if str(path).endswith(".gz"):
             data = zlib.decompressobj(wbits=31).decompress(data, MAX_TRACE_BYTES + 1)
     except OSError as error:
@@ -74,7 +84,7 @@ def load(path: str | Path) -> Trace:
     except zlib.error as error:
         raise TraceError(f"{path} is not a compressed trace: {error}") from None
     if len(data) > MAX_TRACE_BYTES:
-        raise TraceError(f"{path} is larger than the limit of {MAX_TRACE_BYTES >> 30} GiB")
+        raise _too_large(path)
     data = data.removeprefix(b"\xef\xbb\xbf")
     first_break = data.find(b"\n") + 1 or len(data)
     header = _decode_header(data[:first_break], path)
@@ -82,6 +92,10 @@ def load(path: str | Path) -> Trace:
         events = decode(data, first_break, path)
         del data
         return Trace(header, events)
+
+
+def _too_large(path: str | Path) -> TraceError:
+    return TraceError(f"{path} is larger than the limit of {MAX_TRACE_BYTES >> 30} GiB")
 
 
 def _decode_header(line: bytes, path: str | Path) -> Header:

@@ -1,0 +1,1 @@
+"""The debugger. It reads only traces."""

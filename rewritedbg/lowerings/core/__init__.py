@@ -1,0 +1,1 @@
+"""From builtin, func, arith, math, cf, scf and memref to the LLVM dialect."""

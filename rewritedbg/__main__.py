@@ -1,0 +1,3 @@
+from rewritedbg.cli import main
+
+main()

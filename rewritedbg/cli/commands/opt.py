@@ -1,0 +1,61 @@
+"""`rewritedbg opt`."""
+
+from __future__ import annotations
+
+import click
+
+from rewritedbg.cli.output import result, tell, tell_problems
+from rewritedbg.cli.sources import source_command
+from rewritedbg.errors import SourceError, UserError
+from rewritedbg.files import replacing
+from rewritedbg.record.source import Source
+
+
+@source_command("opt")
+@click.option("-o", "output", default="-", type=click.Path(), help="Write here, if all goes well.")
+@click.option("--split-input-file", "split", is_flag=True, help="Take each `// -----` case alone.")
+@click.option("--mlir-print-op-generic", "generic", is_flag=True, help="Print the generic form.")
+@click.option("--mlir-print-debuginfo", "locations", is_flag=True, help="Print ops' locations.")
+def command(source: Source, output: str, split: bool, generic: bool, locations: bool) -> int:
+    """Lower a file and print it, like mlir-opt.
+
+    \b
+    rewritedbg opt kernel.mlir --convert-scf-to-cf --convert-to-llvm -o lowered.mlir
+    """
+    if source.tool or source.is_trace:
+        raise UserError("opt takes FILE [PASS…]; for other sources use: show --step end --generic")
+    if split and source.case:
+        raise UserError("give either --split-input-file or --case")
+    text, status = _lower(source, split, generic, locations)
+    if output == "-":
+        result(text, end="")
+    elif not status:
+        with replacing(output) as file:
+            file.write(text.encode())
+    return status
+
+
+def _lower(source: Source, split: bool, generic: bool, locations: bool) -> tuple[str, int]:
+    from rewritedbg.ir.text import cases, print_module
+    from rewritedbg.record.dispatch import ENGINE_OPTIONS, refuse_options
+    from rewritedbg.record.engine import Engine
+
+    refuse_options(source, "the engine", *ENGINE_OPTIONS)
+    engine = Engine(source)
+    printed, status = [], 0
+    for span in cases(engine.input.text) if split else [engine.input.span()]:
+        printed.append("")
+        try:
+            module = engine.input.module(span)
+            engine.check_disabled(module)
+            problems = engine.run(module)
+        except SourceError as error:  # The other cases still get their turn.
+            tell(error.render())
+            status = 2
+            continue
+        if problems:
+            tell_problems(problems, engine.input.texts)
+            status = status or 1
+        else:
+            printed[-1] = print_module(module, generic, locations) + "\n"
+    return "// -----\n".join(printed), status

@@ -1,0 +1,28 @@
+"""`rewritedbg record`."""
+
+import click
+
+from rewritedbg.cli.output import tell, tell_problems
+from rewritedbg.cli.sources import source_command
+from rewritedbg.errors import UserError
+from rewritedbg.record.dispatch import recording_of
+from rewritedbg.record.source import TRACE_SUFFIXES, Source
+
+
+@source_command("record")
+@click.option("-o", "output", required=True, type=click.Path(), help="The trace to write.")
+def command(source: Source, output: str) -> int:
+    """Save a trace, also of a run that fails or crashes.
+
+    \b
+    rewritedbg record -o run.rwtrace kernel.mlir --convert-to-llvm
+    rewritedbg record -o run.rwtrace.gz -- mlir-opt kernel.mlir --convert-gpu-to-spirv
+    """
+    if output == "-":
+        raise UserError(f"a trace goes to a file, such as run{TRACE_SUFFIXES[0]}")
+    recording = recording_of(source)
+    for note in recording.header.notes:
+        tell(f"rewritedbg: note: {note}")
+    end, problems = recording.save(output)
+    tell_problems(problems, recording.header.sources)
+    return end.exit_code

@@ -1,0 +1,30 @@
+"""Results go to standard output and all else to standard error, free of control codes."""
+
+import re
+import sys
+from collections.abc import Iterable, Mapping
+
+from rewritedbg.errors import excerpt
+from rewritedbg.text import printable
+from rewritedbg.trace import events as ev
+
+
+def result(text: str, end: str = "\n") -> None:
+    sys.stdout.write(printable(text) + end)
+
+
+def tell(text: str) -> None:
+    sys.stderr.write(printable(text) + "\n")
+
+
+def tell_problems(events: Iterable[ev.Event], sources: Mapping[str, str]) -> None:
+    """Diagnostics and crashes, as a compiler prints them."""
+    for event in events:
+        if isinstance(event, ev.Crash):
+            tell("\n  ".join([f"rewritedbg: fatal: {event.message}", *event.frames]))
+        elif isinstance(event, ev.Diagnostic):
+            tell(f"{event.location or 'rewritedbg'}: {event.severity}: {event.message}")
+            place = re.fullmatch(r"(.*):(\d+):(\d+)", event.location)
+            if place and event.severity != "note":
+                for line in excerpt(sources.get(place[1], ""), int(place[2]), int(place[3])):
+                    tell(line)

@@ -1,0 +1,102 @@
+"""The SOURCE arguments that commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rewritedbg.cli.output import tell
+from rewritedbg.errors import UserError, did_you_mean
+from rewritedbg.record.source import Source
+
+if TYPE_CHECKING:
+    from rewritedbg.trace import Trace
+
+_OPTIONS = [
+    click.argument("words", nargs=-1, type=click.Path(), metavar="SOURCE"),
+    click.option(
+        "--patterns", multiple=True, type=click.Path(), help="Load your own lowering from Python."
+    ),
+    click.option(
+        "--disable-pattern",
+        "disabled",
+        multiple=True,
+        metavar="NAME",
+        help="Run without a pattern.",
+    ),
+    click.option("--case", type=int, metavar="N", help="Take one of the file's `// -----` cases."),
+    click.option("--only-pass", default="", metavar="NAME", help="Record one pass of a tool."),
+    click.option(
+        "--only-function", default="", metavar="NAME", help="Record one function of a tool."
+    ),
+    click.option(
+        "--reader",
+        default="",
+        metavar="TOOL",
+        help="The program that reads what the engine cannot.",
+    ),
+]
+_FLAGS_WITH_VALUE = ("--pass-pipeline", "-p", "--spirv-ext")
+
+
+def source_command(
+    name: str, optional: bool = False
+) -> Callable[[Callable[..., int]], click.Command]:
+    """Make a command of a function whose first argument is a `Source`, or `None` if `optional`."""
+
+    def decorate(function: Callable[..., int]) -> click.Command:
+        @wraps(function)
+        def with_source(words: tuple[str, ...], **options: Any) -> int:
+            context = click.get_current_context()
+            own = {key: options.pop(key) for key in list(options) if key in Source.__annotations__}
+            source = _source(words, context, own)
+            if source is None and not optional:
+                raise UserError(
+                    f"{name} needs a SOURCE: FILE [PASS…], a trace, a log, or -- TOOL ARG…"
+                )
+            return function(source, **options)
+
+        decorated: Any = with_source
+        for option in reversed(_OPTIONS):
+            decorated = option(decorated)
+        return click.command(name, context_settings={"ignore_unknown_options": True})(decorated)
+
+    return decorate
+
+
+def _source(
+    words: tuple[str, ...], context: click.Context, options: dict[str, Any]
+) -> Source | None:
+    known = [each for parameter in context.command.params for each in parameter.opts]
+    for word in words:
+        name = word.partition("=")[0]
+        if name.startswith("--") and (hint := did_you_mean(name, known, cutoff=0.8)):
+            raise UserError(f"unknown option '{name}'{hint}")
+    if context.obj is not None:
+        if words or not context.obj:
+            raise UserError("give either FILE [PASS…] or -- TOOL ARG…")
+        return Source(tool=context.obj, **options)
+    for position, word in enumerate(words):
+        is_value = position > 0 and words[position - 1] in _FLAGS_WITH_VALUE
+        if not is_value and (word == "-" or not word.startswith("-")):
+            return Source(word, words[:position] + words[position + 1 :], **options)
+    if words:
+        raise UserError(f"no input file was given with '{words[0]}'; write - for standard input")
+    return None
+
+
+def trace_of(source: Source) -> Trace:
+    """Run or open a source, and tell the user what they should know about it."""
+    from rewritedbg.record.dispatch import recording_of
+
+    trace = recording_of(source).trace()
+    if trace.end and trace.end.status == "cancelled" and not source.is_trace:
+        raise KeyboardInterrupt
+    for note in trace.header.notes:
+        tell(f"rewritedbg: note: {note}")
+    if trace.end is None:
+        tell("rewritedbg: note: this trace is cut; it is shown up to its last whole event")
+    return trace

@@ -1,0 +1,30 @@
+"""Tells which kind of source is given. Each producer is imported only when it is needed."""
+
+from dataclasses import replace
+
+from rewritedbg.errors import UserError
+from rewritedbg.record.recording import Recording
+from rewritedbg.record.source import Source
+
+ENGINE_OPTIONS = ("flags", "patterns", "disabled", "case", "reader")
+
+
+def recording_of(source: Source) -> Recording:
+    """Raises `UserError` for bad usage or unreadable input."""
+    if source.is_trace:
+        from rewritedbg.record.saved import SavedRecording
+
+        refuse_options(source, "a saved trace")
+        return SavedRecording(source.file)
+    from rewritedbg.record.engine import EngineRecording
+
+    refuse_options(source, "the engine", *ENGINE_OPTIONS)
+    return EngineRecording(source)
+
+
+def refuse_options(source: Source, kind: str, *taken: str) -> None:
+    """Nothing is silently ignored: of a source's optional fields, only `taken` may be set."""
+    blank = Source()
+    rest = replace(source, file="", tool=(), **{name: getattr(blank, name) for name in taken})
+    if unused := rest.arguments()[1:]:
+        raise UserError(f"{unused[0]} does not apply to {kind}")

@@ -1,0 +1,171 @@
+"""Runs the built-in engine on a source, with or without recording it."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from rewritedbg import __version__
+from rewritedbg.conversion import ConversionFailed, FatalError, Hook
+from rewritedbg.errors import SourceError, UserError, did_you_mean
+from rewritedbg.ir import Module, Op
+from rewritedbg.lowerings.flags import parse_flags
+from rewritedbg.lowerings.passes import PASSES, Unsupported, fitting_passes
+from rewritedbg.lowerings.pipeline import Pipeline, patterns_of, run_pipeline
+from rewritedbg.record.inputs import Input
+from rewritedbg.record.recorder import Recorder
+from rewritedbg.record.recording import Progress, Recording
+from rewritedbg.record.source import Source
+from rewritedbg.runtime import bulk_work
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.builder import TraceBuilder
+from rewritedbg.trace.file import Sink
+
+_RUN_LINE = re.compile(r"^\s*//\s*RUN:((?:.*\\\n)*.*)", re.MULTILINE)
+_NOT_PASSES = re.compile(r"--?(split-input-file|verify-diagnostics|mlir-print-[\w-]+)")
+
+
+class Engine:
+    """A source's input and pipeline, checked and ready to run."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.passes = PASSES
+        self.pipeline = self.parse(source.flags)
+        self.input = Input.of(source)
+
+    def parse(self, flags: Sequence[str]) -> Pipeline:
+        with self._refusing():
+            return parse_flags(flags, self.passes)
+
+    def check_disabled(self, module: Module) -> None:
+        if self.source.disabled:
+            with self._refusing():
+                names = {each.name for each in patterns_of(module.op, self.pipeline)}
+            for name in sorted(set(self.source.disabled) - names):
+                hint = did_you_mean(name, names)
+                raise UserError(f"no pattern of this pipeline is called '{name}'{hint}")
+
+    def run(self, module: Module, hook: Hook | None = None) -> list[ev.Diagnostic | ev.Crash]:
+        """Lower the module in place. Returns what went wrong, if anything did."""
+        try:
+            with self._refusing(), bulk_work():
+                run_pipeline(module.op, self.pipeline, hook, self.source.disabled)
+        except ConversionFailed as error:
+            nodes = hook.ir.nodes if isinstance(hook, Recorder) else {}
+
+            def on(op: Op, message: str, is_note: bool) -> ev.Diagnostic:
+                severity = "note" if is_note else "error"
+                return ev.Diagnostic(severity, message, nodes.get(op, 0), str(op.location))  # type: ignore[arg-type]
+
+            return [on(error.op, str(error), False), *(on(*note, True) for note in error.notes)]
+        except (UserError, BrokenPipeError):
+            raise
+        except Exception as error:
+            if isinstance(error, OSError) and _raised_by_sink(error):
+                raise
+            return [_crash(error)]
+        return []
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """Add to a refusal the command that does the job."""
+        try:
+            yield
+        except Unsupported as error:
+            source = self.source
+            is_fir = source.file.endswith(".fir") or any("fir-" in each for each in source.flags)
+            tool = ("fir-opt" if is_fir else "mlir-opt", source.file, *source.flags)
+            message = f"{error}\nnote: record the real tool instead: rewritedbg {Source(tool=tool)}"
+            if error.op and (at := error.op.location).line:
+                text = self.input.texts.get(at.file, "")
+                raise SourceError(message, at.file, at.line, at.column, text) from None
+            raise UserError(message) from None
+
+
+class EngineRecording(Recording):
+    def __init__(self, source: Source) -> None:
+        self.engine = engine = Engine(source)
+        self._module: Module | None = engine.input.module(engine.input.span())
+        notes = [] if engine.pipeline or source.flags else [self._choose_passes(self._module)]
+        engine.check_disabled(self._module)
+        self.header = ev.Header(
+            producer="engine",
+            producer_version=__version__,
+            command=engine.source.arguments(),
+            sources=engine.input.texts,
+            notes=notes,
+        )
+
+    def _choose_passes(self, module: Module) -> str:
+        engine = self.engine
+        flags, origin = self._flags_of_run_line(), "its RUN line"
+        if not flags:
+            flags, origin = [f"--{name}" for name in fitting_passes(module.op)], "its dialects"
+        if not flags:
+            raise UserError(
+                f"no built-in pass fits the dialects of {engine.input.name}; name a pass, give "
+                "--patterns, or record your own tool: rewritedbg -- TOOL ARG…"
+            )
+        engine.source = replace(engine.source, flags=tuple(flags))
+        engine.pipeline = engine.parse(flags)
+        return f"no pass was given; chosen from {origin}: {shlex.join(flags)}"
+
+    def _flags_of_run_line(self) -> list[str]:
+        """The passes of the first `// RUN:` line that has only built-in ones. Nothing is run."""
+        for line in _RUN_LINE.findall(self.engine.input.text, 0, 1 << 16):
+            command = re.sub(r"\\\n\s*//\s*RUN:", " ", line).partition("|")[0]
+            with suppress(ValueError, UserError):
+                words = shlex.split(command)[1:]
+                flags = [each for each in words if each != "%s" and not _NOT_PASSES.match(each)]
+                if self.engine.parse(flags):
+                    return flags
+        return []
+
+    def run(self, sink: Sink, progress: Progress) -> ev.End:
+        engine = self.engine
+        module, self._module = self._module or engine.input.module(engine.input.span()), None
+        count = 0
+
+        def forward(events: Sequence[ev.Event]) -> None:
+            nonlocal count
+            sink(events)
+            count += len(events)
+            if not isinstance(events[-1], ev.End):
+                progress(f"{count:,} events recorded")
+
+        builder = TraceBuilder(forward)
+        try:
+            with bulk_work():
+                problems = engine.run(module, Recorder(builder, module))
+        except KeyboardInterrupt:
+            end = ev.End("cancelled", 130)
+        else:
+            for problem in problems:
+                builder.emit(problem)
+            crashed = any(isinstance(each, ev.Crash) for each in problems)
+            end = ev.End("crashed" if crashed else "failed", 1) if problems else ev.End("succeeded")
+        builder.finish(end)
+        return end
+
+
+def _raised_by_sink(error: Exception) -> bool:
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_code is TraceBuilder.flush.__code__ for frame, _ in frames)
+
+
+def _crash(error: Exception) -> ev.Crash:
+    """With the frames of the patterns and rules that were running, and not the driver's."""
+    frames = [
+        f"{each.filename}:{each.lineno}: in {each.name}: {each.line}"
+        for each in traceback.extract_tb(error.__traceback__, limit=-50)
+        if not re.search(
+            r"rewritedbg[/\\](conversion|record|ir|lowerings.pipeline)\b", each.filename
+        )
+    ]
+    kind = "" if isinstance(error, FatalError) else f"{type(error).__name__}: "
+    return ev.Crash(f"{kind}{error}", tuple(frames))

@@ -1,0 +1,55 @@
+"""A SOURCE of the command line, as data."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from dataclasses import dataclass
+
+from rewritedbg.trace.file import is_trace
+
+TRACE_SUFFIXES = (".rwtrace", ".rwtrace.gz")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Either `file`, with flags if the engine is to run on it, or `tool`."""
+
+    file: str = ""
+    flags: tuple[str, ...] = ()
+    """Passes and their options, as mlir-opt spells them."""
+    tool: tuple[str, ...] = ()
+    """The user's own command."""
+    patterns: tuple[str, ...] = ()
+    """Python files with the user's own lowerings."""
+    disabled: tuple[str, ...] = ()
+    case: int | None = None
+    """Which of a file's `// -----` cases to take, from 1."""
+    only_pass: str = ""
+    only_function: str = ""
+    reader: str = ""
+    """The program that reads what the engine cannot; by default it is looked for on PATH."""
+    text: str | None = None
+    """Stands in for what `file` holds."""
+
+    @property
+    def is_trace(self) -> bool:
+        return self.file.endswith(TRACE_SUFFIXES) or (
+            os.path.isfile(self.file) and is_trace(self.file)
+        )
+
+    def arguments(self) -> list[str]:
+        """What to type after `rewritedbg` or one of its commands."""
+        options = [
+            *(("--patterns", each) for each in self.patterns),
+            *(("--disable-pattern", each) for each in self.disabled),
+            ("--case", str(self.case or "")),
+            ("--only-pass", self.only_pass),
+            ("--only-function", self.only_function),
+            ("--reader", self.reader),
+        ]
+        words = [word for option in options if option[1] for word in option]
+        return [*words, "--", *self.tool] if self.tool else [self.file, *self.flags, *words]
+
+    def __str__(self) -> str:
+        return shlex.join(self.arguments())
