@@ -46,7 +46,7 @@ class Header(Struct, kw_only=True):
     """What the user should know about this run, such as which lowering was chosen."""
 
 
-class _Event(Struct, array_like=True, gc=False):
+class _Event(Struct, array_like=True, gc=False, tag_field="event"):
     pass
 
 
