@@ -1,0 +1,98 @@
+"""What the verifier asks of casts, selects and other ops whose types may differ."""
+
+from collections.abc import Callable
+
+from rewritedbg.ir.constraints import (
+    FLOAT,
+    SIGNLESS,
+    SIGNLESS_OR_INDEX,
+    Constraint,
+    elementwise,
+)
+from rewritedbg.ir.graph import Op
+from rewritedbg.ir.interning import Type
+from rewritedbg.ir.types import (
+    I1,
+    INDEX,
+    FloatType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    element_type,
+    same_shape,
+)
+
+INTEGER_LIKE = elementwise(SIGNLESS_OR_INDEX)
+FIXED_INTEGER_LIKE = elementwise(SIGNLESS)
+FLOAT_LIKE = elementwise(FLOAT)
+BOOL_LIKE = elementwise(Constraint("'i1'", lambda type: type is I1))
+
+
+def _also_in_memrefs(scalar: Constraint) -> Constraint:
+    plain = elementwise(scalar)
+    return Constraint(
+        f"{scalar.description}, or a vector, tensor or memref of those",
+        lambda t: scalar.accepts(t.element) if isinstance(t, MemRefType) else plain.accepts(t),
+    )
+
+
+INDEX_CASTABLE = _also_in_memrefs(SIGNLESS_OR_INDEX)
+BITCASTABLE = _also_in_memrefs(
+    Constraint("a signless integer or a float", lambda t: SIGNLESS.accepts(t) or FLOAT.accepts(t))
+)
+
+CastRule = Callable[[Type, Type], str | None]
+"""Says why one element type cannot be cast to another."""
+
+
+def element_width(type: Type) -> int:
+    element = element_type(type)
+    assert isinstance(element, IntegerType | IndexType | FloatType)
+    return element.width
+
+
+def widening(source: Type, target: Type) -> str | None:
+    return None if element_width(source) < element_width(target) else "the result must be wider"
+
+
+def narrowing(source: Type, target: Type) -> str | None:
+    return None if element_width(source) > element_width(target) else "the result must be narrower"
+
+
+def same_width(source: Type, target: Type) -> str | None:
+    return None if element_width(source) == element_width(target) else "their widths differ"
+
+
+def to_or_from_index(source: Type, target: Type) -> str | None:
+    return None if (source is INDEX) != (target is INDEX) else "exactly one must be 'index'"
+
+
+def shapes_differ(one: Type, other: Type) -> bool:
+    if isinstance(one, MemRefType) or isinstance(other, MemRefType):
+        if not (isinstance(one, MemRefType) and isinstance(other, MemRefType)):
+            return True
+        sizes = zip(one.shape, other.shape, strict=False)
+        return one.rank != other.rank or any(None not in (a, b) and a != b for a, b in sizes)
+    return same_shape(one, I1) is not same_shape(other, I1)
+
+
+def verify_cast(rule: CastRule | None) -> Callable[[Op], str | None]:
+    def verify(op: Op) -> str | None:
+        source, target = op.operands[0].type, op.results[0].type
+        if shapes_differ(source, target):
+            fault: str | None = "their shapes differ"
+        else:
+            fault = rule(element_type(source), element_type(target)) if rule else None
+        return fault and (
+            f"operand type '{source}' and result type '{target}' are cast incompatible: {fault}"
+        )
+
+    return verify
+
+
+def verify_select(op: Op) -> str | None:
+    condition, mask = op.operands[0].type, same_shape(op.results[0].type, I1)
+    if condition is I1 or condition is mask:
+        return None
+    wanted = "'i1'" if mask is I1 else f"'i1' or '{mask}'"
+    return f"needs a condition of type {wanted}, but has '{condition}'"

@@ -1,0 +1,21 @@
+"""The flags, predicates and rounding modes that arithmetic ops carry."""
+
+from rewritedbg.ir.properties import FlagSet, numbered
+from rewritedbg.ir.types import I32
+
+
+def _fastmath() -> FlagSet:
+    return FlagSet("#arith.fastmath", "reassoc nnan ninf nsz arcp contract afn", ",", "fast")
+
+
+FASTMATH = _fastmath()
+OPTIONAL_FASTMATH = _fastmath()
+"""For the ops on which no flags and `fastmath<none>` are two things."""
+OPTIONAL_FASTMATH.optional, OPTIONAL_FASTMATH.default = True, None
+FASTMATH_SYNTAX = "(? fastmath ~ $fastmath^ ?)"
+
+OVERFLOW = FlagSet("#arith.overflow", "nsw nuw")
+
+INTEGER_PREDICATES = numbered("eq ne slt sle sgt sge ult ule ugt uge")
+FLOAT_PREDICATES = numbered("false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true")
+ROUNDING_MODES = numbered("to_nearest_even downward upward toward_zero to_nearest_away", I32)

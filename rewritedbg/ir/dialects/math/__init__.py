@@ -1,0 +1,7 @@
+"""Mathematical functions."""
+
+from rewritedbg.ir.dialects.arith import make_constant
+from rewritedbg.ir.dialects.math.ops import definitions
+from rewritedbg.ir.registry import Dialect, declare
+
+declare(Dialect("math", complete=True, make_constant=make_constant), *definitions())
