@@ -87,8 +87,9 @@ def run(arguments: Sequence[str]) -> int:
         return 2
     except (click.Abort, KeyboardInterrupt):
         return 130
-    except MemoryError:
-        tell(UserError("out of memory").render())
+    except (MemoryError, RecursionError) as error:
+        cause = "out of memory" if isinstance(error, MemoryError) else "the input nests too deeply"
+        tell(UserError(cause).render())
         return 2
     except OSError as error:
         if isinstance(error, BrokenPipeError):

@@ -12,7 +12,7 @@ from rewritedbg.conversion.patterns import Declined, Pattern
 from rewritedbg.conversion.replacements import Replacements
 from rewritedbg.conversion.rewriter import Rewriter
 from rewritedbg.conversion.target import Verdict
-from rewritedbg.ir import Attribute, Op, Region, Value, registry
+from rewritedbg.ir import Attribute, Attributes, Op, Region, Value, registry
 from rewritedbg.ir.definition import Folded, InPlace
 from rewritedbg.ir.folding import fold
 from rewritedbg.ir.registry import DEFINITIONS
@@ -111,7 +111,7 @@ class Legalizer:
         step, mark = self._reporter.begin(Step("fold", op)), len(self._editor.journal)
         in_place = False
         while isinstance(folded, InPlace):
-            self._editor.modify(op, folded.operands, folded.properties)
+            self._fold_in_place(op, folded)
             in_place, folded = True, fold(op, definition)
         if folded is None:
             done = self.legalize(op)
@@ -132,13 +132,24 @@ class Legalizer:
         self._reporter.end(step, "folded")
         return True
 
+    def _fold_in_place(self, op: Op, edit: InPlace) -> None:
+        editor = self._editor
+        editor.modify(op, edit.operands, edit.properties)
+        if edit.swap_regions:
+            first, second = (list(region) for region in op.regions)
+            editor.move_blocks(first, op.regions[1], None)
+            editor.move_blocks(second, op.regions[0], None)
+        for result, value in edit.known:  # As in MLIR, these constants are never legalized.
+            recipe = _constant_recipe(op, value, result)
+            assert recipe, f"'{op.name}' folds to a constant that its dialect cannot make"
+            constant = self._rewriter_at(op, None).value(recipe[0], (), result.type, recipe[1])
+            editor.redirect(result, constant, list(result.users))
+
     def _replace_folded(self, op: Op, folded: Folded) -> list[Op] | None:
         """Replace the op, and return the constants made for that; `None` if one cannot be made."""
         answers = folded if isinstance(folded, list) else [folded]
-        dialect = registry.dialect(op.dialect)
-        make = dialect.make_constant if dialect else None
         recipes = {
-            result: make(answer, result.type) if make else None
+            result: _constant_recipe(op, answer, result)
             for result, answer in zip(op.results, answers, strict=True)
             if isinstance(answer, Attribute)
         }
@@ -250,6 +261,11 @@ class Legalizer:
         step = self._reporter.begin(Step("rollback", op, "done"))
         self._editor.undo_to(mark)
         self._reporter.end(step)
+
+
+def _constant_recipe(op: Op, value: Attribute, result: Value) -> tuple[str, Attributes] | None:
+    dialect = registry.dialect(op.dialect)
+    return dialect.make_constant(value, result.type) if dialect and dialect.make_constant else None
 
 
 def _contents(regions: Sequence[Region]) -> Iterator[Op]:

@@ -10,6 +10,8 @@ from rewritedbg.ir.interning import Attribute, Type, joined
 from rewritedbg.ir.strings import name_or_quoted, quoted
 from rewritedbg.ir.types import F64, I1, I32, I64, FloatType, IndexType, IntegerType
 
+_NUMBER = re.compile(r"true|false|-?(0x[0-9A-Fa-f]+|[0-9]{1,4000}(\.[0-9]*([eE][-+]?[0-9]+)?)?)")
+
 
 class IntegerAttr(Attribute):
     """`value` wraps to the type's width. It is signed, but for `i1` and unsigned types."""
@@ -173,6 +175,9 @@ def _without_default_type(attribute: Attribute) -> str:
 
 def scalar(literal: str, type: Type) -> IntegerAttr | FloatAttr:
     """The number that a literal means in a type. Raises `ValueError` if it means none."""
+    literal = "".join(literal.split())
+    if not _NUMBER.fullmatch(literal):
+        raise ValueError(f"'{literal[:40]}' is not a number")
     is_hex, is_float = "x" in literal, "." in literal
     if isinstance(type, FloatType):
         if is_float:

@@ -35,6 +35,9 @@ class InPlace(NamedTuple):
 
     operands: Sequence[Value]
     properties: Attributes | None = None
+    known: Sequence[tuple[Value, Attribute]] = ()
+    """Results whose present users are to get a constant instead."""
+    swap_regions: bool = False
 
 
 Folded = Value | Attribute | InPlace | list[Value | Attribute] | None
@@ -101,7 +104,7 @@ class OpDefinition:
     successor_operands: Callable[[Op], Sequence[Sequence[Value]]] | None = None
     """For a branch whose `successors` cannot say it."""
     result_names: Callable[[Op], Sequence[str]] | None = None
-    """Names to print results by, as `c0` or `alloc`."""
+    """Names to print results by, as `c0` or `alloc`. An empty one continues the group before it."""
 
     @cached_property
     def operand_groups(self) -> tuple[Group, ...]:

@@ -11,7 +11,9 @@ from rewritedbg.ir.interning import Attribute
 from rewritedbg.ir.types import I1, FloatType, IndexType, IntegerType, ShapedType
 
 Scalar = IntegerAttr | FloatAttr
-_LITERAL = re.compile(r"[^\s,\[\]]+")
+_LITERAL = re.compile(r"(?:-\s*)?[^\s,\[\]]+")
+_CHECKED_LENGTH = 10_000
+"""People write short literals and tools write long ones, so only the start is checked."""
 
 
 class DenseAttr(Attribute):
@@ -41,6 +43,12 @@ class DenseAttr(Attribute):
             count = self.body.count(",") + 1 if size else 0
             if count != size:
                 raise ValueError(f"the literal has {count} elements, but '{self.type}' has {size}")
+        if self._is_numeric and self.body[:1] != '"':
+            for literal in set(_LITERAL.findall(self.body, 0, _CHECKED_LENGTH)[:-1] + self._last()):
+                scalar(literal, self.type.element)
+
+    def _last(self) -> list[str]:
+        return _LITERAL.findall(self.body[self.body.rfind(",") + 1 :])
 
     def spell(self) -> str:
         return f"dense<{self.body}> : {self.type}"

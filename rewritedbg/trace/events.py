@@ -4,14 +4,16 @@ Ops, blocks and regions are *nodes* and share one space of ids; values have thei
 from 1, and 0 means none. Texts, shapes and patterns are tables: the n-th such event has number n.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 FORMAT = "rewritedbg-trace"
 VERSION = 1
+MAX_REGIONS = 1 << 16
 
 Ids = tuple[int, ...]
+Depth = Annotated[int, Meta(ge=0)]
 Capability = Literal["ir", "verdicts", "outcomes", "reasons", "types", "mapping", "casts"]
 StepKind = Literal["pass", "verdict", "fold", "pattern", "rollback", "commit", "cast", "change"]
 CastKind = Literal["source", "target", "explicit", "unknown"]
@@ -66,7 +68,7 @@ class Shape(_Event, tag="shape"):
     result_types: Ids = ()
     properties: dict[str, int] = {}
     attributes: dict[str, int] = {}
-    regions: int = 0
+    regions: Annotated[int, Meta(ge=0, le=MAX_REGIONS)] = 0
 
 
 class Pattern(_Event, tag="pattern"):
@@ -166,7 +168,7 @@ class Step(_Event, tag="step"):
     """Begins a step, inside the latest one of lesser depth. The events that follow are its own."""
 
     kind: StepKind
-    depth: int
+    depth: Depth
     op: int = 0
     outcome: StepOutcome = "unknown"
     detail: int = 0
@@ -176,7 +178,7 @@ class Step(_Event, tag="step"):
 class Outcome(_Event, tag="outcome"):
     """Ends the latest step at `depth`. To decline or roll back undoes its mapping entries."""
 
-    depth: int
+    depth: Depth
     outcome: StepOutcome
     reason: int = 0
     line: int = 0

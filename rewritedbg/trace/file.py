@@ -14,6 +14,7 @@ from rewritedbg.runtime import bulk_work
 from rewritedbg.trace.errors import TraceError
 from rewritedbg.trace.events import FORMAT, VERSION, Event, Header
 from rewritedbg.trace.history import Trace
+from rewritedbg.trace.validation import validate
 
 Sink = Callable[[Sequence[Event]], object]
 """Takes a producer's events, a batch at a time."""
@@ -91,7 +92,9 @@ def load(path: str | Path) -> Trace:
     with bulk_work():
         events = decode(data, first_break, path)
         del data
-        return Trace(header, events)
+        trace = Trace(header, events)
+        validate(trace)
+    return trace
 
 
 def _too_large(path: str | Path) -> TraceError:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.errors import TraceError
+from rewritedbg.trace.errors import TraceError, dangling
 from rewritedbg.trace.layout import NEVER, Layout
 
 E = TypeVar("E")
@@ -59,7 +59,8 @@ class Trace:
     def _index(self) -> None:
         # This loop sees millions of events, so the common ones come first and names are local.
         layout, shapes, starts, parents = self.layout, self.shapes, self.starts, self.parents
-        place, positions, outcomes = layout.place, self._positions, self.outcomes
+        place, slots = layout.place, layout.slots
+        positions, outcomes = self._positions, self.outcomes
         step_type, create_type, outcome_type = ev.Step, ev.Create, ev.Outcome
         open_steps = {-1: 0}
         step = position = 0
@@ -76,6 +77,8 @@ class Trace:
                     if not depth:
                         self.top_steps.append(step)
                 elif kind is create_type:
+                    if event.id in slots:
+                        raise LookupError
                     place(event, event.after, step)
                     if regions := shapes[event.shape].regions:
                         for region in range(event.id + 1, event.id + 1 + regions):
@@ -94,14 +97,13 @@ class Trace:
                     if kind is not ev.Replace and kind is not ev.Map and kind is not ev.Cast:
                         self._index_rare(event, step)
         except LookupError:
-            raise TraceError(
-                f"the trace is damaged: line {position + 2} refers to something that no earlier "
-                "line defines"
-            ) from None
+            raise dangling(position) from None
 
     def _index_rare(self, event: ev.Event, step: int) -> None:
         match event:
             case ev.Block():
+                if event.id in self.layout.slots:
+                    raise LookupError
                 self.layout.place(event, event.after, step)
             case ev.Move():
                 self.layout.move(event.first, event.last, event.after, step)

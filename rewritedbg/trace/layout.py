@@ -39,6 +39,8 @@ class Layout:
         self.add_region(0, Create(0, 0, 0))  # Where detached nodes are kept.
 
     def add_region(self, region: int, owner: Create) -> None:
+        if region in self.slots:
+            raise KeyError(region)
         anchor = Slot(owner, region, 0, None, None)  # type: ignore[arg-type]
         anchor.prev = anchor.next = self.slots[region] = anchor
 
@@ -51,8 +53,18 @@ class Layout:
 
     def erase(self, node: int, step: int) -> None:
         slot = self.slots[node]
+        if slot.region == node:
+            raise KeyError(node)
         if slot.died == NEVER:
             slot.died, slot.erased = step, True
+
+    def _lies_within(self, node: int, slots: list[Slot]) -> bool:
+        """Whether a node is one of those in these slots, or is held by one."""
+        around = set()
+        while node:
+            around.add(node)
+            node = self.slots[self.slots[node].region].node.id
+        return not around.isdisjoint([each.node.id for each in slots])
 
     def move(self, first: int, last: int, after: int, step: int) -> None:
         slot, end = self.slots[first], self.slots[last]
@@ -62,7 +74,7 @@ class Layout:
             slot = slot.next
             if slot.died == NEVER:
                 moving.append(slot)
-        if slot is anchor:
+        if slot is anchor or moving[0] is anchor or self._lies_within(after, moving):
             raise KeyError(last)
         for slot in moving:
             if slot.died == NEVER:

@@ -1,5 +1,7 @@
 """`rewritedbg record`."""
 
+import os
+
 import click
 
 from rewritedbg.cli.output import tell, tell_problems
@@ -20,6 +22,9 @@ def command(source: Source, output: str) -> int:
     """
     if output == "-":
         raise UserError(f"a trace goes to a file, such as run{TRACE_SUFFIXES[0]}")
+    for each in (source.file, *source.patterns, *source.tool):
+        if os.path.isfile(each) and os.path.isfile(output) and os.path.samefile(each, output):
+            raise UserError(f"the trace would be written over {each}; choose another name for -o")
     recording = recording_of(source)
     for note in recording.header.notes:
         tell(f"rewritedbg: note: {note}")

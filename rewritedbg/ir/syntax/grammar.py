@@ -101,7 +101,7 @@ def _between(first: Token, last: Token) -> str:
 
 def _scalar(token: Token, type: Type) -> attrs.IntegerAttr | attrs.FloatAttr:
     try:
-        return attrs.scalar("".join(token.split()), type)
+        return attrs.scalar(token, type)
     except ValueError as error:
         raise _fail(token, str(error)) from None
 

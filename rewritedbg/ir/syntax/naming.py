@@ -1,5 +1,7 @@
 """The names that values and blocks are printed by, numbered as mlir-opt numbers them."""
 
+from itertools import pairwise
+
 from rewritedbg.ir.graph import Block, Op, Region, Value
 from rewritedbg.ir.registry import DEFINITIONS
 
@@ -53,16 +55,25 @@ class _Numbering:
             return
         definition = DEFINITIONS[op.name] if self.suggestive else None
         wanted = definition.result_names(op) if definition and definition.result_names else ()
-        if len(wanted) == len(op.results):
-            for result, base in zip(op.results, wanted, strict=True):
-                name = base
-                while name in self.taken:
-                    name = f"{base}_{self.clashes}"
-                    self.clashes += 1
-                self.taken.add(name)
-                taken_here.append(name)
-                self.names[result] = "%" + name
+        if len(op.results) == 1:
+            self.names[op.result] = "%" + self._unique(wanted[0] if wanted else "", taken_here)
             return
-        for position, result in enumerate(op.results):
-            self.names[result] = f"%{self.values}" + (f"#{position}" if len(op.results) > 1 else "")
-        self.values += 1
+        if len(wanted) != len(op.results):
+            wanted = [""] * len(op.results)
+        starts = [position for position, name in enumerate(wanted) if name or not position]
+        for start, end in pairwise([*starts, len(wanted)]):
+            name = self._unique(wanted[start], taken_here)
+            for position, result in enumerate(op.results[start:end]):
+                self.names[result] = f"%{name}#{position}" if end - start > 1 else f"%{name}"
+
+    def _unique(self, wanted: str, taken_here: list[str]) -> str:
+        if not wanted:
+            self.values += 1
+            return str(self.values - 1)
+        name = wanted
+        while name in self.taken:
+            name = f"{wanted}_{self.clashes}"
+            self.clashes += 1
+        self.taken.add(name)
+        taken_here.append(name)
+        return name

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
 from rewritedbg.ir.attributes import DictAttr
@@ -156,8 +157,10 @@ class Printer:
             self.write(" " + _spell_location(op.location))
 
     def result_list(self, op: Op) -> str:
-        group, is_grouped, _ = self.name(op.results[0]).partition("#")
-        return f"{group}:{len(op.results)}" if is_grouped else self.names(op.results)
+        if len(op.results) == 1:
+            return self._names[op.results[0]]
+        groups = Counter(self.name(each).partition("#")[0] for each in op.results)
+        return ", ".join(f"{name}:{size}" if size > 1 else name for name, size in groups.items())
 
     def generic_op(self, op: Op) -> None:
         self.write(f"{quoted(op.name)}({self.names(op.operands)})")

@@ -1,0 +1,1 @@
+"""Times rewritedbg beside its baselines. Run it with `python -m benchmarks`."""
