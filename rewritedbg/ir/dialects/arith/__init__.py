@@ -8,7 +8,8 @@ from rewritedbg.ir.dialects.arith.flags import (
     OVERFLOW,
     ROUNDING_MODES,
 )
-from rewritedbg.ir.dialects.arith.ops import definitions
+from rewritedbg.ir.dialects.arith.folds import FOLDERS
+from rewritedbg.ir.dialects.arith.ops import definitions, with_folders
 from rewritedbg.ir.registry import Dialect, declare
 
 __all__ = [
@@ -22,4 +23,7 @@ __all__ = [
     "make_constant",
 ]
 
-declare(Dialect("arith", complete=True, make_constant=make_constant), *definitions())
+declare(
+    Dialect("arith", complete=True, make_constant=make_constant),
+    *with_folders(definitions(), FOLDERS),
+)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from rewritedbg.ir.constraints import Constraint, TypeRule, bool_like, same_as, type_of
@@ -19,6 +19,7 @@ from rewritedbg.ir.dialects.arith.flags import (
     OVERFLOW,
     ROUNDING_MODES,
 )
+from rewritedbg.ir.dialects.arith.folds.evaluation import Folder
 from rewritedbg.ir.graph import Op
 from rewritedbg.ir.properties import Choice, Flag, Property
 from rewritedbg.ir.types import I1
@@ -98,6 +99,14 @@ def same_type_op(
         properties=modifiers,
         commutative=commutative,
     )
+
+
+def with_folders(
+    definitions: Iterable[OpDefinition], folders: Mapping[str, Folder]
+) -> Iterator[OpDefinition]:
+    for each in definitions:
+        each.fold = folders.get(each.name)
+        yield each
 
 
 def _casts() -> Iterator[OpDefinition]:
