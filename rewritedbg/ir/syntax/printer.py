@@ -19,6 +19,7 @@ from rewritedbg.runtime import bulk_work
 
 _HUGS_LEFT = frozenset(",)]>([<")
 _HUGS_RIGHT = frozenset("([<")
+_TO_TEMPLATE = str.maketrans({"{": "{{", "}": "}}", "\1": "{", "\2": "}"})
 
 
 def print_module(module: Module, generic: bool = False, locations: bool = False) -> str:
@@ -43,6 +44,7 @@ class Printer:
         self._glued = False
         self._indent = "\n"
         self._declared: set[Block] = set()
+        self._templates: dict[tuple[object, ...], str] = {}
 
     def take(self) -> str:
         """All that was printed since the last time."""
@@ -144,6 +146,39 @@ class Printer:
     def op(self, op: Op, default_dialect: str = "") -> None:
         if op.results:
             self.write(self.result_list(op) + " = ")
+        template = None if op.regions or op.successors else self._template(op, default_dialect)
+        if template:
+            names = self._names
+            self.write(template.format(*[names[each] for each in op.operands]))
+        else:
+            self._body(op, default_dialect)
+        if self._locations:
+            self.write(" " + _spell_location(op.location))
+
+    def _template(self, op: Op, default_dialect: str) -> str | None:
+        """The op's text with holes for its operands. Like ops are spelled only once."""
+        key = (
+            op.name,
+            default_dialect,
+            len(op.results),
+            *[each.type for each in op.operands + op.results],
+            *op.properties.items(),
+            None,
+            *op.attributes.items(),
+        )
+        template = self._templates.get(key)
+        if template is None and len(set(op.operands)) == len(op.operands):
+            names, start = self._names, len(self._pieces)
+            self._names = Names({each: f"\1{n}\2" for n, each in enumerate(op.operands)})
+            self._body(op, default_dialect)
+            self._names, text = names, "".join(self._pieces[start:])
+            del self._pieces[start:]
+            # A line break brings indentation with it, which differs from place to place.
+            is_plain = "\n" not in text and text.count("\1") == text.count("\2") == len(op.operands)
+            template = self._templates[key] = text.translate(_TO_TEMPLATE) if is_plain else ""
+        return template
+
+    def _body(self, op: Op, default_dialect: str) -> None:
         definition = None if self._generic else DEFINITIONS[op.name]
         if definition and definition.format is not None and _fits(op, definition):
             dialect, _, short = op.name.partition(".")
@@ -153,8 +188,6 @@ class Printer:
             format_of(definition).print(self, op)
         else:
             self.generic_op(op)
-        if self._locations:
-            self.write(" " + _spell_location(op.location))
 
     def result_list(self, op: Op) -> str:
         if len(op.results) == 1:
