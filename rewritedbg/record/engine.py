@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import shlex
+import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
 
 from rewritedbg import __version__
@@ -26,6 +27,7 @@ from rewritedbg.trace.builder import TraceBuilder
 from rewritedbg.trace.file import Sink
 
 _RUN_LINE = re.compile(r"^\s*//\s*RUN:((?:.*\\\n)*.*)", re.MULTILINE)
+_DRIVER_FILE = r"rewritedbg.(api|conversion|record|ir|lowerings.pipeline)\b|contextlib"
 _NOT_PASSES = re.compile(r"--?(split-input-file|verify-diagnostics|mlir-print-[\w-]+)")
 
 
@@ -35,7 +37,14 @@ class Engine:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.passes = PASSES
-        self.pipeline = self.parse(source.flags)
+        self.own_flags: Sequence[str] = ()
+        """The passes that the user's own files define or extend."""
+        if source.patterns:
+            from rewritedbg.record.user_patterns import UserPasses
+
+            user = UserPasses(source.patterns)
+            self.passes, self.own_flags = user.table, user.flags
+        self.pipeline = self.parse(source.flags or self.own_flags)
         self.input = Input.of(source)
 
     def parse(self, flags: Sequence[str]) -> Pipeline:
@@ -53,7 +62,7 @@ class Engine:
     def run(self, module: Module, hook: Hook | None = None) -> list[ev.Diagnostic | ev.Crash]:
         """Lower the module in place. Returns what went wrong, if anything did."""
         try:
-            with self._refusing(), bulk_work():
+            with self._refusing(), bulk_work(), redirect_stdout(sys.stderr):
                 run_pipeline(module.op, self.pipeline, hook, self.source.disabled)
         except ConversionFailed as error:
             nodes = hook.ir.nodes if isinstance(hook, Recorder) else {}
@@ -65,7 +74,7 @@ class Engine:
             return [on(error.op, str(error), False), *(on(*note, True) for note in error.notes)]
         except (UserError, BrokenPipeError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if isinstance(error, OSError) and _raised_by_sink(error):
                 raise
             return [_crash(error)]
@@ -91,7 +100,8 @@ class EngineRecording(Recording):
     def __init__(self, source: Source) -> None:
         self.engine = engine = Engine(source)
         self._module: Module | None = engine.input.module(engine.input.span())
-        notes = [] if engine.pipeline or source.flags else [self._choose_passes(self._module)]
+        is_named = source.flags and engine.pipeline
+        notes = [] if is_named else [self._choose_passes(self._module)]
         engine.check_disabled(self._module)
         self.header = ev.Header(
             producer="engine",
@@ -104,6 +114,8 @@ class EngineRecording(Recording):
     def _choose_passes(self, module: Module) -> str:
         engine = self.engine
         flags, origin = self._flags_of_run_line(), "its RUN line"
+        if engine.own_flags and not any(own[2:] in f for own in engine.own_flags for f in flags):
+            flags, origin = list(engine.own_flags), "the patterns file"
         if not flags:
             flags, origin = [f"--{name}" for name in fitting_passes(module.op)], "its dialects"
         if not flags:
@@ -158,14 +170,12 @@ def _raised_by_sink(error: Exception) -> bool:
     return any(frame.f_code is TraceBuilder.flush.__code__ for frame, _ in frames)
 
 
-def _crash(error: Exception) -> ev.Crash:
+def _crash(error: BaseException) -> ev.Crash:
     """With the frames of the patterns and rules that were running, and not the driver's."""
     frames = [
         f"{each.filename}:{each.lineno}: in {each.name}: {each.line}"
         for each in traceback.extract_tb(error.__traceback__, limit=-50)
-        if not re.search(
-            r"rewritedbg[/\\](conversion|record|ir|lowerings.pipeline)\b", each.filename
-        )
+        if not re.search(_DRIVER_FILE, each.filename)
     ]
     kind = "" if isinstance(error, FatalError) else f"{type(error).__name__}: "
     return ev.Crash(f"{kind}{error}", tuple(frames))
