@@ -22,7 +22,8 @@ def is_finite(a: FloatAttr) -> bool:
 
 def is_normal(a: FloatAttr) -> bool:
     format = a.type.format
-    return is_finite(a) and abs(a.value) >= Fraction(2) ** (format.signed - format.bias)
+    smallest = Fraction(2) ** (format.signed - format.bias)
+    return is_finite(a) and not -smallest < a.value < smallest
 
 
 def is_negative(a: FloatAttr) -> bool:
