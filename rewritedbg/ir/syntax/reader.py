@@ -79,7 +79,7 @@ class Reader(Cursor):
             elif section := self.accept_pattern(_RESOURCES):
                 resources.append(section[0] + "\n")
             else:
-                top.insert(self._op())
+                top.insert(self.op())
         self._values.check_all_defined()
         self._blocks.check_all_defined()
         self._read_written_locations()
@@ -189,11 +189,11 @@ class Reader(Cursor):
         while (first := text[self.offset : self.offset + 1]) not in ("}", "^"):
             if not first:
                 raise self.error("this '{' is never closed", opening)
-            block.insert(self._op())
+            block.insert(self.op())
 
     # Ops
 
-    def _op(self) -> Op:
+    def op(self) -> Op:
         """Most lines differ from an earlier one only in their names, and are not parsed again."""
         text, start = self.text, self.offset
         end = text.find("\n", start, start + _MAX_KNOWN_LINE)
