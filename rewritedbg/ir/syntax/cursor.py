@@ -60,6 +60,8 @@ class Cursor:
         self.lines_before = text.count("\n", 0, start)
         self.aliases: dict[str, Attribute] = {}
         self.aliases_in_text: set[str] = set()
+        self.dialect_notes: dict[str, Any] = {}
+        """What each dialect's reader remembers of this text, as the types that it has named."""
         self._parsed: dict[tuple[str, str], Any] = {("type", t.text): t for t in _COMMON_TYPES}
         self.offset = self.past_blanks(0)
         self.read_up_to = 0
