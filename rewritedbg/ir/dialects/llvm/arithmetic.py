@@ -1,0 +1,128 @@
+"""Constants, arithmetic, comparisons and casts."""
+
+from collections.abc import Mapping
+
+from rewritedbg.ir.constraints import Constraint, bool_like, same_as
+from rewritedbg.ir.definition import OpDefinition
+from rewritedbg.ir.dialects.llvm.attributes import (
+    DEREFERENCEABLE,
+    DEREFERENCEABLE_SYNTAX,
+    FAST,
+    FCMP,
+    ICMP,
+    OVERFLOW,
+    flags,
+)
+from rewritedbg.ir.dialects.llvm.types import ANY, BOOLEANS, FLOATS, INTEGERS, POINTERS
+from rewritedbg.ir.graph import Op
+from rewritedbg.ir.properties import Property
+from rewritedbg.ir.types import IntegerType, element_type
+
+# A flag's syntax before the operands, its syntax after them, and its properties.
+_Flag = tuple[str, str, Mapping[str, Property]]
+_PLAIN: _Flag = ("", "", {})
+_FAST: _Flag = ("", "", FAST)
+_WRAPS: _Flag = ("", "(? overflow ~ $overflowFlags^ ?)", {"overflowFlags": OVERFLOW})
+_EXACT: _Flag = ("(? exact $isExact^ ?)", "", flags("isExact"))
+_DISJOINT: _Flag = ("(? disjoint $isDisjoint^ ?)", "", flags("isDisjoint"))
+_NON_NEGATIVE: _Flag = ("(? nneg $nonNeg^ ?)", "", flags("nonNeg"))
+_DEREFERENCEABLE: _Flag = ("", DEREFERENCEABLE_SYNTAX, DEREFERENCEABLE)
+
+_BINARY = (
+    ("add sub mul shl", INTEGERS, _WRAPS),
+    ("udiv sdiv lshr ashr", INTEGERS, _EXACT),
+    ("or", INTEGERS, _DISJOINT),
+    ("urem srem and xor", INTEGERS, _PLAIN),
+    ("fadd fsub fmul fdiv frem", FLOATS, _FAST),
+)
+_CASTS = (
+    ("bitcast", ANY, ANY, _PLAIN),
+    ("addrspacecast", POINTERS, POINTERS, _PLAIN),
+    ("inttoptr", INTEGERS, POINTERS, _DEREFERENCEABLE),
+    ("ptrtoint", POINTERS, INTEGERS, _PLAIN),
+    ("sext", INTEGERS, INTEGERS, _PLAIN),
+    ("zext", INTEGERS, INTEGERS, _NON_NEGATIVE),
+    ("trunc", INTEGERS, INTEGERS, _WRAPS),
+    ("sitofp", INTEGERS, FLOATS, _PLAIN),
+    ("uitofp", INTEGERS, FLOATS, _NON_NEGATIVE),
+    ("fptosi fptoui", FLOATS, INTEGERS, _PLAIN),
+    ("fpext fptrunc", FLOATS, FLOATS, _PLAIN),
+)
+_COMPARABLE = Constraint(
+    "an integer or a pointer, or a one-dimensional vector of those",
+    lambda type: INTEGERS.accepts(type) or POINTERS.accepts(type),
+)
+
+
+def _verify_extension(op: Op) -> str | None:
+    source, result = element_type(op.operands[0].type), element_type(op.result.type)
+    assert isinstance(source, IntegerType) and isinstance(result, IntegerType)
+    return None if source.width < result.width else f"cannot extend '{source}' to '{result}'"
+
+
+OPS = [
+    *(
+        OpDefinition(
+            f"llvm.{name}",
+            f"{before} $lhs , $rhs {after} attr-dict : type($res)",
+            operands={"lhs": same_as("res"), "rhs": same_as("res")},
+            results={"res": rule},
+            properties=properties,
+        )
+        for names, rule, (before, after, properties) in _BINARY
+        for name in names.split()
+    ),
+    *(
+        OpDefinition(
+            f"llvm.{name}",
+            f"{before} $arg {after} attr-dict : type($arg) to type($res)",
+            operands={"arg": source},
+            results={"res": result},
+            properties=properties,
+            verify=_verify_extension if name in ("sext", "zext") else None,
+        )
+        for names, source, result, (before, after, properties) in _CASTS
+        for name in names.split()
+    ),
+    *(
+        OpDefinition(
+            f"llvm.{name}",
+            "$predicate $lhs , $rhs attr-dict : type($lhs)",
+            operands={"lhs": rule, "rhs": same_as("lhs")},
+            results={"res": bool_like("lhs")},
+            properties={"predicate": predicate, **more},
+        )
+        for name, rule, predicate, more in (
+            ("icmp", _COMPARABLE, ICMP, {}),
+            ("fcmp", FLOATS, FCMP, FAST),
+        )
+    ),
+    *(
+        OpDefinition(
+            f"llvm.{name}",
+            "$operand attr-dict : type($res)",
+            operands={"operand": same_as("res")},
+            results={"res": rule},
+            properties=properties,
+        )
+        for name, rule, properties in (("fneg", FLOATS, FAST), ("freeze", ANY, {}))
+    ),
+    OpDefinition(
+        "llvm.select",
+        "$condition , $trueValue , $falseValue attr-dict : type($condition) , type($res)",
+        operands={"condition": BOOLEANS, "trueValue": same_as("res"), "falseValue": same_as("res")},
+        results={"res": ANY},
+        properties=FAST,
+    ),
+    OpDefinition(
+        "llvm.mlir.constant",
+        "( $value ) attr-dict : type($res)",
+        results={"res": ANY},
+        properties={"value": Property()},
+        constant="value",
+    ),
+    *(
+        OpDefinition(f"llvm.mlir.{name}", "attr-dict : type($res)", results={"res": ANY})
+        for name in ("undef", "poison", "zero", "none")
+    ),
+]

@@ -1,0 +1,1 @@
+"""What all lowerings to the LLVM dialect share."""
