@@ -198,16 +198,16 @@ def lower_parallel(op: Op, operands: Operands, rewriter: Rewriter) -> None:
         counters.append(counter)
 
     body = op.regions[0].entry
-    reduce, reduced = body.terminator, []
+    reduce = body.terminator
+    endings = [region.entry.terminator for region in reduce.regions]
+    # The yield comes first: inlining redirects the uses of block arguments that exist by then.
+    ending = rewriter.create("scf.yield", [each.operands[0] for each in endings])
+    for each in endings:
+        rewriter.erase(each)
     for region, *pair in zip(reduce.regions, carried, reduce.operands, strict=True):
-        ending = region.entry.terminator
-        reduced += ending.operands
-        rewriter.erase(ending)
         rewriter.inline_block(region.entry, body, reduce, pair)
     rewriter.erase(reduce)
-    rewriter.inline_block(body, innermost, None, counters)
-    rewriter.insert_at_end(innermost)
-    rewriter.create("scf.yield", reduced)
+    rewriter.inline_block(body, innermost, ending, counters)
     rewriter.replace(op, loops[0].results)
 
 

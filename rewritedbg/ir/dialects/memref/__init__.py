@@ -16,11 +16,11 @@ from rewritedbg.ir.constraints import (
 )
 from rewritedbg.ir.definition import Directive, OpDefinition
 from rewritedbg.ir.dialects.memref import checks, folds, syntax, view_checks
-from rewritedbg.ir.dialects.memref.layouts import strided_layout
 from rewritedbg.ir.dialects.memref.parts import ATOMIC_KIND, OFFSETS, OUTPUT_SHAPE, SIZES, STRIDES
 from rewritedbg.ir.graph import Op
 from rewritedbg.ir.properties import Choice, Flag, Integer, Integers, Property, SymbolName, Text
 from rewritedbg.ir.registry import Dialect, declare
+from rewritedbg.ir.strides import strides_of
 from rewritedbg.ir.syntax.directives import ArrowResults, Mixed
 from rewritedbg.ir.types import I8, I32, INDEX, FloatType, MemRefType
 
@@ -29,7 +29,7 @@ def _ranked(description: str, accepts: Callable[[MemRefType], bool]) -> Constrai
     return Constraint(description, lambda type: isinstance(type, MemRefType) and accepts(type))
 
 
-_STRIDED = _ranked("a strided memref", lambda type: strided_layout(type) is not None)
+_STRIDED = _ranked("a strided memref", lambda type: strides_of(type) is not None)
 _STATIC = _ranked("a memref of static shape", lambda type: type.size is not None)
 _ROW = _ranked("a memref of one dimension", lambda type: type.rank == 1)
 _BYTES = _ranked("a memref of one dimension of i8", lambda t: t.rank == 1 and t.element is I8)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from rewritedbg.ir.affine import AffineMapAttr, StridedLayoutAttr
 from rewritedbg.ir.attributes import UNIT, IntegerAttr
 from rewritedbg.ir.bodies import body_fault, mismatch
-from rewritedbg.ir.dialects.memref.layouts import strided_layout
 from rewritedbg.ir.dialects.memref.parts import (
     ATOMIC_KIND,
     alignment,
@@ -15,6 +14,7 @@ from rewritedbg.ir.dialects.memref.parts import (
 )
 from rewritedbg.ir.graph import Op
 from rewritedbg.ir.registry import groups
+from rewritedbg.ir.strides import strides_of
 from rewritedbg.ir.symbols import symbol_name
 from rewritedbg.ir.types import INDEX, FloatType, MemRefType, ShapedType
 from rewritedbg.text import counted
@@ -96,9 +96,7 @@ def transfer(op: Op) -> str | None:
     rest = op.operand_types
     for role, more in (("source", 0), ("target", 1), ("tag", 0)):
         if not (rest and isinstance(type := rest[0], MemRefType)):
-            return (
-                f"needs a ranked memref for its {role}, after an index for each earlier dimension"
-            )
+            return f"needs a ranked memref for its {role}"
         if rest[1 : 1 + type.rank + more] != (INDEX,) * (type.rank + more):
             return f"needs an index for each dimension of its {role}" + ", then a count" * more
         rest = rest[1 + type.rank + more :]
@@ -135,7 +133,7 @@ def cast(op: Op) -> str | None:
         return None if is_ranked or source is result else "needs a ranked source or result"
     if source.layout is result.layout:
         return None
-    one, other = strided_layout(source), strided_layout(result)
+    one, other = strides_of(source), strides_of(result)
     if one and other and _agree([one.offset], [other.offset]):
         dimensions = zip(source.shape, result.shape, one.strides, other.strides, strict=True)
         if all(1 in sizes or _agree([a], [b]) for *sizes, a, b in dimensions):

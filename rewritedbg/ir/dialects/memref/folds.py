@@ -4,11 +4,11 @@ from rewritedbg.ir.affine import AffineMapAttr, StridedLayoutAttr, Variable
 from rewritedbg.ir.attributes import IntegerAttr
 from rewritedbg.ir.definition import Folded, InPlace
 from rewritedbg.ir.dialects.memref import parts
-from rewritedbg.ir.dialects.memref.layouts import strided_layout
 from rewritedbg.ir.dialects.memref.parts import OFFSETS, SIZES, STRIDES, ranked
 from rewritedbg.ir.graph import Op, Value
 from rewritedbg.ir.mixed import MixedList, known_integer
 from rewritedbg.ir.registry import groups
+from rewritedbg.ir.strides import strides_of
 from rewritedbg.ir.types import INDEX, MemRefType
 
 _SIZE_OPERANDS = {
@@ -78,7 +78,7 @@ def _only_forgets(source: Value, result: Value) -> bool:
     """Whether a cast makes no size, stride or offset static that was not."""
     if not (isinstance(source.type, MemRefType) and isinstance(result.type, MemRefType)):
         return False
-    before, after = strided_layout(source.type), strided_layout(result.type)
+    before, after = strides_of(source.type), strides_of(result.type)
     if not (before and after):
         return False
     had = (*source.type.shape, *before.strides, before.offset)
@@ -121,7 +121,7 @@ def dim(op: Op) -> Folded:
 def strided_metadata(op: Op) -> Folded:
     """The op stays, but users of what the type already says get constants."""
     type = ranked(op.operands[0])
-    layout = strided_layout(type)
+    layout = strides_of(type)
     assert layout
     numbers = zip(op.results[1:], (layout.offset, *type.shape, *layout.strides), strict=True)
     known = [(each, IntegerAttr(n, INDEX)) for each, n in numbers if n is not None and each.users]

@@ -7,9 +7,9 @@ from rewritedbg.ir.affine import StridedLayoutAttr
 from rewritedbg.ir.bodies import mismatch
 from rewritedbg.ir.dialects.memref import parts
 from rewritedbg.ir.dialects.memref.checks import differences, sizes_fault
-from rewritedbg.ir.dialects.memref.layouts import strided_layout
 from rewritedbg.ir.dialects.memref.parts import OFFSETS, OUTPUT_SHAPE, SIZES, STRIDES, ranked
 from rewritedbg.ir.graph import Op
+from rewritedbg.ir.strides import Strides, strides_of
 from rewritedbg.ir.types import INDEX, MemRefType, Shape
 
 Number = int | None
@@ -24,9 +24,9 @@ def _plus(a: Number, b: Number) -> Number:
     return None if a is None or b is None else a + b
 
 
-def _layout(type: MemRefType) -> StridedLayoutAttr:
+def _layout(type: MemRefType) -> Strides:
     """Of a type that its op declares to be strided."""
-    layout = strided_layout(type)
+    layout = strides_of(type)
     assert layout
     return layout
 
