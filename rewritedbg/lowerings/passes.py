@@ -52,8 +52,10 @@ def change(remark: str, edit: Callable[[Op, Rewriter], None]) -> Stage:
 # Each module defines `PASS`, and is loaded only when it is asked for.
 _MODULES = {
     "convert-scf-to-cf": "core.scf",
+    "convert-complex-to-llvm": "core.complex",
     "convert-math-to-llvm": "core.math",
     "convert-arith-to-llvm": "core.arith",
+    "convert-ub-to-llvm": "core.ub",
     "finalize-memref-to-llvm": "core.memref",
     "convert-func-to-llvm": "core.func",
     "convert-cf-to-llvm": "core.cf",
@@ -80,6 +82,8 @@ PASSES: Mapping[str, Pass] = _BuiltIn()
 
 _FOR_DIALECT = {
     "scf": ("convert-scf-to-cf", "convert-arith-to-llvm", "convert-cf-to-llvm"),
+    "complex": ("convert-complex-to-llvm",),
+    "ub": ("convert-ub-to-llvm",),
     "math": ("convert-math-to-llvm",),
     "arith": ("convert-arith-to-llvm",),
     "memref": ("finalize-memref-to-llvm",),
