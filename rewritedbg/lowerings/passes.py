@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from rewritedbg.conversion import Conversion, Hook, Rewriter, apply_change
 from rewritedbg.errors import UserError
 from rewritedbg.ir import Op
+from rewritedbg.ir.symbols import symbols_in
 
 Options = Mapping[str, Any]
 """Every option of a pass by its name, with defaults filled in."""
@@ -95,8 +96,9 @@ _FOR_DIALECT = {
 def fitting_passes(op: Op) -> list[str]:
     """The built-in passes that take the dialects in an op to the LLVM dialect."""
     dialects = {name.partition(".")[0] for name in {each.name for each in op.walk()}}
-    if dialects & {"fir", "fircg"}:
-        return ["fir-to-llvm-ir"]
+    if dialects & {"fir", "fircg"} or op.get("fir.defaultkind"):
+        renamed = any("XdtX" in name for name in symbols_in(op))  # As flang's driver leaves them.
+        return ["fir-to-llvm-ir" + "=type-descriptors-renamed-for-assembly=true" * renamed]
     if "spirv" in dialects:
         return ["convert-spirv-to-llvm"]
     wanted = {name for dialect in dialects for name in _FOR_DIALECT.get(dialect, ())}

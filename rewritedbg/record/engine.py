@@ -17,6 +17,7 @@ from rewritedbg.ir import Module, Op
 from rewritedbg.lowerings.flags import parse_flags
 from rewritedbg.lowerings.passes import PASSES, Unsupported, fitting_passes
 from rewritedbg.lowerings.pipeline import Pipeline, patterns_of, run_pipeline
+from rewritedbg.record.fortran import is_fortran
 from rewritedbg.record.inputs import Input
 from rewritedbg.record.recorder import Recorder
 from rewritedbg.record.recording import Progress, Recording
@@ -89,6 +90,8 @@ class Engine:
             source = self.source
             is_fir = source.file.endswith(".fir") or any("fir-" in each for each in source.flags)
             tool = ("fir-opt" if is_fir else "mlir-opt", source.file, *source.flags)
+            if is_fortran(source.file):
+                tool = ("flang", "-c", source.file)
             message = f"{error}\nnote: record the real tool instead: rewritedbg {Source(tool=tool)}"
             if error.op and (at := error.op.location).line:
                 text = self.input.texts.get(at.file, "")
