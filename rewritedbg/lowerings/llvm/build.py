@@ -27,11 +27,14 @@ from rewritedbg.ir.dialects.llvm.symbols import function_type
 from rewritedbg.ir.dialects.llvm.types import (
     PTR,
     VOID,
+    ArrayType,
     LLVMFunctionType,
+    StructType,
     member_type,
     packed_type,
 )
 from rewritedbg.ir.graph import NO_ATTRIBUTES
+from rewritedbg.ir.registry import constant_of
 from rewritedbg.ir.symbols import symbol_name
 from rewritedbg.ir.types import (
     I1,
@@ -148,6 +151,8 @@ def gep(
     type: Type | None = None,
 ) -> Value:
     """`flags` are among `inbounds`, `nusw` and `nuw`. The type is by default the base's."""
+    if len(indices) > 1:
+        indices = [indices[0], *_with_static_fields(element, indices[1:])]
     properties = {
         "elem_type": element,
         "rawConstantIndices": i32_array(
@@ -157,6 +162,18 @@ def gep(
     }
     operands = [base, *(each for each in indices if isinstance(each, Value))]
     return builder.value("llvm.getelementptr", operands, type or base.type, properties)
+
+
+def _with_static_fields(type: Type | None, indices: Sequence[Value | int]) -> Iterator[Value | int]:
+    """An index into a struct must be a number, so a constant value is replaced by its own."""
+    for index in indices:
+        if isinstance(type, StructType):
+            known = constant_of(index) if isinstance(index, Value) else None
+            index = known.signed if isinstance(known, IntegerAttr) else index
+            type = member_type(type, [index]) if isinstance(index, int) else None
+        else:
+            type = type.element if isinstance(type, ArrayType | VectorType) else None
+        yield index
 
 
 def aligned(alignment: int) -> dict[str, Attribute]:

@@ -40,7 +40,7 @@ from rewritedbg.ir.types import (
     UnrankedTensorType,
     VectorType,
 )
-from rewritedbg.lowerings.llvm.descriptors import Descriptor, UnrankedDescriptor
+from rewritedbg.lowerings.llvm.descriptors import Descriptor, descriptor_class
 from rewritedbg.lowerings.llvm.layout import WORD_WIDTH, pointer_width
 
 AnyMemRef = MemRefType | UnrankedMemRefType
@@ -210,8 +210,7 @@ class LLVMTypeConverter(TypeConverter):
             return None
         given = tuple(each.type for each in inputs)
         if given == self.descriptor_fields(type):
-            kind = Descriptor if isinstance(type, MemRefType) else UnrankedDescriptor
-            return kind.pack(builder, packed, inputs).value
+            return descriptor_class(type).pack(builder, packed, inputs).value
         is_bare = len(given) == 1 and isinstance(given[0], PointerType)
         if is_bare and isinstance(type, MemRefType) and not bare_pointer_fault(type):
             return Descriptor.of_static_shape(builder, packed, type, inputs[0]).value

@@ -203,6 +203,10 @@ class UnrankedDescriptor(_Struct):
         return copy.value
 
 
+def descriptor_class(memref: Type) -> type[Descriptor | UnrankedDescriptor]:
+    return Descriptor if isinstance(memref, MemRefType) else UnrankedDescriptor
+
+
 class StoredDescriptor:
     """A ranked descriptor of unknown rank in memory. Each method builds a field's address."""
 
