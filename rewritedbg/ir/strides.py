@@ -86,13 +86,13 @@ def _scaled(terms: _Terms, by: int | None) -> _Terms:
 
 
 def _divided(operator: str, terms: _Terms, by: int | None) -> _Terms | None:
-    """A division stays linear only if it is exact for every dimension."""
+    """A division stays linear only if it is exact for every dimension, and has no symbol."""
     factors = {key: factor for key, factor in terms.items() if key != _CONSTANT}
-    if by is None or by <= 0:
-        return None if factors else {_CONSTANT: None}
-    if by != 1 and any(factor is None or factor % by for factor in factors.values()):
-        return None
     constant = terms.get(_CONSTANT, 0)
+    if by is None or by <= 0:
+        return None
+    if by != 1 and (constant is None or any(n is None or n % by for n in factors.values())):
+        return None
     if operator == "mod":
         return {_CONSTANT: constant and constant % by}
     rounding = by - 1 if operator == "ceildiv" else 0

@@ -47,7 +47,7 @@ def _destination(op: Op, position: int, passed: Sequence[Value], rewriter: Rewri
     return rewriter.convert_signature(block, signature)
 
 
-@pattern("cf.br", one_to_n=True)
+@pattern("cf.br", name="BranchOpLowering", one_to_n=True)
 def lower_branch(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     passed, (properties, attributes) = _flat(operands), carried(op, "llvm.br")
     successors = [_destination(op, 0, passed, rewriter)]
@@ -56,7 +56,7 @@ def lower_branch(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     )
 
 
-@pattern("cf.cond_br", one_to_n=True)
+@pattern("cf.cond_br", name="CondBranchOpLowering", one_to_n=True)
 def lower_conditional_branch(op: Op, operands: Operands, rewriter: Rewriter) -> Declined | None:
     condition, if_true, if_false = map(_flat, groups(op, operands).values())
     if len(condition) != 1:
@@ -69,7 +69,7 @@ def lower_conditional_branch(op: Op, operands: Operands, rewriter: Rewriter) -> 
     return None
 
 
-@pattern("cf.switch")
+@pattern("cf.switch", name="SwitchOpLowering")
 def lower_switch(op: Op, operands: Sequence[Value], rewriter: Rewriter) -> None:
     passed = cf.switch_operands(op, operands)
     blocks = [_destination(op, n, values, rewriter) for n, values in enumerate(passed)]
@@ -128,7 +128,7 @@ class _AssertLowering:
 
 
 def patterns(converter: LLVMTypeConverter) -> list[Pattern]:
-    lower_assert = Pattern("cf.assert", _AssertLowering(), "lower_assert")
+    lower_assert = Pattern("cf.assert", _AssertLowering(), "AssertOpLowering")
     return with_converter(
         converter, [lower_branch, lower_conditional_branch, lower_switch, lower_assert]
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from rewritedbg.conversion import (
     KEEP_CAST,
@@ -26,6 +27,7 @@ from rewritedbg.ir.dialects.llvm.types import (
     StructType,
     is_compatible,
     packed_type,
+    parts_of,
 )
 from rewritedbg.ir.strides import strides_of
 from rewritedbg.ir.types import (
@@ -72,7 +74,8 @@ class LLVMTypeConverter(TypeConverter):
         self.rule(StructType)(self._struct)
         self.rule(ArrayType)(self._array)
         self.rule(LLVMFunctionType)(self._function)
-        self.rule()(lambda type: type if is_compatible(type) else None)
+        self.rule(StructReference)(lambda type: StructReference(_RENAMED + type.name))
+        self.rule()(lambda type: type if is_compatible(type) and not _outer_names(type) else None)
 
         self.source_materialization(lambda builder, crossing: KEEP_CAST)
         self.target_materialization(lambda builder, crossing: KEEP_CAST)
@@ -122,9 +125,6 @@ class LLVMTypeConverter(TypeConverter):
         fields = self.convert_all(type.fields)
         if fields is None:
             return Unconvertible("one of its fields has no LLVM type")
-        if type.name is not None and name is not None:
-            old, new = StructReference(type.name), StructReference(name)
-            fields = [new if each is old else each for each in fields]
         return StructType(tuple(fields), name, type.packed)
 
     def _array(self, type: ArrayType) -> Answer:
@@ -144,8 +144,9 @@ class LLVMTypeConverter(TypeConverter):
         space = type.space
         if space is None:
             return 0
-        is_plain = isinstance(space, IntegerAttr) and not getattr(space.type, "sign", "")
-        return space.value % (1 << 32) if isinstance(space, IntegerAttr) and is_plain else None
+        if isinstance(space, IntegerAttr) and not getattr(space.type, "sign", ""):
+            return space.signed % (1 << 32)
+        return None
 
     def pointer_type(self, type: AnyMemRef) -> PointerType:
         """The type of a pointer to the memref's elements. May decline the pattern."""
@@ -244,6 +245,15 @@ def bare_pointer_fault(type: AnyMemRef) -> str | None:
     if layout is None:
         return "its layout is not strided"
     return None if layout.is_static else "its offset or one of its strides is dynamic"
+
+
+@cache
+def _outer_names(type: Type) -> frozenset[str | None]:
+    """The structs around a type that it refers to. If they are renamed, it changes too."""
+    if isinstance(type, StructReference):
+        return frozenset([type.name])
+    names = frozenset(name for part in parts_of(type) for name in _outer_names(part))
+    return names - {type.name} if isinstance(type, StructType) else names
 
 
 def _float(type: FloatType) -> Answer:

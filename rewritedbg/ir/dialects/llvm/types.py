@@ -142,16 +142,19 @@ def _is_outwardly_compatible(type: Type) -> bool:
     )
 
 
+def parts_of(type: Type) -> tuple[Type, ...]:
+    """The types directly inside one of LLVM's."""
+    if isinstance(type, VectorType | ArrayType):
+        return (type.element,)
+    if isinstance(type, LLVMFunctionType):
+        return (type.result, *type.inputs)
+    return type.fields if isinstance(type, StructType) else ()
+
+
 @cache
 def is_compatible(type: Type) -> bool:
     """Whether LLVM has this type, with all that is inside it."""
-    if isinstance(type, VectorType | ArrayType):
-        parts: Sequence[Type] = [type.element]
-    elif isinstance(type, LLVMFunctionType):
-        parts = [type.result, *type.inputs]
-    else:
-        parts = type.fields if isinstance(type, StructType) else ()
-    return _is_outwardly_compatible(type) and all(map(is_compatible, parts))
+    return _is_outwardly_compatible(type) and all(map(is_compatible, parts_of(type)))
 
 
 def _or_vector(scalar: Constraint) -> Constraint:

@@ -18,7 +18,7 @@ from rewritedbg.lowerings.llvm.elementwise import carried
 Operands = Sequence[Sequence[Value]]
 
 
-@pattern("func.call", one_to_n=True)
+@pattern("func.call", name="CallOpLowering", one_to_n=True)
 def lower_call(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     name, table = op.properties["callee"], enclosing_table(op)
     assert isinstance(name, SymbolRefAttr)
@@ -26,12 +26,12 @@ def lower_call(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     _replace_call(op, operands, rewriter, name.name, uses_bare_pointers(callee, rewriter))
 
 
-@pattern("func.call_indirect", one_to_n=True)
+@pattern("func.call_indirect", name="CallIndirectOpLowering", one_to_n=True)
 def lower_call_indirect(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     _replace_call(op, operands, rewriter, None, uses_bare_pointers(None, rewriter))
 
 
-@pattern("func.constant")
+@pattern("func.constant", name="FuncConstantOpLowering")
 def lower_function_constant(op: Op, operands: Sequence[Value], rewriter: Rewriter) -> None:
     type, properties = (
         rewriter.require_type(op.result.type),
@@ -42,7 +42,7 @@ def lower_function_constant(op: Op, operands: Sequence[Value], rewriter: Rewrite
     )
 
 
-@pattern("func.return", one_to_n=True)
+@pattern("func.return", name="ReturnOpLowering", one_to_n=True)
 def lower_return(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     """An LLVM function returns one value at most, so several go into a struct."""
     function = next((each for each in op.ancestors() if each.name == "llvm.func"), None)
@@ -103,7 +103,5 @@ def _replace_call(
     for type, values in zip(op.result_types, replacements, strict=True):
         if isinstance(type, UnrankedMemRefType):
             values[0] = _copy(op, type, values[0], rewriter, to_heap=False)
-        elif bare and isinstance(type, MemRefType):
-            descriptor_type = rewriter.require_type(type)
-            values[0] = Descriptor.of_static_shape(rewriter, descriptor_type, type, values[0]).value
+    # A bare pointer stands for its memref as it is: a user's cast will build the descriptor.
     rewriter.replace(op, replacements)

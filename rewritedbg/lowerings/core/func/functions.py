@@ -1,4 +1,4 @@
-"""`func.func` becomes `llvm.func`, with each memref argument spread into its descriptor's fields."""
+"""`func.func` becomes `llvm.func`, with a memref argument spread into its descriptor's fields."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,7 @@ _NO_MEMORY_EFFECTS = OpaqueAttr(
 )
 
 
-@pattern("func.func")
+@pattern("func.func", name="FuncOpConversion")
 def lower_function(op: Op, operands: Sequence[Value], rewriter: Rewriter) -> Declined | None:
     """Only the entry block is converted. The others are left to the branches that reach them."""
     converter, type = converter_of(rewriter), function_type(op)
