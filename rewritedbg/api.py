@@ -93,7 +93,7 @@ class Lowering:
             self.patterns.append(replace(each, converter=each.converter or self.converter))
 
 
-Setup = Callable[[Lowering], None]
+Setup = Callable[[Lowering], object]
 """Fills in a lowering: marks ops, adds type rules and materializations, and adds patterns."""
 
 

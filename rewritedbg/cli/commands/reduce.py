@@ -1,0 +1,66 @@
+"""`rewritedbg reduce`."""
+
+import sys
+import time
+
+import click
+
+from rewritedbg.cli.output import result, tell
+from rewritedbg.cli.sources import source_command, trace_of
+from rewritedbg.files import replacing
+from rewritedbg.record.source import Source
+from rewritedbg.text import counted
+
+
+@source_command("reduce")
+@click.option("-o", "output", default="-", type=click.Path(), help="Write the reduced module here.")
+def command(source: Source, output: str) -> int:
+    """Print the smallest input that fails for the same cause.
+
+    Ctrl-C prints the best so far.
+
+    \b
+    rewritedbg reduce kernel.mlir --convert-to-llvm --reconcile-unrealized-casts
+    rewritedbg reduce -o small.mlir -- mlir-opt kernel.mlir --convert-gpu-to-spirv
+    """
+    from rewritedbg.rerun.reduce import Reduction
+
+    reduction = Reduction(source, trace_of(source))
+    size, status, progress = reduction.size, 0, _Progress()
+    tell(f"rewritedbg: reducing {reduction.finding.headline}")
+    try:
+        reduction.run(progress.show)
+    except KeyboardInterrupt:
+        status = 130
+    progress.clear()
+    tell(
+        f"rewritedbg: {'stopped at' if status else 'reduced to'} {counted(reduction.size, 'op')} "
+        f"of {size}, after {counted(reduction.reruns, 'rerun')}"
+    )
+    text = reduction.text.rstrip("\n") + "\n"
+    if output == "-":
+        result(text, end="")
+    else:
+        with replacing(output) as file:
+            file.write(text.encode())
+    return status
+
+
+class _Progress:
+    """One line that is rewritten on a terminal; elsewhere a new line every few seconds."""
+
+    def __init__(self) -> None:
+        self._in_place, self._shown_at, self._width = sys.stderr.isatty(), time.monotonic(), 0
+
+    def show(self, text: str) -> None:
+        if self._in_place:
+            sys.stderr.write(f"\r{text:{self._width}}")
+            sys.stderr.flush()
+            self._width = len(text)
+        elif time.monotonic() > self._shown_at + 2:
+            tell(f"rewritedbg: {text}")
+            self._shown_at = time.monotonic()
+
+    def clear(self) -> None:
+        if self._width:
+            sys.stderr.write(f"\r{'':{self._width + 2}}\r")  # The terminal echoes ^C after it.

@@ -1,0 +1,271 @@
+"""Why the driver could not legalize an op, followed down to the deepest op at fault."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rewritedbg.errors import did_you_mean
+from rewritedbg.report.why.contrast import contrast, particulars
+from rewritedbg.report.why.facts import CAST, Facts, dialect_of
+from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Kind
+from rewritedbg.report.why.types import TypeFailure, answers, type_failure
+from rewritedbg.report.why.wording import brief, first_few, gist, listed, pass_label, pass_name
+from rewritedbg.trace import Step
+from rewritedbg.trace import events as ev
+
+_ENDS_SHOWN = 3
+"""Of a long chain of rewrites, this many are shown at each end."""
+
+
+class Turn(NamedTuple):
+    """An op's turn in the driver, which ended with the op as it was."""
+
+    step: Step
+    """Its verdict; in a trace without verdicts, its first attempt."""
+    attempts: list[Step]
+
+    @staticmethod
+    def of(verdict: Step) -> Turn:
+        return Turn(verdict, [each for each in verdict.children() if each.kind == "pattern"])
+
+    @property
+    def telling(self) -> list[Step]:
+        """The attempts made for this op in particular. A pattern for any op declines most."""
+        rooted = [each for each in self.attempts if each.pattern and each.pattern.root]
+        return rooted or [
+            each for each in self.attempts if each.outcome != "declined" or each.reason
+        ]
+
+    def rolled_back(self) -> tuple[Step, Turn] | None:
+        """The first attempt that applied, and the turn of the op it made that stayed illegal."""
+        for attempt in self.attempts:
+            products = [each for each in attempt.children() if each.kind == "verdict"]
+            if attempt.outcome != "declined" and products and not products[-1].legalized:
+                return attempt, Turn.of(products[-1])
+        return None
+
+
+class Blockage:
+    def __init__(self, facts: Facts, turn: Turn) -> None:
+        self._facts, self._first = facts, turn
+        self._chain: list[tuple[Turn, Step]] = []
+        """Each op that was rewritten in vain, with the attempt that did it."""
+        while found := turn.rolled_back():
+            self._chain.append((turn, found[0]))
+            turn = found[1]
+        self._last = turn
+        failures = ((each, type_failure(facts, each)) for each in turn.telling)
+        self._type = next(((step, failure) for step, failure in failures if failure), None)
+
+    @property
+    def kind(self) -> Kind:
+        if self._chain or any(each.outcome == "rolled-back" for each in self._last.attempts):
+            return "illegal-result"
+        if self._type:
+            return "unconvertible-type"
+        return "declined" if self._last.telling else "no-pattern"
+
+    @property
+    def cause(self) -> Cause:
+        name, attempts = self._last.step.op_name, self._last.telling
+        if self._type:
+            return Cause("type", self._type[1].family)
+        if not attempts:
+            return Cause("no-pattern", name)
+        reasons = (f"{each.detail}: {gist(_reason(each) or '')}" for each in attempts)
+        return Cause("declined", name, "; ".join(reasons))
+
+    def explain(self, with_rule: bool = True) -> Explanation:
+        """`with_rule` also says why the first op may not stay as it is."""
+        facts, first, last = self._facts, self._first.step, self._last
+        sentences = [self._rewrites()] if self._chain else []
+        evidence = [self._tree()]
+        if self._type:
+            sentences += self._unconvertible(*self._type)
+        elif last.telling:
+            sentences += self._declined()
+            if other := contrast(facts, last.telling[0]):
+                sentences.append(other.text)
+                evidence.append(other)
+        else:
+            sentences += self._no_pattern()
+        if self._chain or (with_rule and not last.telling):
+            sentences.insert(1, self._rule(last.step))
+        if facts.disabled:
+            sentences.append(f"This run was made without {listed(facts.disabled)}")
+        passes = [pass_name(first)]
+        if origin := facts.origin(first.op, first):
+            sentences.append(origin.text)
+            evidence.append(origin)
+            passes.append(pass_name(facts.step(facts.trace.birth(first.op))))
+        root = self._type[0] if self._type else last.telling[0] if last.telling else last.step
+        return Explanation(self.cause, sentences, evidence, root.number, passes)
+
+    # Sentences
+
+    def _rewrites(self) -> str:
+        products = [turn.step for turn, _ in self._chain[1:]] + [self._last.step]
+        links = [
+            f"pattern {attempt.detail} changed {self._facts.title(attempt.op)} in place"
+            if product.op == attempt.op
+            else f"pattern {attempt.detail} rewrote {self._facts.title(attempt.op)} and made "
+            f"{product.op_name}"
+            for (_, attempt), product in zip(self._chain, products, strict=True)
+        ]
+        if len(links) > _ENDS_SHOWN:
+            links[1:-1] = [f"{len(links) - 2} more patterns rewrote that in turn"]
+        return (
+            f"In {pass_label(self._first.step)}, {'; then '.join(links)}, which could not be "
+            f"legalized, so {'all this' if len(links) > 1 else 'the rewrite'} was rolled back"
+        )
+
+    def _rule(self, verdict: Step) -> str:
+        name, rule = verdict.op_name, f" ({verdict.detail})" if verdict.detail else ""
+        if verdict.kind != "verdict" or verdict.outcome == "unknown":
+            return f"the target does not accept {name}"
+        if verdict.outcome == "illegal":
+            return f"the target rejects {name}{rule}{self._environment(verdict)}"
+        must = "whatever a pattern makes" if self._chain else "in a full conversion every op"
+        return f"the target has no rule that makes {name} legal, and {must} must end up legal"
+
+    def _environment(self, verdict: Step) -> str:
+        """A SPIR-V op's legality is decided by an attribute that may be far from it."""
+        if dialect_of(verdict.op_name) != "spirv" or not self._chain:
+            return ""
+        at = self._facts.at(verdict)
+        for holder in at.ancestors(verdict.op):
+            if value := self._facts.entries(holder, at).get("spirv.target_env"):
+                return (
+                    "; a SPIR-V op is legal only if spirv.target_env has the version, capabilities "
+                    f"and extensions that the op and its types need, and here it is {brief(value)}"
+                )
+        return ""
+
+    def _no_pattern(self) -> list[str]:
+        verdict = self._last.step
+        name = verdict.op_name
+        who = "the pass" if self._chain else pass_label(verdict)
+        sentences = [f"{who} has no pattern for {name}, so nothing could rewrite it"]
+        sentences += (
+            f"It folds to a constant that could not be legalized either ({fold.reason})"
+            for fold in verdict.children()
+            if fold.kind == "fold" and fold.outcome == "rolled-back"
+        )
+        if run := self._facts.trace.conversion_at(verdict.number):
+            trace = self._facts.trace
+            own = (trace.patterns[each] for each in run.event.patterns)
+            roots = {each.root for each in own if _is_users(each)}
+            if hint := did_you_mean(name, roots - {each.name for each in trace.shapes}, 0.85):
+                root = hint.split("'")[1]
+                sentences.append(f"One pattern is rooted on '{root}', which no op is called")
+        return sentences
+
+    def _declined(self) -> list[str]:
+        facts, attempts = self._facts, self._last.telling
+        subject = facts.title(self._last.step.op)
+        where = "" if self._chain else f"In {pass_label(attempts[0])}, "
+        if len(attempts) == 1:
+            only = f"{where}the only pattern for {subject}, {attempts[0].detail},"
+            sentences = [f"{only} {self._ending(attempts[0])}"]
+        else:
+            sentences = [f"{where}{len(attempts)} patterns were tried on {subject}, and none held"]
+            by_ending: dict[str, list[str]] = {}
+            for each in attempts:
+                by_ending.setdefault(self._ending(each), []).append(each.detail)
+            sentences += [f"{listed(names)} {ending}" for ending, names in by_ending.items()][:4]
+        is_silent = not all(map(_reason, attempts))
+        return sentences + list(filter(None, [particulars(facts, attempts[0], is_silent)]))
+
+    def _ending(self, attempt: Step) -> str:
+        reason = _reason(attempt)
+        if attempt.outcome == "rolled-back":
+            return "applied, and was rolled back" + (f': "{brief(reason)}"' if reason else "")
+        if reason:
+            return f'declined: "{brief(reason)}"'
+        missing = self._facts.trace.header.missing
+        if "outcomes" in missing or "reasons" in missing:
+            return "did not succeed, for a reason that this trace does not hold"
+        return "declined silently, giving no reason"
+
+    def _unconvertible(self, attempt: Step, failure: TypeFailure) -> list[str]:
+        subject, inner = self._facts.title(attempt.op), brief(failure.inner)
+        if not failure.role:
+            where = f"which {subject} needs"
+        elif failure.outer == failure.inner:
+            where = f"that of {failure.role} of {subject}"
+        else:
+            where = f"which is inside {brief(failure.outer)} in {failure.role} of {subject}"
+        because = f": {failure.reason}" if failure.reason else ""
+        reason = _reason(attempt)
+        said = f', saying "{brief(reason)}"' if reason and failure.inner not in reason else ""
+        return [
+            f"the type converter of {pass_label(attempt)} was unable to convert type {inner}, "
+            f"{where}{because}",
+            f"So pattern {attempt.detail} declined{said}",
+        ]
+
+    # Evidence
+
+    def _tree(self) -> Evidence:
+        tree = self._turn(self._last, None, None)
+        for position, (turn, attempt) in reversed(list(enumerate(self._chain))):
+            if position < _ENDS_SHOWN or position >= len(self._chain) - _ENDS_SHOWN:
+                tree = self._turn(turn, attempt, tree)
+            elif position == _ENDS_SHOWN:
+                skipped = len(self._chain) - 2 * _ENDS_SHOWN
+                tree = Evidence(f"… {skipped} more rewrites", turn.step.number, [tree])
+        return tree
+
+    def _turn(self, turn: Turn, undone: Step | None, product: Evidence | None) -> Evidence:
+        facts, step = self._facts, turn.step
+        lines = [Evidence(verdict_line(step), step.number)] if step.kind == "verdict" else []
+        lines += (
+            Evidence(f"its fold was rolled back: {fold.reason}", fold.number)
+            for fold in step.children()
+            if fold.kind == "fold" and fold.outcome == "rolled-back"
+        )
+        for attempt in turn.attempts:
+            line = Evidence(f"pattern {attempt.detail} {self._ending(attempt)}", attempt.number)
+            line.children = _declining_line(attempt) + answers(facts, attempt)
+            if undone and product and attempt.number == undone.number:
+                line.text = f"pattern {attempt.detail} applied, and was rolled back"
+                line.children = [*self._built(attempt), product]
+            lines.append(line)
+        if not turn.attempts:
+            lines.append(Evidence(f"no pattern is rooted on {step.op_name}", step.number))
+        return Evidence(facts.line(step.op, facts.before(step)), step.number, lines)
+
+    def _built(self, attempt: Step) -> list[Evidence]:
+        facts, at = self._facts, self._facts.at(attempt)
+        ops = [
+            each.id for each in attempt.events(ev.Create) if facts.trace.op_name(each.id) != CAST
+        ]
+        lines = (Evidence(facts.line(op, at), attempt.number) for op in ops)
+        return [Evidence("it built", attempt.number, first_few(lines, len(ops)))] if ops else []
+
+
+def verdict_line(verdict: Step) -> str:
+    said = {"no-rule": "has no rule", "unknown": "is not legal"}
+    rule = f": {verdict.detail}" if verdict.detail and verdict.outcome != "no-rule" else ""
+    state = said.get(verdict.outcome, f"is {verdict.outcome}")
+    return f"{verdict.op_name} {state} in {pass_label(verdict)}{rule}"
+
+
+def _reason(attempt: Step) -> str | None:
+    """What a pattern said as it declined, to the rewriter or as an error of its own."""
+    errors = (each.message for each in attempt.events(ev.Diagnostic) if each.severity == "error")
+    own = (each for each in errors if not each.startswith("failed to legalize"))
+    return attempt.reason or next(own, None)
+
+
+def _is_users(pattern: ev.Pattern) -> bool:
+    return bool(pattern.code) and not pattern.file.startswith("rewritedbg/")
+
+
+def _declining_line(attempt: Step) -> list[Evidence]:
+    pattern, ending = attempt.pattern, attempt.trace.outcomes.get(attempt.number)
+    if not (pattern and ending and ending.line):
+        return []
+    lines, offset = pattern.code.split("\n"), ending.line - pattern.line
+    code = f": {lines[offset].strip()}" if 0 <= offset < len(lines) else ""
+    return [Evidence(f"at {pattern.file}:{ending.line}{code}", attempt.number)]

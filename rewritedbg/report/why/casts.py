@@ -1,0 +1,85 @@
+"""What a trace knows of an unrealized cast: its purpose, and what stands at its two ends."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.report.why.wording import type_list
+from rewritedbg.trace import Snapshot
+from rewritedbg.trace import events as ev
+
+
+class Casts:
+    def __init__(self, facts: Facts) -> None:
+        self._facts, self._trace = facts, facts.trace
+        self._branches: dict[int, dict[int, int]] = {}
+
+    @cached_property
+    def _events(self) -> dict[int, ev.Cast]:
+        events: list[Any] = self._trace.events
+        return {events[at].op: events[at] for at in self._trace.positions(ev.Cast)}
+
+    def first_form(self, cast: int) -> int:
+        """The driver's cast that a materialization built this one for; else the cast itself."""
+        made_in = self._facts.step_events[self._trace.birth(cast)]
+        return made_in.op if made_in.kind == "cast" and made_in.op else cast
+
+    def original(self, cast: int) -> int:
+        """The value on whose behalf the driver made a cast; 0 if that is not known."""
+        event = self._events.get(self.first_form(cast))
+        return event.original if event else 0
+
+    def kind(self, cast: int) -> str:
+        """`source` leads back to an old type, `target` on to a new one; else `input`."""
+        event, born = self._events.get(self.first_form(cast)), self._trace.birth(cast)
+        if event and event.kind in ("source", "target"):
+            return event.kind
+        if not born:
+            return "input"
+        # What a source cast takes is as new as the cast itself.
+        run, inputs = self._trace.conversion_at(born), Snapshot(self._trace, born).operands(cast)
+        is_new = all(run and self._trace.birth(self._trace.owner(v)) >= run.first for v in inputs)
+        return "source" if is_new else "target"
+
+    def types(self, cast: int, at: Snapshot) -> tuple[str, str]:
+        """What it casts from, and to."""
+        op = at.op(cast)
+        return type_list([at.type_of(each) for each in op.operands]), type_list(op.result_types)
+
+    def is_cast(self, node: int) -> bool:
+        return self._trace.op_name(node) == CAST
+
+    def users(self, cast: int, at: Snapshot) -> list[int]:
+        """The ops that use a cast, directly or through other casts."""
+        found, pending = {cast: None}, [cast]
+        while pending:
+            for result in at.op(pending.pop()).results:
+                fresh = [user for user in at.users(result) if user not in found]
+                found |= dict.fromkeys(fresh)
+                pending += filter(self.is_cast, fresh)
+        return [each for each in found if not self.is_cast(each)]
+
+    def supplier(self, value: int, at: Snapshot) -> int:
+        """The op whose conversion would change a value's type.
+
+        For a block argument that is a branch to the block, or else the op that holds the block.
+        """
+        owner = self._trace.owner(value)
+        if not at.is_block(owner):
+            return owner
+        region = at.region_of(owner)
+        if region not in self._branches:
+            ops = [node for node in at.contents(region) if not at.is_block(node)]
+            self._branches[region] = {to: op for op in reversed(ops) for to in at.op(op).successors}
+        return self._branches[region].get(owner) or at.parent(owner)
+
+    def describe(self, value: int, at: Snapshot) -> str:
+        """A value as a reader would point it out."""
+        owner, name = self._trace.owner(value), self._trace.value_name(value)
+        if not at.is_block(owner):
+            return f"{name}, the result of {self._facts.placed(owner)}"
+        if at.next(at.region_of(owner)) == owner:
+            return f"{name}, an argument of {self._facts.placed(at.parent(owner))}"
+        return f"{name}, an argument of the block {self._trace.block_name(owner)}"

@@ -1,0 +1,204 @@
+"""Questions about a trace that several explanations ask. Each index is built once, if needed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from rewritedbg.errors import excerpt
+from rewritedbg.report.ir_text import op_line
+from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
+from rewritedbg.report.why.wording import brief, pass_label, pass_name, sentence
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.snapshot import Location
+
+CAST = "builtin.unrealized_conversion_cast"
+
+
+def dialect_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+@dataclass
+class Lowerer:
+    """A pass that ran the driver, over all the times that it did."""
+
+    first: Step
+    last: int = 0
+    roots: set[str] = field(default_factory=set)
+    """The ops that it is known to have patterns for."""
+
+
+class Facts:
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.end = Snapshot(trace, len(trace))
+        events: list[Any] = trace.events
+        self.step_events: list[ev.Step] = [ev.Step("change", -1)]
+        """Each step's first event, by its number."""
+        self.step_events += [events[at] for at in trace.starts[1:]]
+
+    def step(self, number: int) -> Step:
+        return Step(self.trace, number)
+
+    def at(self, step: Step) -> Snapshot:
+        return Snapshot(self.trace, step.number)
+
+    def before(self, step: Step) -> Snapshot:
+        return Snapshot(self.trace, step.number - 1)
+
+    # Steps
+
+    def numbers_of(self, kind: ev.StepKind) -> list[int]:
+        return [number for number, event in enumerate(self.step_events) if event.kind == kind]
+
+    @cached_property
+    def passes(self) -> list[int]:
+        return self.numbers_of("pass")
+
+    @cached_property
+    def attempts(self) -> list[int]:
+        return self.numbers_of("pattern")
+
+    @cached_property
+    def applied(self) -> dict[int, list[int]]:
+        """For each pattern, the attempts in which it applied."""
+        found: defaultdict[int, list[int]] = defaultdict(list)
+        for number in self.attempts:
+            event = self.step_events[number]
+            if self.trace.outcomes.get(number, event).outcome == "applied":
+                found[event.detail].append(number)
+        return found
+
+    @cached_property
+    def _steps_by_op(self) -> dict[int, list[int]]:
+        found: defaultdict[int, list[int]] = defaultdict(list)
+        for number, event in enumerate(self.step_events):
+            found[event.op].append(number)
+        return found
+
+    def steps_on(self, op: int, kind: ev.StepKind) -> list[Step]:
+        numbers = self._steps_by_op.get(op, ())
+        return [self.step(each) for each in numbers if self.step_events[each].kind == kind]
+
+    def is_listed(self, verdict: int) -> bool:
+        """Whether a verdict is the op's own turn, and not part of legalizing another."""
+        kind = self.step_events[self.trace.parents[verdict]].kind
+        return kind not in ("pattern", "fold", "verdict")
+
+    def rewrite_around(self, number: int) -> Step | None:
+        """The attempt or fold that a step is, or lies in."""
+        step = self.step(number) if number else None
+        while step and step.kind not in ("pattern", "fold", "pass"):
+            step = step.parent
+        return step if step and step.kind != "pass" else None
+
+    @cached_property
+    def lowerers(self) -> list[Lowerer]:
+        trace, patterns = self.trace, self.trace.patterns
+        by_pass: dict[str, Lowerer] = {}
+        for run in trace.conversions:
+            if run.first > len(trace) or run.event.mode == "analysis":
+                continue
+            first, last = self.step(run.first), min(run.last, len(trace))
+            lowerer = by_pass.setdefault(pass_label(first), Lowerer(first))
+            lowerer.last = last
+            span = self.step_events[run.first : last + 1] if not run.event.patterns else ()
+            known = run.event.patterns or {each.detail for each in span if each.kind == "pattern"}
+            lowerer.roots.update(patterns[each].root for each in known)
+        return list(by_pass.values())
+
+    @cached_property
+    def disabled(self) -> list[str]:
+        """The patterns that the run was told to do without."""
+        words = self.trace.header.command
+        own = words[: words.index("--")] if "--" in words else words
+        return [name for flag, name in pairwise(own) if flag == "--disable-pattern"]
+
+    # Ops
+
+    @cached_property
+    def survivors(self) -> dict[int, str]:
+        """The ops that are there at the end, in printed order, with their names."""
+        slots, shapes = self.trace.layout.slots, self.trace.shapes
+        if self.end.root:
+            nodes: Iterator[Any] = (slots[op].node for op in self.end.walk(self.end.root))
+            return {node.id: shapes[node.shape].name for node in nodes}
+        # With no IR to look at, an op is there if the latest rewrite of it did not hold.
+        latest = {self.step_events[each].op: each for each in self.numbers_of("verdict")}
+        return {
+            op: self.trace.op_name(op)
+            for op, verdict in latest.items()
+            if self.is_listed(verdict) and not self.step(verdict).legalized
+        }
+
+    def entries(self, op: int, at: Snapshot | None = None) -> dict[str, str]:
+        """An op's properties and attributes."""
+        state = (at or self.end).op(op)
+        return state.properties | state.attributes
+
+    def title(self, op: int) -> str:
+        """An op's name, with its symbol if it has one."""
+        symbol = self.entries(op).get("sym_name", "").strip('"')
+        return self.trace.op_name(op) + (f" @{brief(symbol, 80)}" if symbol else "")
+
+    def placed(self, op: int) -> str:
+        """`title`, with the op's line."""
+        location = self.location(op)
+        return self.title(op) + (f" (line {location.line})" if location else "")
+
+    def location(self, op: int) -> Location | None:
+        """Where an op is in the source; failing that, where the nearest op around it is."""
+        places = (self.end.op(each).location for each in (op, *self.end.ancestors(op)))
+        return next(filter(None, places), None)
+
+    def line(self, op: int, at: Snapshot) -> str:
+        return brief(op_line(at, op))
+
+    def shown(self, op: int, step: int) -> Evidence:
+        """An op as it was at a step, with its line."""
+        location = self.location(op)
+        text = self.line(op, Snapshot(self.trace, step))
+        return Evidence(f"line {location.line}: {text}" if location else text, step or None)
+
+    def origin(self, op: int, asker: Step | None = None) -> Evidence | None:
+        """Which pass made an op, unless it came with the input or `asker`'s own pass made it."""
+        born = self.trace.birth(op)
+        if not born or not self.end.root:
+            return None
+        step, rewrite = self.step(born), self.rewrite_around(born)
+        if not pass_name(step) or (asker and pass_label(asker) == pass_label(step)):
+            return None
+        made = f"{self.trace.op_name(op)} is not in the input: {pass_label(step)} made it"
+        return Evidence(f"{made} from {rewrite.op_name}" if rewrite else made, born)
+
+    # Findings
+
+    def finding(
+        self,
+        kind: Kind,
+        op: int,
+        explanation: Explanation,
+        ops: list[str] | None = None,
+        location: Location | None = None,
+    ) -> Finding:
+        name = self.trace.op_name(op) if op else ""
+        location = location or (self.location(op) if op else None)
+        source = self.trace.header.sources.get(location.file, "") if location else ""
+        return Finding(
+            kind=kind,
+            op=name,
+            location=str(location) if location else None,
+            step=explanation.step or min(1, len(self.trace)),
+            summary=" ".join(map(sentence, explanation.sentences)),
+            excerpt=excerpt(source, location.line, location.column) if location else [],
+            evidence=explanation.evidence,
+            cause=explanation.cause,
+            ops=list(dict.fromkeys(filter(None, [name, *(ops or ())]))),
+            passes=list(dict.fromkeys(filter(None, explanation.passes))),
+        )

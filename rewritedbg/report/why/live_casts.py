@@ -1,0 +1,131 @@
+"""A cast that was still needed when a conversion ended, and that nothing could build."""
+
+from __future__ import annotations
+
+from rewritedbg.report.why.blocked import Blockage, Turn, verdict_line
+from rewritedbg.report.why.casts import Casts
+from rewritedbg.report.why.facts import Facts, dialect_of
+from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
+from rewritedbg.report.why.untouched import why_unvisited
+from rewritedbg.report.why.wording import actor, first_few, listed, pass_label, pass_name
+from rewritedbg.trace import Step
+from rewritedbg.trace import events as ev
+
+
+def live_cast(facts: Facts, cast: int, step: Step) -> Finding:
+    """`step` is the one at which the cast's materialization failed."""
+    return _LiveCast(facts, cast, step).finding()
+
+
+class _LiveCast:
+    def __init__(self, facts: Facts, cast: int, step: Step) -> None:
+        self._facts, self._trace, self._casts = facts, facts.trace, Casts(facts)
+        self._cast, self._step, self._at = cast, step, facts.at(step)
+        self._inputs = self._at.operands(cast)
+        self._from, self._to = self._casts.types(cast, self._at)
+        self._users = self._casts.users(cast, self._at)
+        run = self._trace.conversion_at(step.number)
+        self._first_step = run.first if run else 1
+
+    def finding(self) -> Finding:
+        facts, step, cast = self._facts, self._step, self._cast
+        kind = "target" if self._inputs and self._casts.kind(cast) == "target" else "source"
+        culprit, explanation = self._target() if kind == "target" else self._source()
+        lack = step.reason if step.kind == "cast" else None
+        lack = lack or f"no {kind} materialization of the type converter builds one"
+        wanted = f"from {self._from} to" if self._inputs else "from nothing to"
+        explanation.sentences.append(f"That takes a cast {wanted} {self._to}, and {lack}")
+        born = self._trace.birth(cast)
+        users = (facts.shown(each, step.number) for each in self._users)
+        story = [
+            Evidence(f"made as a {kind} materialization", born or None),
+            Evidence("kept alive by", step.number, first_few(users, len(self._users))),
+            Evidence(f"not built: {lack}", step.number),
+        ]
+        explanation.evidence.append(Evidence(facts.line(cast, self._at), step.number, story))
+        explanation.step = step.number
+        explanation.passes.insert(0, pass_name(step))
+        return facts.finding("live-cast", culprit, explanation)
+
+    def _source(self) -> tuple[int, Explanation]:
+        """A value was converted or dropped, and a user of it was not."""
+        facts, original = self._facts, self._casts.original(self._cast)
+        rewrite = self._rewrite_of(original)
+        who = f"{actor(rewrite)} on {facts.placed(rewrite.op)}" if rewrite else "a pattern"
+        value = self._trace.value_name(original) if original else "a value"
+        did = f"turned {value} from {self._to} into {self._from}"
+        if not self._inputs:
+            did = f"removed {value} and gave nothing in its place"
+        change = f"In {pass_label(self._step)}, {who} {did}"
+        culprit = self._users[0] if self._users else self._cast
+        explanation = self._left_alone(culprit)
+        users = listed(map(facts.placed, self._users), 3) or "another op"
+        needs = "needs" if len(self._users) < 2 else "need"
+        explanation.sentences.insert(0, f"{change}, but {users} still {needs} it as {self._to}")
+        explanation.evidence.insert(
+            0, Evidence(f"{who} {did}", rewrite.number if rewrite else None)
+        )
+        return culprit, explanation
+
+    def _target(self) -> tuple[int, Explanation]:
+        """A user was converted, and what supplies its operand was not."""
+        facts, value = self._facts, self._inputs[0]
+        while self._casts.is_cast(owner := self._trace.owner(value)) and self._at.operands(owner):
+            if (value := self._at.operands(owner)[0]) in self._inputs:
+                break
+        asker = facts.rewrite_around(self._trace.birth(self._cast))
+        who = f"{actor(asker)} on {facts.placed(asker.op)}" if asker else "a pattern"
+        wish = f"{who} needs its operand converted to {self._to}"
+        culprit = self._casts.supplier(value, self._at)
+        explanation = self._left_alone(culprit)
+        explanation.sentences.insert(
+            0,
+            f"In {pass_label(self._step)}, {wish}, but that operand is "
+            f"{self._casts.describe(value, self._at)}, and is still {self._from}",
+        )
+        explanation.evidence.insert(0, Evidence(wish, asker.number if asker else None))
+        return culprit, explanation
+
+    def _rewrite_of(self, original: int) -> Step | None:
+        """The attempt that replaced a value."""
+        trace = self._trace
+        if original:
+            numbers = [trace.step_at(each) for each in trace.replacements(trace.owner(original))]
+            numbers += (number for number, each in trace.all(ev.Map) if each.old == (original,))
+            owner = trace.owner(original)
+            numbers += (number for number, each in trace.all(ev.Signature) if each.old == owner)
+        else:
+            numbers = [trace.birth(trace.owner(each)) for each in self._inputs]
+        standing = (each for each in numbers if trace.stands(each, self._step.number))
+        return next(filter(None, map(self._facts.rewrite_around, standing)), None)
+
+    def _left_alone(self, op: int) -> Explanation:
+        """Why the op at the cast's old end was not converted."""
+        facts, name = self._facts, self._trace.op_name(op)
+        span = range(self._first_step, self._step.number + 1)
+        verdicts = [each for each in facts.steps_on(op, "verdict") if each.number in span]
+        made = facts.rewrite_around(born) if (born := self._trace.birth(op)) in span else None
+        changed = [each for each in facts.steps_on(op, "pattern") if each.number in span]
+        changed = [each for each in changed if each.outcome == "applied"]
+        if rewrite := made or next(iter(changed), None):
+            did = "built" if made else "updated"
+            text = (
+                f"{actor(rewrite)} {did} that {name} with the old value or type, and not with "
+                "the converted one"
+            )
+            return Explanation(
+                Cause("old-value", name), [text], [Evidence(text, rewrite.number)], 0
+            )
+        if not verdicts:
+            text = f"the driver never looked at {name}: {why_unvisited(facts, op)}"
+            return Explanation(Cause("unvisited", dialect_of(name)), [text], [], 0)
+        verdict = verdicts[-1]
+        if not verdict.legalized:
+            return Blockage(facts, Turn.of(verdict)).explain(with_rule=False)
+        rule = f" ({verdict.detail})" if verdict.detail else ""
+        sentences = [f"the target calls {name} legal{rule}, so no pattern was tried on it"]
+        evidence = [Evidence(verdict_line(verdict), verdict.number)]
+        if origin := facts.origin(op, verdict):
+            sentences.append(origin.text)
+            evidence.append(origin)
+        return Explanation(Cause("accepted", name), sentences, evidence, 0)

@@ -1,0 +1,35 @@
+"""Findings as plain text."""
+
+import textwrap
+from collections.abc import Iterator
+
+from rewritedbg.report.why.finding import Evidence, Finding
+from rewritedbg.text import one_line
+
+WIDTH = 100
+
+
+def finding_lines(finding: Finding) -> Iterator[str]:
+    yield one_line(finding.headline)
+    yield from finding.excerpt
+    yield from wrapped(finding.summary)
+    yield ""
+    margin = max((len(str(line.step or "")) for _, line in finding.lines()), default=0)
+    for line in finding.evidence:
+        yield from _tree(line, "", "", margin)
+    if finding.step:
+        yield ""
+        yield f"The root cause is at step {finding.step}."
+
+
+def wrapped(text: str) -> list[str]:
+    """Names and types are never broken, so they can be searched for and copied."""
+    return textwrap.wrap(one_line(text), WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _tree(line: Evidence, branch: str, indent: str, margin: int) -> Iterator[str]:
+    step = f"step {line.step:>{margin}}" if line.step else " " * (margin + 5)
+    yield f"  {step}  {branch}{one_line(line.text)}"
+    for position, child in enumerate(line.children, 1):
+        twig, below = ("└─ ", "   ") if position == len(line.children) else ("├─ ", "│  ")
+        yield from _tree(child, indent + twig, indent + below, margin)

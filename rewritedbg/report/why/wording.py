@@ -1,0 +1,71 @@
+"""How explanations spell passes, types and lists."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from rewritedbg.report.why.finding import Evidence
+from rewritedbg.trace import Step
+
+LISTED = 8
+"""How many like lines of evidence are shown before the rest are only counted."""
+
+_LONGEST_QUOTED = 240
+_SETTING = re.compile(r"([\w-]+)=(\{[^}]*\}|[^\s}]*)")
+_UNSET = ("", "0", "false", "{}")
+
+
+def pass_name(step: Step) -> str:
+    """The pass that a step lies in; empty if the trace does not say."""
+    enclosing = step.enclosing_pass
+    return enclosing.detail.partition("{")[0] if enclosing else ""
+
+
+def pass_label(step: Step) -> str:
+    """`pass_name` with the options that are set, if they are few. Never empty."""
+    enclosing = step.enclosing_pass
+    if enclosing is None:
+        return "the conversion"
+    name, _, settings = enclosing.detail.partition("{")
+    shown = " ".join(f"{k}={v}" for k, v in _SETTING.findall(settings) if v not in _UNSET)
+    return f"{name}{{{shown}}}" if 0 < len(shown) <= 48 else name
+
+
+def actor(step: Step) -> str:
+    """The pattern or fold that a step is."""
+    return f"pattern {step.detail}" if step.kind == "pattern" else "a fold"
+
+
+def sentence(text: str) -> str:
+    """With a capital and a full stop. A leading name keeps its case."""
+    if re.match(r"(the|a|an|its|it|pattern|no|every) ", text):
+        text = text[0].upper() + text[1:]
+    return text if text.endswith((".", '."', "?")) else text + "."
+
+
+def brief(text: str, limit: int = _LONGEST_QUOTED) -> str:
+    text = " ".join(text[: 2 * limit].split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def gist(message: str) -> str:
+    """A message without its numbers, symbols and quotations, so that like ones compare equal."""
+    return re.sub(r"'[^']*'|\"[^\"]*\"|<.*>|[@%][\w.$-]+|\w*\d\w*", "_", brief(message))
+
+
+def listed(words: Iterable[str], limit: int = 4) -> str:
+    """`a`, `a and b`, `a, b and c`; past the limit, `a, b and 7 others`."""
+    items = list(dict.fromkeys(words))
+    if len(items) > limit:
+        items[limit - 1 :] = [f"{len(items) - limit + 1} others"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def type_list(types: Sequence[str]) -> str:
+    return brief(types[0] if len(types) == 1 else f"({', '.join(types)})")
+
+
+def first_few(lines: Iterable[Evidence], count: int) -> list[Evidence]:
+    """The first of `count` lines. Only those that are shown are made."""
+    shown = list(islice(lines, LISTED))
+    return shown + [Evidence(f"… and {count - len(shown)} more")] * (count > len(shown))

@@ -1,0 +1,1 @@
+"""Questions answered by running again: checked advice, and reduction."""

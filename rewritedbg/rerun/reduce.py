@@ -1,0 +1,110 @@
+"""Cuts a failing input down to a few lines that fail for the same cause."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from rewritedbg.errors import UserError
+from rewritedbg.ir import Module, Op
+from rewritedbg.ir.cloning import clone
+from rewritedbg.ir.text import parse_module, print_module
+from rewritedbg.ir.verifier import InvalidOp, verify
+from rewritedbg.record.source import Source
+from rewritedbg.report.ir_text import module_text
+from rewritedbg.report.why import Finding, doubt, findings
+from rewritedbg.rerun.cuts import CUTS, Cut
+from rewritedbg.rerun.runs import repeatable, rerun
+from rewritedbg.rerun.scratch import Unconfinable
+from rewritedbg.text import counted
+from rewritedbg.trace import Snapshot, Trace
+
+
+class Reduction:
+    """`text` is the best so far at every moment, so `run` may be interrupted."""
+
+    def __init__(self, source: Source, trace: Trace) -> None:
+        """Raises `UserError` if there is nothing to reduce, or no way to rerun it."""
+        again = repeatable(source, trace)
+        if again is None:
+            raise UserError("reduce reruns its source, so it takes FILE [PASS…] or -- TOOL ARG…")
+        found = findings(trace)
+        if not found:
+            raise UserError(f"there is nothing to reduce: {doubt(trace) or 'the run is clean'}")
+        start = Snapshot(trace, 0)
+        if not (again.file and start.root):
+            raise UserError(
+                "reduce needs the tool's input as MLIR: record a command that names one .mlir or "
+                ".fir file, with a tool that the probe can enter"
+            )
+        self.finding: Finding = found[0]
+        self.reruns = 0
+        self._source = replace(again, case=None)
+        self._module = parse_module(module_text(start), "the input")
+        self._rejected: set[str] = set()
+        # The real tool may spell an op otherwise than we do, but every tool reads the generic form.
+        self._generic = False
+        if not self._accept(self._module.op):
+            self._generic = True
+            if not self._accept(self._module.op):
+                raise UserError(
+                    "the failure does not recur when the input is printed as MLIR and run again, "
+                    "so it cannot be reduced"
+                )
+
+    @property
+    def size(self) -> int:
+        return sum(1 for _ in self._module.op.walk())
+
+    def run(self, progress: Callable[[str], object] = lambda _: None) -> None:
+        before = None
+        while before != self.text:
+            before = self.text
+            for cut in CUTS:
+                self._exhaust(cut, progress)
+
+    def _exhaust(self, cut: Cut[Any], progress: Callable[[str], object]) -> None:
+        """Try runs of sites, halving their length. Later ones go first, as users do."""
+        count = len(cut.sites(self._module.op))
+        length = 1 if cut.singly else count
+        while length and count:
+            end = count
+            while end > 0:
+                start = max(end - length, 0)
+                state = f"{counted(self.size, 'op')} left after {counted(self.reruns, 'rerun')}"
+                progress(f"cutting {cut.name}: {state}")
+                root = clone(self._module.op)
+                cut.make(cut.sites(root)[start:end])
+                if self._accept(root):
+                    count = len(cut.sites(root))
+                end = min(start, count)
+            length = 0 if length == 1 else (min(length, count) + 1) // 2
+
+    def _accept(self, root: Op) -> bool:
+        """Keep a candidate if it is valid and its first finding is the one being reduced."""
+        try:
+            verify(root)
+        except InvalidOp:
+            return False
+        module = Module(root, self._module.aliases, self._module.resources)
+        text = print_module(module, self._generic)
+        if text in self._rejected:
+            return False
+        self.reruns += 1
+        try:
+            found = findings(rerun(replace(self._source, text=text)))
+        except Unconfinable:
+            raise
+        except UserError:
+            found = []
+        wanted = self.finding
+        if found and (found[0].kind, found[0].op, found[0].cause) == (
+            wanted.kind,
+            wanted.op,
+            wanted.cause,
+        ):
+            self._module, self.text = module, text
+            return True
+        self._rejected.add(text)
+        return False
