@@ -41,6 +41,10 @@ class Property:
     def accepts(self, value: Attribute) -> bool:
         return isinstance(value, self.kind)
 
+    def claims(self, value: Attribute) -> bool:
+        """Whether a value under its name in an attribute dictionary is this property."""
+        return True
+
     def is_next(self, cursor: Cursor) -> bool:
         """Whether one is written here. Asked when the property opens an optional group."""
         return cursor.at_attribute()

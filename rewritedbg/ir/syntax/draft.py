@@ -112,8 +112,7 @@ def sort_attributes(
     inherent = {**definition.defaults, **properties}
     others: dict[str, Attribute] = {}
     for name, value in attributes.items():
-        is_inherent = name in definition.properties or (
-            name == SEGMENTS and definition.has_segments
-        )
+        kind = definition.properties.get(name)
+        is_inherent = kind.claims(value) if kind else name == SEGMENTS and definition.has_segments
         (inherent if is_inherent else others)[name] = value
     return inherent or NO_ATTRIBUTES, others or NO_ATTRIBUTES

@@ -92,14 +92,18 @@ class Printer:
         """The op's attributes and properties, less defaults and those `printed` elsewhere."""
         definition = DEFINITIONS[op.name]
         declared = definition.properties if definition else {}
-        entries = tuple(
-            (name, value)
-            for name, value in (*op.properties.items(), *op.attributes.items())
+        entries = {
+            name: value
+            for name, value in op.properties.items()
             if name not in printed and not (name in declared and declared[name].default is value)
-        )
+        }
+        others = op.attributes.items()
+        entries |= {
+            name: value for name, value in others if name not in printed or name in declared
+        }
         if entries:
             self.word(keyword)
-            self.word(DictAttr(entries).text)
+            self.word(_spell_entries(entries))
 
     def declare_arguments(self, block: Block) -> None:
         """Say that the op's own syntax names an entry block's arguments, so it needs no label."""
