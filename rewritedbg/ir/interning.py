@@ -1,5 +1,6 @@
 """The root of all types and attributes: immutable, and equal only if they are the same object."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, dataclass_transform
 
@@ -7,7 +8,7 @@ MAX_SPELLING = 1 << 28
 """Aliases that nest can describe a text too long to hold; none this long is made."""
 
 _by_arguments: dict[tuple[Any, ...], Any] = {}
-_by_text: dict[tuple[type, str], Any] = {}
+_by_meaning: dict[tuple[Any, ...], Any] = {}
 
 
 class _Interning(type):
@@ -18,8 +19,22 @@ class _Interning(type):
             made = super().__call__(*arguments, **named)
             made.normalize()
             made.__dict__["text"] = made.spell()
-            found = _by_arguments[key] = _by_text.setdefault((cls, made.text), made)
+            # The parts count too: one kept as text is spelled like one that was parsed.
+            meaning = (
+                cls,
+                made.text,
+                *_parts(tuple([getattr(made, n) for n in made.__match_args__])),
+            )
+            found = _by_arguments[key] = _by_meaning.setdefault(meaning, made)
         return found
+
+
+def _parts(fields: tuple[Any, ...]) -> "Iterator[Attribute]":
+    for each in fields:
+        if isinstance(each, Attribute):
+            yield each
+        elif type(each) is tuple:
+            yield from _parts(each)
 
 
 @dataclass_transform(eq_default=False)

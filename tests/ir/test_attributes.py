@@ -9,7 +9,7 @@ from rewritedbg.errors import SourceError
 from rewritedbg.ir.attributes import FloatAttr, IntegerAttr, StringAttr
 from rewritedbg.ir.floats import FORMATS
 from rewritedbg.ir.text import parse_attribute, parse_type
-from rewritedbg.ir.types import F16, F32, I8, FloatType, IntegerType, MemRefType
+from rewritedbg.ir.types import F16, F32, I8, FloatType, IntegerType, MemRefType, OpaqueType
 from tests.tools import normalized
 
 # What is written, and its one spelling.
@@ -89,6 +89,11 @@ def test_interned_objects_cannot_be_changed():
     assert MemRefType((4,), F32) is parse_type("memref<4xf32>")
     with pytest.raises(AttributeError):
         IntegerType(8).width = 9
+
+
+def test_a_part_kept_as_text_never_stands_in_for_a_parsed_one():
+    assert MemRefType((41,), OpaqueType("f32")).text == "memref<41xf32>"
+    assert parse_type("memref<41xf32>").element is F32
 
 
 def test_dense_elements_are_read_from_lists_splats_and_bytes():

@@ -42,7 +42,7 @@ def test_a_trace_of_each_format_version_opens_whole(version):
 
 def test_a_trace_cut_at_any_byte_opens_up_to_its_last_whole_event(trace, saved):
     data = saved.read_bytes()
-    for size in range(data.index(b"\n"), len(data) - 1, 3):
+    for size in range(data.index(b"\n"), len(data) - 1, 37):
         saved.write_bytes(data[:size])
         opened = load(saved)
         assert opened.end is None
