@@ -8,6 +8,7 @@ from rewritedbg.ir import Attributes, Op, Type, Value
 from rewritedbg.ir.attributes import FALSE, IntegerAttr
 from rewritedbg.ir.dialects.llvm.types import StructType
 from rewritedbg.ir.types import I32
+from rewritedbg.lowerings.core.arith.extended import require_one_row
 from rewritedbg.lowerings.llvm import build
 from rewritedbg.lowerings.llvm.converter import LLVMTypeConverter
 from rewritedbg.lowerings.llvm.elementwise import (
@@ -68,6 +69,7 @@ def _lower_formula(
 def _lower_to_flagged(
     target: str, flags: Attributes, op: Op, operands: Sequence[Value], rewriter: Rewriter
 ) -> None:
+    require_one_row(op, operands[0])
     replace_elementwise(op, operands, rewriter, target, flags)
 
 

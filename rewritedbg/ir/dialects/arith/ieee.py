@@ -122,14 +122,18 @@ def convert_exactly(a: FloatAttr, target: FloatFormat) -> int | None:
     if not is_nan(a):
         bits = target.encode(a.value)
         converted = target.decode(bits)
+        if not target.signed:  # It has no zero, yet LLVM takes its smallest value for one.
+            return bits if converted == a.value or not a.value else None
         keeps_sign = a.value or math.copysign(1, converted) == math.copysign(1, a.value)
         return bits if converted == a.value and keeps_sign else None
     source = a.type.format
     if is_signalling(a) or target.specials == "none":
         return None
+    if source.specials == "nan-negative-zero":
+        return target.encode(math.nan)
+    if not source.fraction_bits:  # LLVM widens the empty payload, and gets an infinity.
+        return target.encode(math.inf)
     nan = target.encode(-math.nan if is_negative(a) else math.nan)
-    if source.specials != "ieee":
-        return nan
-    payload = a.bits & _quiet_bit(source) - 1
+    payload = a.bits & (1 << source.fraction_bits) - 1
     kept, lost = divmod(payload << target.fraction_bits, 1 << source.fraction_bits)
     return nan | kept if target.specials == "ieee" and not lost else None

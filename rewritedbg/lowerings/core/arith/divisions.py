@@ -58,7 +58,8 @@ def _signed_floor(build: _Integers, a: Value, b: Value) -> Value:
     """One less than the quotient, if that is inexact and the signs differ."""
     quotient, is_inexact = build.divide(a, b)
     is_high = build.apply("andi", is_inexact, build.compare_signs("ne", a, b, build.constant(0)))
-    lower = build.apply("addi", quotient, build.constant(-1))
+    # MLIR 22 zero-extends this -1 from 64 bits, which is wrong for wider types. So do we.
+    lower = build.apply("addi", quotient, build.constant((1 << 64) - 1))
     return build.apply("select", is_high, lower, quotient)
 
 

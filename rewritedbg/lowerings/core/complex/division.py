@@ -13,7 +13,7 @@ Parts = tuple[Value, Value]
 
 class Emit(Protocol):
     def __call__(self, kind: str | float, /, *operands: Value) -> Value:
-        """A constant, a comparison such as `oeq`, or: add sub mul div abs copysign and or select."""
+        """A constant, a comparison such as `oeq`, or add sub mul div abs copysign and or select."""
 
 
 def algebraic(emit: Emit, lhs: Parts, rhs: Parts) -> Parts:
