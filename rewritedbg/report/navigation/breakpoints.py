@@ -1,0 +1,138 @@
+"""Breakpoints. The run is over, so each is simply the list of the steps where it stops."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from rewritedbg.errors import UserError, did_you_mean
+from rewritedbg.report.navigation.selecting import ops_of_shapes, steps_of_patterns
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.outline import Sort
+from rewritedbg.trace import events as ev
+
+FORMS = {
+    "pattern:NAME": "each attempt of a pattern; * stands for any text",
+    "op:NAME": "each op of that name, as the driver comes to it",
+    "line:N": "the ops from a line of the input; also FILE:N",
+    "type:TYPE": "the ops that take or give a type",
+    "decline": "a pattern declines",
+    "rollback": "work is undone",
+    "cast": "a cast is made or settled",
+    "signature": "a block's signature is converted",
+    "failure": "an op, a cast or a pass fails",
+}
+
+
+class Breakpoint(NamedTuple):
+    spec: str
+    steps: list[int]
+
+
+def breakpoint_at(index: Index, spec: str) -> Breakpoint:
+    """Raises `UserError` if `spec` names nothing in the trace. Its prefix may be left out."""
+    spec = spec.strip()
+    if spec in _EVENTS:
+        return Breakpoint(spec, sorted(set(_EVENTS[spec](index)) - {0}))
+    kind, _, argument = spec.partition(":")
+    if kind in _FINDERS and not argument.startswith(":"):
+        kinds, argument = [kind], argument.strip()
+    else:
+        kinds, argument = list(_FINDERS), spec
+    for kind in kinds if argument else ():
+        if (steps := _FINDERS[kind](index, argument)) is not None:
+            return Breakpoint(f"{kind}:{argument}", sorted(set(steps)))
+    trace = index.trace
+    known = [
+        *_EVENTS,
+        *(each.name for each in trace.patterns),
+        *(each.name for each in trace.shapes),
+    ]
+    what = kinds[0] if len(kinds) == 1 else "pattern, op, line, type or event"
+    hint = did_you_mean(argument, set(known) - {argument})
+    raise UserError(f"cannot break on '{spec}': this run has no such {what}{hint}")
+
+
+def _on_pattern(index: Index, name: str) -> list[int] | None:
+    patterns = enumerate(index.trace.patterns[1:], 1)
+    numbers = {n for n, each in patterns if _is_named(each.name, name) or each.full_name == name}
+    return steps_of_patterns(index, numbers) if numbers else None
+
+
+def _on_op(index: Index, name: str) -> list[int] | None:
+    shapes = {n for n, shape in enumerate(index.trace.shapes[1:], 1) if _is_named(shape.name, name)}
+    return _arrivals(index, ops_of_shapes(index.trace, shapes)) if shapes else None
+
+
+def _on_line(index: Index, place: str) -> list[int] | None:
+    found = re.fullmatch(r"(?:(.*):)?([0-9]{1,9})", place)
+    if not found or not int(found[2]):
+        return None
+    trace, file, line = index.trace, found[1], int(found[2])
+    nodes = (slot.node for slot in trace.layout.slots.values())
+    ops = [
+        node.id
+        for node in nodes
+        if type(node) is ev.Create
+        and node.line == line
+        and (not file or f"/{trace.texts[node.file]}".endswith(f"/{file.lstrip('/')}"))
+    ]
+    return _arrivals(index, ops) if ops else None
+
+
+def _on_type(index: Index, type_: str) -> list[int] | None:
+    trace, whole_word = index.trace, re.compile(rf"(?:(?<!\w)|(?<=[\d?]x)){re.escape(type_)}(?!\w)")
+    texts = {number for number, text in enumerate(trace.texts) if whole_word.search(text)}
+    results = {
+        number: places
+        for number, shape in enumerate(trace.shapes)
+        if (places := [at for at, each in enumerate(shape.result_types) if each in texts])
+    }
+    values = []
+    for slot in trace.layout.slots.values():
+        node = slot.node
+        if isinstance(node, ev.Block):
+            values += [
+                v for v, each in zip(node.arguments, node.types, strict=False) if each in texts
+            ]
+        elif node.shape in results:
+            values += [node.results[at] for at in results[node.shape]]
+    makers = {trace.owner(value) for value in values}
+    holders = {trace.node(trace.layout.slots[n].region).id for n in makers if not trace.op_name(n)}
+    users = {user for value in values for user in trace.ever_used_by(value)}
+    return _arrivals(index, makers | holders | users) if values else None
+
+
+def _is_named(name: str, wanted: str) -> bool:
+    return name == wanted or ("*" in wanted and fnmatchcase(name, wanted))
+
+
+def _arrivals(index: Index, ops: Iterable[int]) -> list[int]:
+    """The steps at which the driver comes to these ops, without those nested for the same op."""
+    events, parents = index.outline.events, index.trace.parents
+    return [
+        step
+        for step in index.outline.about(ops)
+        if events[parents[step]].op != events[step].op or events[parents[step]].kind == "pass"
+    ]
+
+
+def _cast_steps(index: Index) -> list[int]:
+    return [life[0] for life in index.casts.lifetimes.lives] + index.outline.of_kind("cast")
+
+
+_FINDERS: dict[str, Callable[[Index, str], list[int] | None]] = {
+    "line": _on_line,
+    "pattern": _on_pattern,
+    "op": _on_op,
+    "type": _on_type,
+}
+_EVENTS: dict[str, Callable[[Index], Iterable[int]]] = {
+    "decline": lambda index: index.outline.of_sorts([Sort.DECLINE]),
+    "rollback": lambda index: index.outline.of_sorts([Sort.ROLLBACK]),
+    "failure": lambda index: index.outline.of_sorts([Sort.FAILURE]),
+    "cast": _cast_steps,
+    "signature": lambda index: (step for step, _ in index.trace.all(ev.Signature)),
+}

@@ -1,0 +1,147 @@
+"""What `show` prints."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from rewritedbg.report.views.attempt import candidates, declining_line, work_of
+from rewritedbg.report.views.casts import live_users
+from rewritedbg.report.views.details import step_lines
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import not_captured, plain
+from rewritedbg.report.views.mapping import Entry
+from rewritedbg.report.views.tree import Tree, function_around
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
+
+Json = dict[str, Any]
+
+
+class Shown:
+    """A step, and the function around it."""
+
+    def __init__(self, trace: Trace, step: int, whole: bool = False) -> None:
+        self.trace, self.step, self.index = trace, step, Index(trace)
+        self.snapshot = snapshot = Snapshot(trace, step)
+        self.tree = Tree(self.index, step)
+        op = Step(trace, step).op if step and not whole else 0
+        self.function = function_around(snapshot, op)
+        self._functions = self._with_successor()
+        self._holds = cache(self._holds_region)
+
+    def _with_successor(self) -> list[int]:
+        """A function that was converted has left its body to the op that was put before it."""
+        function, snapshot = self.function, self.snapshot
+        if not function:
+            return []
+        replaced = snapshot.replaced_at(function)
+        before = snapshot.previous(function) if replaced else 0
+        return [before, function] if before and self.trace.birth(before) == replaced else [function]
+
+    def _holds_region(self, region: int) -> bool:
+        owner = self.trace.node(region).id
+        return any(op in self._functions for op in (owner, *self.snapshot.ancestors(owner)))
+
+    def _is_inside(self, node: int) -> bool:
+        return self.function == self.snapshot.root or self._holds(self.snapshot.region_of(node))
+
+    def _entries(self) -> Iterator[Entry]:
+        for entry in self.index.mapping.entries(self.step):
+            if any(
+                self._is_inside(self.trace.owner(each)) for each in entry.old[:1] + entry.new[:1]
+            ):
+                yield entry
+
+    def text(self) -> str:
+        ir = [line for function in self._functions for line in self.tree.lines(function)]
+        sections = {
+            "OP TREE": [*not_captured(self.trace, "ir"), *ir],
+            "PATTERN": step_lines(self.index, self.step),
+            "VALUE MAPPING": self.index.mapping.lines(self.step, self._entries()),
+            "CASTS": self.index.cast_lines(self.step, self._is_inside),
+        }
+        parts = [f"{title}\n{plain(lines)}" for title, lines in sections.items()]
+        return "\n\n".join([f"step {self.step}/{len(self.trace)}", *parts])
+
+    def json(self) -> Json:
+        trace, snapshot, index = self.trace, self.snapshot, self.index
+        step = Step(trace, self.step) if self.step else None
+        casts = [
+            op for op in index.casts.at(snapshot) if self._is_inside(op) and snapshot.exists(op)
+        ]
+        needs = [n for n in index.commit.needs(snapshot) if self._is_inside(trace.owner(n.value))]
+        return {
+            "step": self.step,
+            "steps": len(trace),
+            "kind": step and step.kind,
+            "op": (step and step.op_name) or None,
+            "outcome": step and step.outcome,
+            "ir": "\n".join(self.tree.text(function) for function in self._functions),
+            "pattern": self._attempt(step) if step and step.pattern else None,
+            "mapping": [self._entry(e) for e in self._entries() if trace.stands(e.step, self.step)],
+            "casts": [self._cast(op) for op in casts],
+            "needed_casts": [
+                self._crossing("source", each.inputs, (each.value,)) for each in needs
+            ],
+            "missing": trace.header.missing,
+        }
+
+    def _names(self, values: ev.Ids) -> list[str]:
+        return [self.trace.value_name(each) for each in values]
+
+    def _types(self, values: ev.Ids) -> list[str]:
+        return [self.snapshot.type_of(each) for each in values]
+
+    def _entry(self, entry: Entry) -> Json:
+        return {
+            "from": ", ".join(self._names(entry.old)),
+            "to": self._names(entry.new),
+            "from_types": self._types(entry.old),
+            "to_types": self._types(entry.new),
+            "step": entry.step,
+        }
+
+    def _crossing(self, kind: str, inputs: ev.Ids, results: ev.Ids) -> Json:
+        return {
+            "kind": kind,
+            "from": self._types(inputs),
+            "to": self._types(results),
+            "inputs": self._names(inputs),
+            "results": self._names(results),
+            "users": [self.trace.op_name(op) for op in live_users(self.snapshot, results)],
+        }
+
+    def _cast(self, op: int) -> Json:
+        cast = self.index.casts.cast(op, self.snapshot)
+        facts = {"step": cast.made, "fates": [fate._asdict() for fate in cast.fates]}
+        return self._crossing(cast.kind, cast.inputs, cast.results) | facts
+
+    def _attempt(self, step: Step) -> Json:
+        trace, pattern, work = self.trace, step.pattern, work_of(step)
+        assert pattern
+        operands = Snapshot(trace, step.number - 1).operands(step.op) if step.op else ()
+        return {
+            "name": pattern.name,
+            "root": step.op_name,
+            "benefit": pattern.benefit,
+            "outcome": step.outcome,
+            "reason": step.reason,
+            "source": (pattern.file and f"{pattern.file}:{declining_line(step) or pattern.line}")
+            or None,
+            "operands": self._names(operands),
+            "remapped": work.remapped and [self._names(each) for each in work.remapped],
+            "created": [name for node in work.created if (name := trace.op_name(node))],
+            "types": [
+                {
+                    "from": trace.texts[each.type],
+                    "to": each.to and [trace.texts[to] for to in each.to],
+                }
+                for each in work.types
+            ],
+            "candidates": [
+                {"name": name, "benefit": benefit, "outcome": tried and tried.outcome}
+                for name, benefit, tried in candidates(step)
+            ],
+        }

@@ -1,0 +1,87 @@
+"""One attempt of a pattern: what it was given, what it asked, and what it did."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rewritedbg.trace import Step
+from rewritedbg.trace import events as ev
+
+
+class Candidate(NamedTuple):
+    """A fold, or a pattern that could take the op."""
+
+    name: str
+    benefit: int | None
+    step: Step | None
+    """`None` if it was not tried."""
+
+
+@dataclass
+class Work:
+    """A step's own events, sorted by kind."""
+
+    remapped: tuple[ev.Ids, ...] | None = None
+    types: list[ev.ConvertType] = field(default_factory=list)
+    signatures: list[ev.Signature] = field(default_factory=list)
+    created: list[int] = field(default_factory=list)
+    replaced: list[ev.Replace] = field(default_factory=list)
+    modified: dict[int, None] = field(default_factory=dict)
+    erased: list[int] = field(default_factory=list)
+    moves: int = 0
+    unreported: int = 0
+    unread: int = 0
+    """How many events were past the limit."""
+
+
+def work_of(step: Step, limit: int | None = None) -> Work:
+    positions = step.positions[:limit]
+    work = Work(unread=len(step.positions) - len(positions))
+    for event in step.trace.events[positions.start : positions.stop]:
+        match event:
+            case ev.Create() | ev.Block():
+                work.created.append(event.id)
+            case ev.Modify() | ev.Arguments():
+                work.modified[event.id] = None
+            case ev.Erase():
+                work.erased.append(event.id)
+            case ev.Replace():
+                work.replaced.append(event)
+            case ev.ConvertType():
+                work.types.append(event)
+            case ev.Remap() if work.remapped is None:
+                work.remapped = event.operands
+            case ev.Signature():
+                work.signatures.append(event)
+            case ev.Move():
+                work.moves += 1
+            case ev.Unreported():
+                work.unreported += event.count
+    return work
+
+
+def candidates(step: Step) -> Iterator[Candidate]:
+    """For a verdict or an attempt: all that was tried on its op, then what was not."""
+    trace, parent = step.trace, step.parent
+    verdict = step if step.kind == "verdict" else parent
+    is_verdict = verdict and verdict.kind == "verdict"
+    tried = set()
+    for each in verdict.children() if verdict and is_verdict else [step]:
+        if each.kind in ("fold", "pattern"):
+            pattern = each.pattern
+            name, benefit = (pattern.name, pattern.benefit) if pattern else ("fold", None)
+            tried.add(name)
+            yield Candidate(name, benefit, each)
+    run, roots = trace.conversion_at(step.number), (step.op_name, "")
+    for number in run.event.patterns if run else ():
+        pattern = trace.patterns[number]
+        if pattern.root in roots and pattern.name not in tried:
+            yield Candidate(pattern.name, pattern.benefit, None)
+
+
+def declining_line(step: Step) -> int:
+    """The line of the pattern's file that declined; 0 if none is known."""
+    ending = step.trace.outcomes.get(step.number)
+    return ending.line if ending else 0

@@ -1,0 +1,105 @@
+"""Other ways to see the IR: as it would be once committed, and before beside after."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from rewritedbg.report.views.casts import crossing
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import Span, line, muted, value_link, value_links
+from rewritedbg.report.views.mapping import CAST
+from rewritedbg.report.views.tree import CREATED, ERASED, PLAIN, Mark, Overlay, Piece, Tree
+from rewritedbg.trace import Snapshot
+from rewritedbg.trace.events import Ids
+from rewritedbg.trace.snapshot import OpState
+
+_NEEDED = Mark("?", "warning", "", "the commit would make it")
+_REMOVED = ERASED._replace(note="")
+
+
+class Committed(Snapshot):
+    """Users have the values that the commit would give them."""
+
+    def __init__(self, index: Index, step: int) -> None:
+        super().__init__(index.trace, step)
+        self._mapping, self._is_waiting = index.mapping, step < index.commit.step_of(step)
+
+    def is_replaced(self, value: int) -> bool:
+        entry = self._mapping.entry((value,), self.step) if self._is_waiting else None
+        return entry is not None and not entry.is_cast
+
+    def operands(self, op: int) -> Ids:
+        return tuple(
+            (self.is_replaced(each) and self._mapping.stand_in(each, self)) or each
+            for each in super().operands(op)
+        )
+
+    def op(self, op: int) -> OpState:
+        return super().op(op)._replace(operands=self.operands(op))
+
+
+class CommittedTree(Tree):
+    """Replaced ops are gone, and the source casts that their users would need are there."""
+
+    def __init__(self, index: Index, step: int, folded: Collection[int] = ()) -> None:
+        super().__init__(index, step, folded)
+        self.layout = Overlay(self.trace, step, step)
+        self._committed = Committed(index, step)
+        self._present: dict[int, bool] = {}
+
+    def is_present(self, node: int) -> bool:
+        def own(node: int, around: bool) -> bool:
+            return around and self.layout.stands(node) and not self.snapshot.replaced_at(node)
+
+        return self.inherited(node, self._present, True, own)
+
+    def unfolded(self, node: int) -> list[Piece]:
+        if not self.layout.stands(node):
+            return []
+        if not self.is_present(node):
+            parent = self.layout.parent(node)
+            is_outermost = parent and self.is_present(parent) and not self.layout.is_block(node)
+            return self._casts_for(self.snapshot.op(node).results) if is_outermost else []
+        pieces = self.worded(self._committed, node, self.mark(node))
+        signature = self.index.signatures.get(node)
+        return (
+            pieces + self._casts_for(self.snapshot.arguments(signature.old))
+            if signature
+            else pieces
+        )
+
+    def _casts_for(self, values: Ids) -> list[Piece]:
+        trace, pieces = self.trace, []
+        for value in filter(self._committed.is_replaced, values):
+            if need := self.index.commit.need(value, self.snapshot):
+                inputs = [Span(" "), *value_links(trace, need.inputs)] if need.inputs else []
+                types = crossing(self.snapshot, need.inputs, (value,))
+                text = line(
+                    value_link(trace, value), " = ", Span(CAST, "op"), inputs, muted(" : "), types
+                )
+                pieces.append(Piece(list(text.spans), _NEEDED))
+        return pieces
+
+
+class DiffTree(Tree):
+    """What the steps from `first` to `last` change, both ends taken as if committed."""
+
+    def __init__(self, index: Index, first: int, last: int, folded: Collection[int] = ()) -> None:
+        super().__init__(index, last, folded)
+        self.layout = Overlay(self.trace, last, first - 1)
+        self._before, self._after = CommittedTree(index, first - 1), CommittedTree(index, last)
+
+    def unfolded(self, node: int) -> list[Piece]:
+        old, new = (tree.unfolded(node) for tree in (self._before, self._after))
+        kept = [piece.spans for piece in old if any(piece.spans == each.spans for each in new)]
+        # Where both sides have regions, their rows are shown once, under the new text.
+        opens = any(piece.region for piece in new)
+        removed = [
+            Piece(spans, _REMOVED, 0 if opens else region)
+            for spans, _, region in old
+            if spans not in kept
+        ]
+        added = [
+            Piece(spans, PLAIN if spans in kept else CREATED, region) for spans, _, region in new
+        ]
+        return removed + added

@@ -1,0 +1,292 @@
+"""What a step did and why, in words: the lines of the pattern pane."""
+
+from __future__ import annotations
+
+import textwrap
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import groupby
+
+from rewritedbg.report.views.attempt import Work, candidates, declining_line, work_of
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import (
+    ARROW,
+    BLANK,
+    Line,
+    Link,
+    Span,
+    field,
+    fields,
+    joined,
+    line,
+    muted,
+    not_captured,
+    op_link,
+    place_link,
+    remark,
+    step_link,
+    type_spans,
+    typed,
+    value_link,
+    value_links,
+)
+from rewritedbg.report.views.outline import label, outcome_spans
+from rewritedbg.report.views.signature import signature_lines
+from rewritedbg.report.views.syntax import python_spans
+from rewritedbg.text import counted
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
+
+_EVENTS_READ = 1000
+_NAMED = 12
+
+
+def step_lines(index: Index, number: int) -> Iterator[Line]:
+    if number:
+        yield from _Details(index, Step(index.trace, number)).lines()
+    else:
+        yield remark("The run took no step.")
+        yield from problem_lines(index.trace, 0)
+
+
+def problem_lines(trace: Trace, step: int) -> Iterator[Line]:
+    """The diagnostics and the crash that came during a step."""
+    for kind in (ev.Crash, ev.Diagnostic):
+        positions = trace.positions(kind)
+        first, last = (
+            bisect_left(positions, at) for at in (trace.starts[step], trace.end_of(step))
+        )
+        for event in map(trace.events.__getitem__, positions[first:last]):
+            if isinstance(event, ev.Crash):
+                yield field("crash", Span(event.message, "bad"))
+                yield from (field("", muted(frame)) for frame in event.frames)
+            elif isinstance(event, ev.Diagnostic):
+                role = "bad" if event.severity == "error" else "muted"
+                yield field(event.severity, Span(event.message, role))  # type: ignore[arg-type]
+
+
+def answer_spans(trace: Trace, answer: ev.ConvertType) -> list[Span]:
+    asked = [Span(trace.texts[answer.type], "type"), ARROW]
+    if answer.to is not None:
+        return [*asked, *type_spans(trace.texts[each] for each in answer.to)]
+    reason = trace.texts[answer.reason]
+    return [*asked, Span("no conversion", "bad"), muted(f": {reason}" if reason else "")]
+
+
+class _Details:
+    def __init__(self, index: Index, step: Step) -> None:
+        self.index, self.trace, self.step = index, index.trace, step
+        self.snapshot = Snapshot(self.trace, step.number)
+
+    def lines(self) -> Iterator[Line]:
+        step = self.step
+        yield self._headline()
+        if step.reason:
+            yield field("reason", Span(step.reason, "strong"))
+        elif step.outcome == "declined":
+            silent = [remark("none was given")]
+            yield from fields("reason", list(not_captured(self.trace, "reasons")) or silent)
+        elif step.outcome == "unknown":
+            unended = [remark("the trace does not say how this step ended")]
+            yield from fields("outcome", list(not_captured(self.trace, "outcomes")) or unended)
+        yield from self._declining_code()
+        yield from problem_lines(self.trace, step.number)
+        match step.kind:
+            case "pass":
+                yield from self._pass()
+            case "verdict":
+                yield from self._verdict()
+            case "commit":
+                yield from self._commit()
+            case "cast":
+                yield from self._cast()
+            case _:
+                yield from self._attempt()
+
+    def _headline(self) -> Line:
+        step, pattern = self.step, self.step.pattern
+        if pattern is None:
+            return line(
+                label(self.index.outline.summary(step.number)._replace(reason=None)), hang=2
+            )
+        sign, word = outcome_spans(step.outcome)
+        benefit = muted("" if pattern.benefit is None else f"  benefit {pattern.benefit}")
+        root, name = op_link(self.trace, step.op), Span(pattern.name, "pattern")
+        return line(sign, root, ARROW, name, "  ", word, benefit, hang=2)
+
+    def _declining_code(self) -> Iterator[Line]:
+        pattern, number = self.step.pattern, declining_line(self.step)
+        if pattern and number >= pattern.line:
+            for text in pattern.code.splitlines()[number - pattern.line :][:1]:
+                place = Link("place", number, pattern.file)
+                yield field(f"line {number}", python_spans(text.strip()), link=place)
+
+    def _op(self) -> Iterator[Line]:
+        if op := self.step.op:
+            yield field("op", self.index.wording.line(self.snapshot, op), link=Link("node", op))
+
+    def _pass(self) -> Iterator[Line]:
+        step, trace, last = self.step, self.trace, self.step.last_nested
+        if step.op:
+            yield field("runs on", op_link(trace, step.op))
+        if last > step.number:
+            count = muted(f"{last - step.number:,} inside it, up to ")
+            yield field("steps", count, step_link(last))
+        run = trace.conversion_at(step.number + 1) if last > step.number else None
+        if run:
+            mode = "" if run.event.mode == "unknown" else f"{run.event.mode} "
+            patterns = f", {counted(len(run.event.patterns), 'pattern')}" * bool(run.event.patterns)
+            rollback = "on" if run.event.rollback else "off"
+            yield field("driver", f"{mode}conversion{patterns}, rollback {rollback}")
+            yield from fields("target", map(line, run.event.rules))
+        yield from self._effects(work_of(step, _EVENTS_READ))
+        if step.number == 1:
+            yield from fields("note", map(remark, trace.header.notes))
+
+    def _verdict(self) -> Iterator[Line]:
+        step = self.step
+        rule = [line(step.detail)] if step.detail else not_captured(self.trace, "verdicts")
+        yield from fields("rule", rule)
+        yield from self._op()
+        if step.op and (birth := self.trace.birth(step.op)):
+            maker = Step(self.trace, birth)
+            name = Span(maker.detail if maker.pattern else maker.kind, "pattern")
+            yield field("made by", name, muted(" at "), step_link(birth))
+        if step.outcome in ("illegal", "no-rule"):
+            none = [remark("no pattern was tried on this op")]
+            yield from fields("tried", list(self._candidates()) or none)
+
+    def _commit(self) -> Iterator[Line]:
+        trace, number = self.trace, self.step.number
+        yield field("meaning", "users get the new values, and the replaced ops are erased")
+        casts = trace.positions(ev.Cast)
+        made = bisect_left(casts, trace.end_of(number)) - bisect_left(casts, trace.starts[number])
+        if "casts" not in trace.header.missing:
+            yield field("made", counted(made, "source cast"), muted(" for users of an old type"))
+        yield field("to settle", counted(self.index.casts.lifetimes.count(number), "cast"))
+
+    def _cast(self) -> Iterator[Line]:
+        yield from self._op()
+        if self.step.outcome in _CAST_OUTCOMES:
+            yield field("meaning", _CAST_OUTCOMES[self.step.outcome])
+        yield from self._effects(work_of(self.step, _EVENTS_READ))
+
+    def _attempt(self) -> Iterator[Line]:
+        step, work = self.step, work_of(self.step, _EVENTS_READ)
+        if step.kind == "rollback" and (parent := step.parent) and parent.kind != "pass":
+            yield field("undoes", self.index.outline.line(parent.number).spans, link=_at(parent))
+        elif step.kind in ("pattern", "fold"):
+            yield from self._op()
+        if step.kind == "pattern":
+            yield from fields("operands", self._operands(work))
+            answers = [line(answer_spans(self.trace, each)) for each in work.types]
+            yield from fields("types", answers or not_captured(self.trace, "types"))
+        yield from self._effects(work)
+        for signature in work.signatures:
+            yield from signature_lines(self.index, signature, self.snapshot)
+        if step.kind in ("pattern", "fold"):
+            yield from fields("others", self._candidates())
+        if step.pattern:
+            yield from self._source(step.pattern)
+
+    def _operands(self, work: Work) -> Iterator[Line]:
+        step = self.step
+        operands = Snapshot(self.trace, step.number - 1).operands(step.op) if step.op else ()
+        if work.remapped is None:
+            yield from (line(typed(self.snapshot, (each,))) for each in operands)
+            return
+        for old, new in zip(operands, work.remapped, strict=False):
+            if new == (old,):
+                yield line(typed(self.snapshot, new), muted("  as it is"))
+            else:
+                yield line(value_link(self.trace, old), ARROW, typed(self.snapshot, new))
+
+    def _effects(self, work: Work) -> Iterator[Line]:
+        trace = self.trace
+        if work.created:
+            yield field("created", self._names(work.created))
+        yield from fields("replaced", map(self._replacement, work.replaced[:_NAMED]))
+        if len(work.replaced) > _NAMED:
+            yield field("", muted(f"and {len(work.replaced) - _NAMED} more"))
+        if work.modified:
+            yield field("modified", self._names(list(work.modified)))
+        if work.moves:
+            yield field("moved", counted(work.moves, "run") + " of ops or blocks")
+        if work.erased:
+            is_undoing = trace.undone.get(trace.birth(work.erased[0])) == self.step.number
+            yield field("took back" if is_undoing else "erased", self._names(work.erased))
+        if work.unreported:
+            changes = counted(work.unreported, "change")
+            yield field("unseen", Span(f"{changes} made without the rewriter's notice", "warning"))
+        if work.unread:
+            yield field("", muted(f"and {work.unread:,} more events"))
+
+    def _replacement(self, event: ev.Replace) -> Line:
+        values = tuple(value for values in event.values for value in values)
+        new = [muted(" with "), *value_links(self.trace, values)] if values else []
+        return line(op_link(self.trace, event.op), new)
+
+    def _names(self, nodes: list[int]) -> list[Span]:
+        """Runs of like ops are counted."""
+
+        def name(node: int) -> str:
+            is_cast = node in self.index.casts.ops
+            return "cast" if is_cast else self.trace.op_name(node) or self.trace.block_name(node)
+
+        runs = [(key, list(run)) for key, run in groupby(nodes, name)]
+        named = [
+            [Span(key, "op", Link("node", run[0])), muted(f" ×{len(run)}" * (len(run) > 1))]
+            for key, run in runs[:_NAMED]
+        ]
+        rest = sum(len(run) for _, run in runs[_NAMED:])
+        return [*joined(named), muted(f" and {rest} more" * bool(rest))]
+
+    def _candidates(self) -> Iterator[Line]:
+        for name, benefit, step in candidates(self.step):
+            about = [
+                Span(name, "pattern"),
+                muted(f" (benefit {benefit})" * (benefit not in (None, 1))),
+            ]
+            if step is None:
+                yield line(muted("· "), about, muted("  not tried"))
+            elif step.number != self.step.number:
+                sign, word = outcome_spans(step.outcome)
+                reason = muted(f": {step.reason}" if step.reason else "")
+                at = [muted(" at "), step_link(step.number)]
+                yield line(sign, about, "  ", word, at, reason, link=_at(step))
+
+    def _source(self, pattern: ev.Pattern) -> Iterator[Line]:
+        if pattern.full_name and pattern.full_name != pattern.name:
+            yield field("full name", muted(pattern.full_name))
+        if not pattern.file:
+            return
+        declined = declining_line(self.step)
+        shown = pattern.file.removeprefix("rewritedbg/")
+        yield field("source", place_link(pattern.file, declined or pattern.line, shown))
+        code = textwrap.dedent(pattern.code).splitlines()
+        if code:
+            yield BLANK
+        width = len(str(pattern.line + len(code)))
+        for number, text in enumerate(code, pattern.line):
+            is_it = number == declined
+            yield line(
+                Span("▶" if is_it else " ", "bad"),
+                Span(f"{number:>{width}} ", "faint"),
+                python_spans(text.expandtabs(4)),
+                link=Link("place", number, pattern.file),
+                tone="changed" if is_it else "",
+                note="declined here" * is_it,
+            )
+
+
+def _at(step: Step) -> Link:
+    return Link("step", step.number)
+
+
+_CAST_OUTCOMES = {
+    "cancelled": "it and another cast undo each other, so users get the value from before both",
+    "unused": "nothing but other casts uses it, so it is erased",
+    "materialized": "the type converter built real ops in its place",
+    "stayed": "it is still needed, and stays in the IR for a later pass",
+    "failed": "it is still needed, and nothing could be built in its place",
+}

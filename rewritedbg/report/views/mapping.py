@@ -1,0 +1,153 @@
+"""The value mapping: what stands for each replaced value at a step."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from rewritedbg.report.views.lines import (
+    ARROW,
+    Line,
+    Link,
+    Span,
+    line,
+    muted,
+    not_captured,
+    remark,
+    typed,
+)
+from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace import events as ev
+
+_LONGEST_CHAIN = 64
+
+
+class Entry(NamedTuple):
+    step: int
+    old: ev.Ids
+    new: ev.Ids
+    """Empty for a result that was dropped."""
+    is_cast: bool
+    """Whether it only leads to a cast of `old`, which is not replaced."""
+
+
+class Mapping:
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self._positions = sorted(trace.positions(ev.Replace) + trace.positions(ev.Map))
+
+    @cached_property
+    def _maps(self) -> dict[ev.Ids, list[int]]:
+        """Where the `Map` events of each tuple are. `Replace` events are found by their op."""
+        events: list[Any] = self.trace.events
+        found: dict[ev.Ids, list[int]] = {}
+        for position in self.trace.positions(ev.Map):
+            found.setdefault(events[position].old, []).append(position)
+        return found
+
+    def prepare(self) -> None:
+        _ = self._maps
+
+    def _entries_at(self, position: int) -> list[Entry]:
+        trace = self.trace
+        event: Any = trace.events[position]
+        step = trace.step_at(position)
+        if type(event) is ev.Map:
+            maker: Any = trace.node(trace.owner(event.new[0])) if event.new else None
+            is_cast = type(maker) is ev.Create and maker.operands == event.old
+            return [Entry(step, event.old, event.new, is_cast and is_cast_op(trace, maker.id))]
+        results = getattr(trace.node(event.op), "results", ())
+        pairs = zip(results, event.values, strict=False)
+        return [Entry(step, (old,), new, False) for old, new in pairs]
+
+    def all(self) -> Iterator[Entry]:
+        for position in self._positions:
+            yield from self._entries_at(position)
+
+    def history(self, values: ev.Ids) -> list[Entry]:
+        """Every entry that a tuple has in the whole run, oldest first."""
+        positions = self._maps.get(values, [])
+        if len(values) == 1:
+            positions = sorted(positions + self.trace.replacements(self.trace.owner(values[0])))
+        return [each for at in positions for each in self._entries_at(at) if each.old == values]
+
+    def first_step(self, step: int) -> int:
+        """The step since which entries count: each conversion starts with an empty mapping."""
+        run = self.trace.conversion_at(step)
+        return run.first if run else step
+
+    def entries(self, step: int) -> Iterator[Entry]:
+        """Newest first, with those that this very step undid."""
+        trace, positions = self.trace, self._positions
+        first = bisect_left(positions, trace.starts[self.first_step(step)])
+        for index in reversed(range(first, bisect_left(positions, trace.end_of(step)))):
+            for entry in self._entries_at(positions[index]):
+                if trace.undone.get(entry.step, step) >= step:
+                    yield entry
+
+    def entry(self, values: ev.Ids, step: int) -> Entry | None:
+        """The entry that a tuple has at a step."""
+        for each in reversed(self.history(values)):
+            if self.trace.stands(each.step, step) and each.step >= self.first_step(step):
+                return each
+        return None
+
+    def chain(self, values: ev.Ids, step: int) -> list[ev.Ids]:
+        """The hops after a tuple: of the members that have an entry, else of the whole."""
+
+        def hop(values: ev.Ids) -> ev.Ids:
+            entry = self.entry(values, step)
+            return entry.new if entry else ()
+
+        hops: list[ev.Ids] = []
+        while values and len(hops) < _LONGEST_CHAIN:
+            members = tuple([new for each in values for new in hop((each,)) or (each,)])
+            values = members if members != values else hop(values) if len(values) > 1 else ()
+            hops += [values] if values else []
+        return hops
+
+    def stand_in(self, value: int, snapshot: Snapshot) -> int | None:
+        """The last value of the same type in a value's chain."""
+        for hop in reversed(self.chain((value,), snapshot.step)):
+            if len(hop) == 1 and snapshot.type_of(hop[0]) == snapshot.type_of(value):
+                return hop[0]
+        return None
+
+    def lines(self, step: int, entries: Iterable[Entry] | None = None) -> Iterator[Line]:
+        trace, snapshot, is_empty = self.trace, Snapshot(self.trace, step), True
+        run = trace.conversion_at(step)
+        yield from not_captured(trace, "mapping")
+        for entry in self.entries(step) if entries is None else entries:
+            is_empty = False
+            yield self._line(entry, snapshot)
+        if run and not run.event.rollback:
+            yield remark("Rollback is off, so each replacement takes effect at once.")
+        elif is_empty and "mapping" not in trace.header.missing:
+            yield remark("No value is mapped yet." if run else "No conversion is running.")
+
+    def _line(self, entry: Entry, snapshot: Snapshot) -> Line:
+        stands, is_new = self.trace.stands(entry.step, snapshot.step), entry.step == snapshot.step
+        sign = Span("↶ ", "warning") if not stands else Span("+ " if is_new else "  ", "good")
+        spans = [sign, *typed(snapshot, entry.old), ARROW, *typed(snapshot, entry.new)]
+        for hop in self.chain(entry.new, snapshot.step) if stands else ():
+            spans += ARROW, *typed(snapshot, hop)
+        remarks = ["undone"] * (not stands) + ["cast"] * entry.is_cast
+        if len(entry.old) != 1 or len(entry.new) != 1:
+            remarks.append(f"{len(entry.old)}:{len(entry.new)}" if entry.new else "dropped")
+        return line(
+            spans,
+            muted(f"  ({', '.join(remarks)})") if remarks else (),
+            link=Link("step", entry.step),
+            tone="removed" if not stands else "added" if is_new else "",
+            hang=4,
+            note=f"step {entry.step}",
+        )
+
+
+CAST = "builtin.unrealized_conversion_cast"
+
+
+def is_cast_op(trace: Trace, op: int) -> bool:
+    return trace.op_name(op) == CAST

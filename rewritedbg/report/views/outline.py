@@ -1,0 +1,147 @@
+"""All the steps at a glance: what sort each is, and the line that stands for it in a list."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Sequence
+from enum import IntEnum
+from functools import cached_property, lru_cache
+from itertools import compress
+from typing import Any, NamedTuple
+
+from rewritedbg.report.views.lines import ARROW, Line, Link, Role, Span, line, muted
+from rewritedbg.trace import Step, Trace
+from rewritedbg.trace import events as ev
+
+
+class Sort(IntEnum):
+    OTHER = 0
+    LEGAL = 1
+    """A verdict after which nothing was tried, and nothing had to be."""
+    IDLE_FOLD = 2
+    DECLINE = 3
+    ROLLBACK = 4
+    FAILURE = 5
+    """An illegal op that nothing legalized, a cast that could not be built, or a failed pass."""
+
+
+_SORTS: dict[str, Sort] = {
+    **dict.fromkeys(("legal", "ignored", "no-rule"), Sort.LEGAL),
+    **dict.fromkeys(("illegal", "failed"), Sort.FAILURE),
+    "unchanged": Sort.IDLE_FOLD,
+    "declined": Sort.DECLINE,
+}
+
+
+class Outline:
+    """Its lists are indexed by step number."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        events: list[Any] = trace.events
+        self.events: list[ev.Step] = [ev.Step("change", 0)]
+        self.events += map(events.__getitem__, trace.starts[1:])
+        self.passes = self.of_kind("pass")
+
+    def of_kind(self, kind: ev.StepKind) -> list[int]:
+        return [number for number, event in enumerate(self.events) if event.kind == kind]
+
+    @cached_property
+    def ops(self) -> list[int]:
+        return [event.op for event in self.events]
+
+    @cached_property
+    def sorts(self) -> bytearray:
+        outcomes, parents = self.trace.outcomes, self.trace.parents
+        sorts = bytearray([_SORTS.get(event.outcome, 0) for event in self.events])
+        for number, ending in outcomes.items():
+            sorts[number] = _SORTS.get(ending.outcome, 0)
+        for number, event in enumerate(self.events):
+            if event.kind == "pattern" or event.kind == "fold":
+                parent, outcome = parents[number], outcomes.get(number, event).outcome
+                if self.events[parent].kind == "verdict" and (
+                    outcome in ("applied", "folded", "unknown") or sorts[parent] == Sort.LEGAL
+                ):
+                    sorts[parent] = Sort.OTHER
+            elif event.kind == "rollback":
+                sorts[number] = Sort.ROLLBACK
+        return sorts
+
+    def of_sorts(self, sorts: Collection[Sort]) -> list[int]:
+        wanted = self.sorts.translate(bytes(code in sorts for code in range(256)))
+        return list(compress(range(1, len(wanted)), wanted[1:]))
+
+    def without(self, sorts: Collection[Sort]) -> Sequence[int]:
+        return self.of_sorts(set(Sort) - set(sorts)) if sorts else range(1, len(self.events))
+
+    def about(self, ops: Iterable[int]) -> list[int]:
+        """The steps whose op is one of these."""
+        return list(compress(range(len(self.ops)), map((set(ops) - {0}).__contains__, self.ops)))
+
+    def pass_number(self, step: int) -> int:
+        """How many passes have begun by a step."""
+        return bisect_right(self.passes, step)
+
+    def summary(self, number: int) -> Summary:
+        step = Step(self.trace, number)
+        failed = self.sorts[number] == Sort.FAILURE
+        return Summary(step.kind, step.op_name, step.outcome, step.detail, step.reason, failed)
+
+    def line(self, number: int) -> Line:
+        """A step, for a list of some of them."""
+        at = Span(f"{number:>{len(str(len(self.trace)))}} ", "link")
+        return line(at, label(self.summary(number)), link=Link("step", number))
+
+
+class Summary(NamedTuple):
+    kind: ev.StepKind
+    op: str
+    outcome: ev.StepOutcome
+    detail: str
+    reason: str | None
+    failed: bool
+
+
+_OUTCOMES: dict[str, tuple[str, Role]] = {
+    **dict.fromkeys(("succeeded", "applied", "folded", "materialized"), ("✓", "good")),
+    **dict.fromkeys(("failed", "declined"), ("✗", "bad")),
+    **dict.fromkeys(("legal", "ignored", "no-rule", "unchanged"), ("·", "muted")),
+    **dict.fromkeys(("cancelled", "unused"), ("~", "muted")),
+    "illegal": ("◇", "warning"),
+    "rolled-back": ("↶", "warning"),
+    "stayed": ("~", "cast"),
+    "done": ("◆", "keyword"),
+}
+
+
+def outcome_spans(outcome: ev.StepOutcome) -> tuple[Span, Span]:
+    """A sign and a word."""
+    sign, role = _OUTCOMES.get(outcome, ("?", "muted"))
+    return Span(f"{sign} ", role), Span(outcome.replace("-", " "), role)
+
+
+@lru_cache(maxsize=1 << 12)
+def label(step: Summary) -> tuple[Span, ...]:
+    sign, word = outcome_spans(step.outcome)
+    op = Span(step.op, "muted" if sign.role == "muted" else "op")
+    outcome = [Span("  "), word]
+    match step.kind:
+        case "pass":
+            spans = [sign, muted("pass "), Span(step.detail, "strong")]
+            spans += outcome if step.outcome != "succeeded" else []
+        case "verdict" if step.failed:
+            spans = [Span("✗ ", "bad"), op, Span("  illegal, not legalized", "bad")]
+        case "verdict":
+            spans = [sign, op, *outcome]
+        case "pattern":
+            spans = [sign, op, ARROW, Span(step.detail, "pattern")]
+            spans += outcome if step.outcome != "applied" else []
+        case "fold":
+            spans = [sign, muted("fold "), op, *outcome]
+        case "cast":
+            spans = [sign, muted("cast"), *outcome]
+        case "rollback":
+            spans = [Span("↶ rollback", "warning"), muted(f"  {step.detail}" * bool(step.detail))]
+        case _:
+            spans = [sign, Span(step.kind, "keyword"), Span(f"  {step.detail}" * bool(step.detail))]
+    return line(spans, muted(f": {step.reason}") if step.reason else ()).spans

@@ -1,0 +1,73 @@
+"""The target's rules and the type converter's answers, and what they say of one op."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rewritedbg.report.views.details import answer_spans
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import (
+    BLANK,
+    Line,
+    Link,
+    Span,
+    heading,
+    line,
+    muted,
+    not_captured,
+    remark,
+    step_link,
+)
+from rewritedbg.report.views.outline import outcome_spans
+from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace import events as ev
+
+
+def rule_lines(index: Index, step: int, op: int) -> Iterator[Line]:
+    trace = index.trace
+    is_pass = step and index.outline.events[step].kind == "pass"
+    run = trace.conversion_at(step) or (trace.conversion_at(step + 1) if is_pass else None)
+    if run is None:
+        yield from not_captured(trace, "verdicts", "types")
+        yield remark("No conversion is running at this step, so there is no target.")
+        return
+    last, deciding = min(run.last, len(trace)), set()
+    if op:
+        yield heading("This op")
+        yield line("  ", index.wording.line(Snapshot(trace, step), op), hang=6)
+        steps = (
+            Step(trace, each) for each in index.outline.about([op]) if run.first <= each <= last
+        )
+        verdicts = [each for each in steps if each.kind == "verdict"]
+        for each in verdicts:
+            sign, word = outcome_spans(each.outcome)
+            rule = f": {each.detail}" if each.detail else ""
+            deciding.add(each.detail)
+            at = step_link(each.number)
+            yield line("  ", sign, word, muted(" at "), at, rule, link=at.link, hang=6)
+        yield from [remark("  The driver never asks about it in this conversion.")] * (not verdicts)
+        yield BLANK
+    yield heading(
+        "The target's rules" + f" ({run.event.mode} conversion)" * (run.event.mode != "unknown")
+    )
+    yield from not_captured(trace, "verdicts")
+    for rule in run.event.rules:
+        is_it = rule in deciding
+        yield line(
+            Span("▶ " if is_it else "  ", "key"), Span(rule, "strong" if is_it else ""), hang=4
+        )
+    yield from [remark("  This trace holds no list of them.")] * (not run.event.rules)
+    yield BLANK
+    yield heading("The type converter's answers")
+    yield from not_captured(trace, "types")
+    answers: dict[tuple[int, ev.Ids | None], tuple[int, ev.ConvertType]] = {}
+    start = trace.starts[min(run.first, last)]
+    for position, event in enumerate(trace.events[start : trace.end_of(last)], start):
+        if type(event) is ev.ConvertType:
+            answers.setdefault((event.type, event.to), (position, event))
+    for position, event in sorted(answers.values(), key=lambda each: each[1].to is not None):
+        asked = trace.step_at(position)
+        note = f"first asked at step {asked}"
+        yield line("  ", answer_spans(trace, event), link=Link("step", asked), hang=6, note=note)
+    if not answers and "types" not in trace.header.missing:
+        yield remark("  It is never asked in this conversion.")

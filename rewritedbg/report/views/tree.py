@@ -1,0 +1,267 @@
+"""The IR as rows, walked from any row in either direction, so a window costs only its height."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple, TypeVar
+
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import Line, Link, Role, Span, Tone, line, muted
+from rewritedbg.report.views.mapping import CAST
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace.layout import Slot
+
+T = TypeVar("T")
+_DEEPEST_INDENT = 24
+
+
+class Mark(NamedTuple):
+    sign: str
+    role: Role = ""
+    tone: Tone = ""
+    note: str = ""
+
+
+PLAIN = Mark(" ")
+CREATED = Mark("+", "good", "added")
+MODIFIED = Mark("*", "warning", "changed", "modified")
+ERASED = Mark("−", "bad", "removed", "erased")
+ROLLED_BACK = Mark("↶", "warning", "removed", "rolled back")
+REPLACED = Mark("✗", "bad", "removed", "replaced; goes at the commit")
+WAITING = Mark("✗", "muted", "doomed", "goes at the commit")
+STANDING_CAST = Mark("~", "cast")
+NEW = Mark("│", "good")
+"""Made earlier in this conversion."""
+
+
+class Piece(NamedTuple):
+    """One row of a node."""
+
+    spans: list[Span]
+    mark: Mark = PLAIN
+    region: int = 0
+    """The region whose rows follow this one."""
+
+
+class Row(NamedTuple):
+    node: int
+    piece: int = 0
+
+
+class Overlay(Snapshot):
+    """A snapshot in which the nodes that were erased after the step `since` still stand."""
+
+    def __init__(self, trace: Trace, step: int, since: int) -> None:
+        super().__init__(trace, step)
+        self._since = since
+
+    def _shows(self, slot: Slot) -> bool:
+        if slot.born <= self.step < slot.died:
+            return True
+        is_ghost = slot.erased and self._since < slot.died <= self.step
+        return is_ghost and self._slot(slot.node.id) is slot
+
+    def stands(self, node: int) -> bool:
+        """Whether the node itself is there, whatever became of the ops around it."""
+        return self._shows(self._slot(node))
+
+    def is_ghost(self, node: int) -> bool:
+        return self._slot(node).died <= self.step
+
+
+class Tree:
+    """The IR as the driver holds it at a step, with what that step did to it."""
+
+    def __init__(self, index: Index, step: int, folded: Collection[int] = ()) -> None:
+        self.index, self.trace, self.step, self.folded = index, index.trace, step, folded
+        self.snapshot = Snapshot(self.trace, step)
+        self.layout = Overlay(self.trace, step, step - 1)
+        self.root = self.snapshot.root
+        self._pieces: dict[int, list[Piece]] = {}
+        self._depths: dict[int, int] = {}
+        self._marks: dict[int, Mark] = {}
+        self._first_step = index.mapping.first_step(step)
+
+    # What a node looks like
+
+    def pieces(self, node: int) -> list[Piece]:
+        """No pieces means that the node is not shown."""
+        if node not in self._pieces:
+            pieces = self.unfolded(node)
+            if node in self.folded and (opening := [p for p in pieces if p.region]):
+                spans = [*opening[0].spans, muted(" … "), *pieces[-1].spans]
+                pieces = [Piece(spans, opening[0].mark)]
+            self._pieces[node] = pieces
+        return self._pieces[node]
+
+    def unfolded(self, node: int) -> list[Piece]:
+        return self.worded(self.layout, node, self.mark(node))
+
+    def worded(self, snapshot: Snapshot, node: int, mark: Mark) -> list[Piece]:
+        wording = self.index.wording
+        if snapshot.is_block(node):
+            parent = snapshot.parent(node)
+            is_implied = parent and node in wording.op(snapshot, parent).unlabelled
+            return [] if is_implied else [Piece(wording.label(snapshot, node), mark)]
+        pieces, regions, _ = wording.op(snapshot, node)
+        return [
+            Piece(*each) for each in zip(pieces, [mark] * len(pieces), [*regions, 0], strict=False)
+        ]
+
+    def mark(self, node: int) -> Mark:
+        return self.inherited(node, self._marks, PLAIN, self._own_mark)
+
+    def _own_mark(self, node: int, around: Mark) -> Mark:
+        trace, step, birth = self.trace, self.step, self.trace.birth(node)
+        if around in (ERASED, ROLLED_BACK, REPLACED, WAITING):
+            return around
+        if self.layout.is_ghost(node):
+            return ROLLED_BACK if trace.undone.get(birth) == step else ERASED
+        if replaced := self.snapshot.replaced_at(node):
+            return REPLACED if replaced == step else WAITING
+        is_cast = node in self.index.casts.ops
+        note = f"{self.index.casts.kind(node)} cast" if is_cast else ""
+        if birth == step > 0:
+            return CREATED._replace(note=note)
+        changes = trace.changes.get(node, ())
+        if step and bisect_left(changes, trace.starts[step]) < bisect_left(
+            changes, trace.end_of(step)
+        ):
+            return MODIFIED
+        if is_cast:
+            return STANDING_CAST._replace(note=note)
+        return NEW if birth >= self._first_step > 0 else PLAIN
+
+    def inherited(
+        self, node: int, known: dict[int, T], outermost: T, own: Callable[[int, T], T]
+    ) -> T:
+        """A fact about a node that depends on the same fact about its parent."""
+        unknown: dict[int, None] = {}
+        while node and node not in known and node not in unknown:
+            unknown[node] = None
+            node = self.layout.parent(node)
+        fact = known.get(node, outermost)
+        for each in reversed(unknown):
+            fact = known[each] = own(each, fact)
+        return fact
+
+    def depth(self, node: int) -> int:
+        return self.inherited(node, self._depths, -1, lambda _, around: around + 1)
+
+    # Walking
+
+    def first(self) -> Row | None:
+        return Row(self.root) if self.root and self.pieces(self.root) else None
+
+    def after(self, row: Row) -> Row | None:
+        node, piece = row
+        pieces = self.pieces(node)
+        region = pieces[piece].region
+        if region and (inner := self._shown(region, self.layout.next)):
+            return Row(inner)
+        if piece + 1 < len(pieces):
+            return Row(node, piece + 1)
+        return self._following(node)
+
+    def before(self, row: Row) -> Row | None:
+        node, piece = row
+        if not piece:
+            return self._preceding(node)
+        region = self.pieces(node)[piece - 1].region
+        inner = self._shown(region, self.layout.previous) if region else 0
+        return self._last_row(inner) if inner else Row(node, piece - 1)
+
+    def _shown(self, node: int, move: Callable[[int], int]) -> int:
+        while (node := move(node)) and not self.pieces(node):
+            pass
+        return node
+
+    def _last_row(self, node: int) -> Row:
+        return Row(node, len(self.pieces(node)) - 1)
+
+    def _following(self, node: int) -> Row | None:
+        if node == self.root:
+            return None
+        if following := self._shown(node, self.layout.next):
+            return Row(following)
+        opening = self._opening(node)
+        return Row(opening.node, opening.piece + 1) if opening else None
+
+    def _preceding(self, node: int) -> Row | None:
+        if node == self.root:
+            return None
+        preceding = self._shown(node, self.layout.previous)
+        return self._last_row(preceding) if preceding else self._opening(node)
+
+    def _opening(self, node: int) -> Row | None:
+        """The row that opens the region around a node."""
+        region, parent = self.layout.region_of(node), self.layout.parent(node)
+        regions = [piece.region for piece in self.pieces(parent)] if parent else []
+        return Row(parent, regions.index(region)) if region in regions else None
+
+    def nearest(self, node: int) -> Row | None:
+        """A node's own row; if it has none, that of what hides it, or one close to its place."""
+        path = [node, *self.layout.ancestors(node)] if node else []
+        if self.root not in path or not self.first():
+            return self.first()
+        row = Row(self.root)
+        for each in reversed(path[: path.index(self.root)]):
+            if not self._opening(each):
+                break
+            if not (self.layout.stands(each) and self.pieces(each)):
+                return self._preceding(each)
+            row = Row(each)
+        return row
+
+    def rows(self, op: int) -> Iterator[Row]:
+        """The rows of an op and of all that it holds."""
+        row = Row(op) if self.pieces(op) else None
+        while row:
+            yield row
+            row = None if row == self._last_row(op) else self.after(row)
+
+    # Lines
+
+    def line(self, row: Row, current: int = 0, outdent: int = 0, brief: bool = False) -> Line:
+        """`current` is the op to point at. With `brief`, a cast is just called `cast`."""
+        node, (spans, mark, region) = row.node, self.pieces(row.node)[row.piece]
+        is_label = self.layout.is_block(node) and not row.piece
+        depth = min(self.depth(node) - outdent, _DEEPEST_INDENT)
+        indent = " " * max(2 * depth - is_label, 0)
+        opens = "▸ " if node in self.folded else "▾ " if region and not row.piece else "  "
+        is_current = node == current and not row.piece
+        if brief:
+            spans = [span._replace(text="cast") if span.text == CAST else span for span in spans]
+        return line(
+            Span("▶" if is_current else " ", "key"),
+            Span(mark.sign, mark.role),
+            Span(f" {indent}"[:-1] + opens, "faint"),
+            spans,
+            link=Link("node", node),
+            tone=mark.tone or ("current" if is_current else ""),
+            note="" if row.piece else mark.note,
+        )
+
+    def lines(self, op: int) -> Iterator[Line]:
+        current = Step(self.trace, self.step).op if self.step else 0
+        return (self.line(row, current, self.depth(op)) for row in self.rows(op))
+
+    def text(self, op: int) -> str:
+        """The rows with no marks."""
+        lines = []
+        for node, piece in self.rows(op):
+            indent = "  " * (self.depth(node) - self.depth(op) - self.layout.is_block(node))
+            lines.append(indent + line(self.pieces(node)[piece].spans).text)
+        return "\n".join(lines)
+
+
+def function_around(snapshot: Snapshot, node: int) -> int:
+    """The outermost op at or around a node that is no module; failing that, the root."""
+    path = [node, *snapshot.ancestors(node)] if node else []
+    if snapshot.root not in path:
+        return snapshot.root
+    for op in reversed(path[: path.index(snapshot.root)]):
+        if not snapshot.trace.op_name(op).endswith(".module"):
+            return snapshot.root if snapshot.is_block(op) else op
+    return node

@@ -1,0 +1,61 @@
+"""The text of ops and labels as spans, kept from step to step while it stays the same."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from rewritedbg.report.ir_text import label_text, op_text
+from rewritedbg.report.views.lines import Link, Span, joined
+from rewritedbg.report.views.syntax import mlir_spans
+from rewritedbg.trace import Snapshot, Trace
+
+_KEPT = 1 << 14
+
+
+class Worded(NamedTuple):
+    """As `OpText`, but in spans."""
+
+    pieces: list[list[Span]]
+    regions: list[int]
+    unlabelled: set[int]
+
+
+class Wording:
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._known: dict[Hashable, Worded] = {}
+
+    def op(self, snapshot: Snapshot, op: int) -> Worded:
+        trace, operands = self._trace, snapshot.operands(op)
+        regions = range(op + 1, op + 1 + trace.shapes[getattr(trace.node(op), "shape", 0)].regions)
+        entries = [n for region in regions if (n := snapshot.next(region)) and snapshot.is_block(n)]
+        end, changes = trace.end_of(snapshot.step), trace.changes
+        nodes = [op, *entries, *map(trace.owner, operands)]
+        versions = [bisect_left(changes[node], end) if node in changes else 0 for node in nodes]
+        key = (operands, *nodes, *versions)
+        if key not in self._known:
+            if len(self._known) > _KEPT:
+                self._known.clear()
+            state, text = snapshot.op(op), op_text(snapshot, op)
+            arguments = [value for entry in entries for value in snapshot.arguments(entry)]
+            links = self._links([*arguments, *operands, *state.results], state.successors)
+            pieces = [mlir_spans(piece, links) for piece in text.pieces]
+            self._known[key] = Worded(pieces, text.regions, text.unlabelled)
+        return self._known[key]
+
+    def label(self, snapshot: Snapshot, block: int) -> list[Span]:
+        links = self._links(snapshot.arguments(block), [block])
+        return mlir_spans(label_text(snapshot, block), links)
+
+    def line(self, snapshot: Snapshot, node: int) -> list[Span]:
+        """An op or a label on one line."""
+        if snapshot.is_block(node):
+            return self.label(snapshot, node)
+        return joined(self.op(snapshot, node).pieces, "…")
+
+    def _links(self, values: Iterable[int], blocks: Iterable[int]) -> dict[str, Link]:
+        trace = self._trace
+        links = {trace.value_name(value): Link("value", value) for value in values}
+        return links | {trace.block_name(block): Link("node", block) for block in blocks}
