@@ -1,7 +1,6 @@
 """`rewritedbg show`."""
 
 import json
-import re
 
 import click
 
@@ -9,7 +8,6 @@ from rewritedbg.cli.output import result
 from rewritedbg.cli.sources import source_command, trace_of
 from rewritedbg.errors import UserError
 from rewritedbg.record.source import Source
-from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot
 
 
@@ -25,13 +23,10 @@ def command(source: Source, step: str, as_json: bool, generic: bool) -> int:
     rewritedbg show --step end --generic run.rwtrace
     """
     from rewritedbg.report.ir_text import module_text
+    from rewritedbg.report.views.outline import step_numbered
 
-    if not re.fullmatch(r"end|0*[1-9][0-9]{0,17}", step):
-        raise UserError(f"--step takes a number from 1, or 'end', not '{step}'")
     trace = trace_of(source)
-    number = len(trace) if step == "end" else int(step)
-    if number > len(trace):
-        raise UserError(f"there is no step {number}: the run has {counted(len(trace), 'step')}")
+    number = step_numbered(trace, step)
     snapshot = Snapshot(trace, number)
     if generic and (not snapshot.root or "ir" in trace.header.missing):
         how = trace.header.missing.get("ir", "It ends before the module was recorded.")

@@ -81,6 +81,19 @@ def candidates(step: Step) -> Iterator[Candidate]:
             yield Candidate(pattern.name, pattern.benefit, None)
 
 
+def nearest_attempt(step: Step | None) -> Step | None:
+    """The attempt that a step is; for a verdict, its last one; else the one that it lies in."""
+    if (
+        step
+        and step.kind == "verdict"
+        and (own := [each for each in step.children() if each.pattern])
+    ):
+        return own[-1]
+    while step and not step.pattern:
+        step = step.parent
+    return step
+
+
 def declining_line(step: Step) -> int:
     """The line of the pattern's file that declined; 0 if none is known."""
     ending = step.trace.outcomes.get(step.number)

@@ -8,12 +8,11 @@ from rewritedbg.report.views.casts import crossing
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import Span, line, muted, value_link, value_links
 from rewritedbg.report.views.mapping import CAST
-from rewritedbg.report.views.tree import CREATED, ERASED, PLAIN, Mark, Overlay, Piece, Tree
+from rewritedbg.report.views.tree import CREATED, ERASED, NEEDED, PLAIN, Overlay, Piece, Tree
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace.events import Ids
 from rewritedbg.trace.snapshot import OpState
 
-_NEEDED = Mark("?", "warning", "", "the commit would make it")
 _REMOVED = ERASED._replace(note="")
 
 
@@ -77,7 +76,7 @@ class CommittedTree(Tree):
                 text = line(
                     value_link(trace, value), " = ", Span(CAST, "op"), inputs, muted(" : "), types
                 )
-                pieces.append(Piece(list(text.spans), _NEEDED))
+                pieces.append(Piece(list(text.spans), NEEDED))
         return pieces
 
 

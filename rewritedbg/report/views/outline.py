@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from enum import IntEnum
@@ -9,7 +10,9 @@ from functools import cached_property, lru_cache
 from itertools import compress
 from typing import Any, NamedTuple
 
+from rewritedbg.errors import UserError
 from rewritedbg.report.views.lines import ARROW, Line, Link, Role, Span, line, muted
+from rewritedbg.text import counted
 from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
 
@@ -91,6 +94,17 @@ class Outline:
         """A step, for a list of some of them."""
         at = Span(f"{number:>{len(str(len(self.trace)))}} ", "link")
         return line(at, label(self.summary(number)), link=Link("step", number))
+
+
+def step_numbered(trace: Trace, text: str) -> int:
+    """A step as the user writes it. Raises `UserError`."""
+    if text == "end":
+        return len(trace)
+    if not re.fullmatch(r"0*[1-9][0-9]{0,17}", text):
+        raise UserError(f"a step is a number from 1, or 'end', not '{text}'")
+    if (number := int(text.lstrip("0"))) > len(trace):
+        raise UserError(f"there is no step {number}: the run has {counted(len(trace), 'step')}")
+    return number
 
 
 class Summary(NamedTuple):

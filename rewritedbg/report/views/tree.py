@@ -31,6 +31,7 @@ ROLLED_BACK = Mark("↶", "warning", "removed", "rolled back")
 REPLACED = Mark("✗", "bad", "removed", "replaced; goes at the commit")
 WAITING = Mark("✗", "muted", "doomed", "goes at the commit")
 STANDING_CAST = Mark("~", "cast")
+NEEDED = Mark("?", "warning", "", "the commit would make it")
 NEW = Mark("│", "good")
 """Made earlier in this conversion."""
 

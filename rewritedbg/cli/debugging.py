@@ -1,0 +1,128 @@
+"""Hands sources to the debugger as callables, and gives it the terminal."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rewritedbg.bundled import samples
+from rewritedbg.errors import UserError
+from rewritedbg.files import STDIN_NAME, read_text
+from rewritedbg.ir.text import cases
+from rewritedbg.record.dispatch import recording_of
+from rewritedbg.record.source import Source
+from rewritedbg.tui.runs import Choice, Menu, Run
+
+if TYPE_CHECKING:
+    from rewritedbg.report.why import Finding
+    from rewritedbg.trace import Trace
+
+_PREVIEWED = 20_000
+_GROUPS = {"": "Samples", "failing": "Failures to explain", "spirv": "SPIR-V", "fortran": "Fortran"}
+
+
+def run_of(source: Source) -> Run:
+    """A saved trace is only read; anything else that the user typed may be run again."""
+
+    def advise(trace: Trace, findings: list[Finding]) -> Sequence[str]:
+        from rewritedbg.rerun import advice
+
+        found = advice.advise(source, trace, findings)
+        return found.lines() if found else []
+
+    run = Run(
+        _title(source),
+        record=lambda progress: recording_of(source).trace(progress),
+        check=lambda: recording_of(source),
+    )
+    if source.is_trace:
+        return run
+    return replace(
+        run,
+        without=lambda disabled: run_of(replace(source, disabled=disabled)),
+        disabled=source.disabled,
+        advise=advise,
+    )
+
+
+def _title(source: Source) -> str:
+    if source.tool:
+        files = [each for each in source.tool[1:] if os.path.isfile(each)]
+        return " ".join(Path(each).name for each in (source.tool[0], *files[:1]))
+    name = STDIN_NAME if source.file == "-" else Path(source.file).name
+    return f"{name} case {source.case}" if source.case else name
+
+
+def run_or_cases(source: Source) -> Run | Menu:
+    """For a file of several `// -----` cases, a picker of those."""
+    text = ""
+    if source.file and not source.is_trace:
+        if source.file == "-" or not os.path.isfile(source.file):  # A pipe is read only once.
+            source = replace(source, text=(text := read_text(source.file)))
+        else:
+            with suppress(UserError):  # It may be bytecode; if not, the run will say what it is.
+                text = read_text(source.file)
+    spans = cases(text) if source.case is None and "// -----" in text else []
+    if len(spans) < 2:
+        return run_of(source)
+    choices = []
+    for number, (start, end) in enumerate(spans, 1):
+        case = text[start : min(end, start + _PREVIEWED)]
+        run = run_of(replace(source, case=number))
+        choices.append(Choice("Cases", str(number), _gist(case), run, preview=case))
+    return Menu(f"{_title(source)} has {len(spans)} cases", choices)
+
+
+def _gist(case: str) -> str:
+    """Its first line of IR that names a symbol; failing that, its first."""
+    lines = [each.strip() for each in re.findall(r"(?m)^[ \t]*[^\s/].*", case)]
+    return next((each for each in lines if "@" in each), lines[0] if lines else "(empty)")
+
+
+def sample_menu() -> Menu:
+    choices = []
+    for sample in samples():
+        folder, _, name = sample.name.rpartition("/")
+        source = Source(
+            str(sample.path), patterns=(str(sample.patterns),) if sample.patterns else ()
+        )
+        text = sample.path.read_text("utf-8")
+        group = _GROUPS.get(folder, folder)
+        choices.append(Choice(group, name, sample.description, run_of(source), preview=text))
+    return Menu("a time-travel debugger for MLIR's dialect conversion", choices)
+
+
+def launch(start: Run | Choice | Menu, breaks: Sequence[str] = (), theme: str | None = None) -> int:
+    """Returns the exit status."""
+    if not _take_terminal():
+        if isinstance(start, Run):
+            start.check()  # A fault in the SOURCE is the more useful message.
+        raise UserError(
+            "the debugger needs a terminal; for text use `rewritedbg why`, `steps` or `show` with "
+            "the same SOURCE, or save it with `rewritedbg record -o run.rwtrace`"
+        )
+    from rewritedbg.tui.app import DebuggerApp
+
+    app = DebuggerApp(start, breaks, theme)
+    if error := app.run():
+        raise error
+    return app.return_code or 0
+
+
+def _take_terminal() -> bool:
+    """Keys come from the terminal even when standard input was the SOURCE."""
+    if not (sys.stdout.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
+        return False
+    if not os.isatty(0):
+        try:
+            terminal = os.open(os.ttyname(2), os.O_RDONLY)
+        except OSError:
+            return False
+        os.dup2(terminal, 0)
+    return True

@@ -1,0 +1,131 @@
+"""Finding a step: findings, search, breakpoints, passes and filters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rewritedbg.report.navigation.breakpoints import Breakpoint, breakpoint_at
+from rewritedbg.report.views.findings import finding_lines
+from rewritedbg.report.views.lines import BLANK, Link, Span, line, muted
+from rewritedbg.report.views.outline import Sort
+from rewritedbg.report.views.provenance import node_of
+from rewritedbg.text import counted
+from rewritedbg.tui.cursor import following, place_among, preceding
+from rewritedbg.tui.screens.breakpoints import Breakpoints
+from rewritedbg.tui.screens.dialogs import Listing
+from rewritedbg.tui.screens.search import Found, Search
+from rewritedbg.tui.widgets.step_list import HIDEABLE
+
+if TYPE_CHECKING:
+    from rewritedbg.tui.screens.debugger import DebuggerScreen
+
+
+def why(screen: DebuggerScreen) -> None:
+    opened = screen.opened
+    lines = list(finding_lines(opened.index.trace, opened.findings))
+    if opened.findings and opened.run.advise:
+        offer = Span("Try pipelines that may mend it…", "link")
+        lines += BLANK, line(offer, link=Link("action", name="advise"))
+    title = f"Why: {counted(len(opened.findings), 'finding')}" if opened.findings else "Why"
+    screen.app.push_screen(Listing(title, lines), screen.go)
+
+
+def find(screen: DebuggerScreen) -> None:
+    cursor = screen.cursor
+
+    def go(found: Found | None) -> None:
+        if found:
+            cursor.matches = found.matches
+            screen.show_step()
+            screen.go(found.link)
+            if found.link.kind == "step":
+                _say_match(screen)
+
+    screen.app.push_screen(Search(screen.index, cursor.step, cursor.matches.query), go)
+
+
+def match(screen: DebuggerScreen, forwards: bool) -> None:
+    """It wraps around."""
+    cursor, steps = screen.cursor, screen.cursor.matches.steps
+    if not steps:
+        screen.say(muted("No step matches; / finds some."))
+        return
+    nearest = (following if forwards else preceding)(steps, cursor.step)
+    cursor.jump(nearest or steps[0 if forwards else -1])
+    _say_match(screen)
+
+
+def _say_match(screen: DebuggerScreen) -> None:
+    query, steps, _ = screen.cursor.matches
+    place = muted(f"  match {place_among(steps, screen.cursor.step)}  ")
+    keys = [Span(".", "key"), muted(" next  "), Span(",", "key"), muted(" previous")]
+    screen.say(Span("» ", "key"), query, place, keys)
+
+
+def breakpoints(screen: DebuggerScreen) -> None:
+    dialog = Breakpoints(screen.index, screen.cursor.breakpoints)
+    screen.app.push_screen(
+        dialog, lambda new: None if new is None else _set_breakpoints(screen, new)
+    )
+
+
+def break_here(screen: DebuggerScreen) -> None:
+    """On the selected op, else the step's pattern, else its op. Again takes it away."""
+    cursor, current, subject = screen.cursor, screen.cursor.current, screen.cursor.subject
+    if current and current.pattern and not cursor.selection:
+        spec = f"pattern:{current.detail}"
+    elif name := subject and cursor.trace.op_name(node_of(cursor.trace, subject)):
+        spec = f"op:{name}"
+    else:
+        screen.say(muted("There is no pattern or op here to break on."))
+        return
+    others = [each for each in cursor.breakpoints if each.spec != spec]
+    is_new = len(others) == len(cursor.breakpoints)
+    _set_breakpoints(screen, [*others, breakpoint_at(screen.index, spec)] if is_new else others)
+
+
+def _set_breakpoints(screen: DebuggerScreen, new: list[Breakpoint]) -> None:
+    is_removal = len(new) < len(screen.cursor.breakpoints)
+    screen.cursor.breakpoints = new
+    screen.steps.show(screen.cursor)
+    if is_removal:
+        screen.say(muted(f"Removed; {counted(len(new), 'breakpoint')} left."))
+    else:
+        stops = muted(f"  {counted(len(new[-1].steps), 'stop')}  ")
+        keys = [Span("c", "key"), muted(" continue  "), Span("C", "key"), muted(" backwards")]
+        screen.say(Span("● ", "bad"), new[-1].spec, stops, keys)
+
+
+def passes(screen: DebuggerScreen) -> None:
+    outline = screen.index.outline
+    if not outline.passes:
+        screen.say(muted("This trace names no pass."))
+        return
+    ends = [*outline.passes[1:], screen.cursor.last + 1]
+    lines = [
+        outline.line(step)._replace(note=counted(end - step, "step"))
+        for step, end in zip(outline.passes, ends, strict=True)
+    ]
+    here = lines[max(outline.pass_number(screen.cursor.step) - 1, 0)].link
+    screen.app.push_screen(Listing("Passes", lines, here), screen.go)
+
+
+def to_pass(screen: DebuggerScreen, forwards: bool) -> None:
+    nearest = following if forwards else preceding
+    if not screen.cursor.jump(nearest(screen.index.outline.passes, screen.cursor.step)):
+        screen.say(muted(f"No pass begins {'later' if forwards else 'earlier'}."))
+
+
+def hide(screen: DebuggerScreen, sort: Sort) -> None:
+    _hide(screen, screen.cursor.hidden ^ {sort})
+
+
+def hide_all(screen: DebuggerScreen) -> None:
+    _hide(screen, frozenset(() if screen.cursor.hidden else HIDEABLE))
+
+
+def _hide(screen: DebuggerScreen, sorts: frozenset[Sort]) -> None:
+    cursor = screen.cursor
+    cursor.hide(sorts)
+    screen.steps.show(cursor)
+    screen.say(muted(f"Stepping stops at {len(cursor.shown)} of {counted(cursor.last, 'step')}."))

@@ -1,0 +1,74 @@
+"""The application: it opens a run, straight away or from a picker."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from textual.app import App, SystemCommand
+from textual.screen import Screen
+
+from rewritedbg.errors import UserError
+from rewritedbg.report.navigation.breakpoints import breakpoint_at
+from rewritedbg.tui.runs import Choice, Menu, Opened, Run
+from rewritedbg.tui.screens.debugger import DebuggerScreen
+from rewritedbg.tui.screens.dialogs import Listing, error_lines
+from rewritedbg.tui.screens.picker import Chosen, Picker
+from rewritedbg.tui.screens.waiting import Waiting
+from rewritedbg.tui.theme import COLOURLESS, DARK, LIGHT
+
+
+class DebuggerApp(App[UserError]):
+    """Its result is the error that kept it from starting, if there was one."""
+
+    TITLE = "rewritedbg"
+    CSS_PATH = "rewritedbg.tcss"
+
+    def __init__(
+        self, start: Run | Choice | Menu, breaks: Sequence[str] = (), theme: str | None = None
+    ) -> None:
+        super().__init__()
+        self._start = Choice("", "", "", start) if isinstance(start, Run) else start
+        self._breaks = breaks
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = COLOURLESS if self.no_color else (LIGHT if theme == "light" else DARK).name
+
+    def on_mount(self) -> None:
+        if isinstance(self._start, Menu):
+            self.push_screen(Picker(self._start))
+        else:
+            self.open(self._start)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        yield SystemCommand("Choose a theme", "", self.action_change_theme)
+
+    def on_chosen(self, message: Chosen) -> None:
+        if isinstance(self.screen, Picker):
+            self.open(message.choice)
+
+    def on_debugger_screen_left(self) -> None:
+        if isinstance(self._start, Menu) and isinstance(self.screen, DebuggerScreen):
+            self.pop_screen()
+
+    def open(self, choice: Choice) -> None:
+        waiting = Waiting(choice.run.title, partial(Opened.of, choice.run))
+        self.push_screen(waiting, partial(self._opened, choice))
+
+    def _opened(self, choice: Choice, result: Opened | UserError | None) -> None:
+        if isinstance(result, Opened):
+            try:
+                breakpoints = [breakpoint_at(result.index, spec) for spec in self._breaks]
+            except UserError as error:
+                return self._opened(choice, error)
+            screen = (choice.screen or DebuggerScreen)(result)
+            screen.cursor.breakpoints += breakpoints
+            self.push_screen(screen)
+            self.call_after_refresh(gc.enable)
+        elif not isinstance(self._start, Menu):
+            self.exit(result)
+        elif result:
+            self.push_screen(Listing(f"Cannot open {choice.name}", error_lines(result)))
+        return None

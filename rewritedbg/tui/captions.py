@@ -1,0 +1,55 @@
+"""What the title and the footer say."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rewritedbg.report.navigation.breakpoints import Breakpoint
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import Line, Link, Span, joined, line, muted, step_link
+from rewritedbg.report.views.provenance import node_of, replacing_step
+from rewritedbg.text import counted
+from rewritedbg.trace import Step
+from rewritedbg.tui.cursor import place_among
+from rewritedbg.tui.runs import Opened
+
+
+def title(opened: Opened, step: int) -> tuple[Line, Line]:
+    trace, outline = opened.index.trace, opened.index.outline
+    left = [Span(opened.run.title, "strong")]
+    if within := step and Step(trace, step).enclosing_pass:
+        passes = Link("action", name="passes")
+        place = f" ({outline.pass_number(within.number)}/{len(outline.passes)})"
+        left += muted(" › "), Span(within.detail, "op", passes), Span(place, "muted", passes)
+    if opened.run.disabled:
+        left.append(Span(f"  without {', '.join(opened.run.disabled)}", "warning"))
+    counter = Span(f"step {step}/{len(trace)}", "strong", Link("action", name="go_to"))
+    return line(left), line("  ", _state(opened), "  ", counter)
+
+
+def _state(opened: Opened) -> Span:
+    end, why = opened.index.trace.end, Link("action", name="why")
+    if end is None or end.status == "cancelled":
+        return Span("■ cancelled" if end else "■ cut short", "warning", why)
+    if end.status != "succeeded":
+        return Span(f"✗ {end.status}", "bad", why)
+    if opened.findings:
+        return Span(f"✗ {counted(len(opened.findings), 'finding')}", "bad", why)
+    return Span("✓ succeeded", "good", why)
+
+
+def stopped(breakpoints: Sequence[Breakpoint], step: int) -> list[Span]:
+    said = ([Span(spec), muted(f" ({place_among(steps, step)})")] for spec, steps in breakpoints)
+    return [Span("● ", "bad"), *joined(said)]
+
+
+def selected(index: Index, link: Link) -> list[Span]:
+    trace, node = index.trace, node_of(index.trace, link)
+    if link.kind == "value":
+        name = Span(trace.value_name(link.number), "strong")
+    else:
+        name = Span(trace.op_name(node) or trace.block_name(node), "op")
+    birth, end = trace.birth(node), replacing_step(index, link)
+    facts = [[muted("made at "), step_link(birth)] if birth else [muted("from the input")]]
+    facts.append([muted("goes at "), step_link(end)] if end else [muted("stays")])
+    return [name, Span("  "), *joined(facts), Span("  i", "key"), muted(" inspect")]

@@ -1,0 +1,73 @@
+"""What the debugger is handed, and what it makes of it before showing it."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rewritedbg.report.navigation.timeline import Timeline
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.why import Finding, findings
+from rewritedbg.runtime import bulk_work
+from rewritedbg.trace import Trace
+
+if TYPE_CHECKING:
+    from rewritedbg.tui.screens.debugger import DebuggerScreen
+
+Progress = Callable[[str], object]
+"""Hears how far a job is, and raises `KeyboardInterrupt` once the user has cancelled it."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """Something to debug."""
+
+    title: str
+    record: Callable[[Progress], Trace]
+    check: Callable[[], object] = lambda: None
+    """Raises the `UserError` that `record` would start with, and runs nothing."""
+    without: Callable[[tuple[str, ...]], Run] | None = None
+    """The same run with just these patterns disabled; `None` if it may not be run again."""
+    disabled: tuple[str, ...] = ()
+    advise: Callable[[Trace, list[Finding]], Sequence[str]] | None = None
+    """Tries other pipelines, and says which mends the findings."""
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A run that is recorded and indexed, so that no key has to wait."""
+
+    run: Run
+    index: Index
+    findings: list[Finding]
+    timeline: Timeline
+
+    @staticmethod
+    def of(run: Run, progress: Progress = lambda _: None) -> Opened:
+        with bulk_work():
+            index = Index(run.record(progress))
+            index.prepare()
+            opened = Opened(run, index, findings(index.trace), Timeline(index))
+            gc.freeze()  # Or the collector would walk the whole trace between two keys.
+        return opened
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An entry of a picker."""
+
+    group: str
+    name: str
+    description: str
+    run: Run
+    screen: Callable[[Opened], DebuggerScreen] | None = None
+    """Makes its screen, if that is not the plain debugger."""
+    preview: str = ""
+
+
+@dataclass(frozen=True)
+class Menu:
+    title: str
+    choices: Sequence[Choice]

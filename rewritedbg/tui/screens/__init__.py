@@ -1,0 +1,1 @@
+"""The debugger's own screen, the picker before it, and the dialogs over it."""

@@ -1,0 +1,64 @@
+"""The base of every widget here: it holds a line for each row, and repaints those that change."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from rewritedbg.report.views.lines import BLANK, Link
+from rewritedbg.tui.painting import paint
+from rewritedbg.tui.theme import Inks, inks_of
+
+
+@dataclass
+class Followed(Message):
+    """The user wants to go where a link leads."""
+
+    link: Link
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.auto_links = False
+        self._strips: list[Strip] = []
+
+    @property
+    def inks(self) -> Inks:
+        return inks_of(self.app.current_theme, self.background_colors[1])
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self.draw))
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def strips(self) -> list[Strip]:
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        width, height = self.size
+        if width and height:
+            old, new = self._strips, self.strips()
+            self._strips = new = new + [paint(BLANK, self.inks, width)] * (height - len(new))
+            changed = (y for y, pair in enumerate(zip_longest(old, new)) if pair[0] is not pair[1])
+            if regions := [Region(0, y, width, 1) for y in changed]:
+                self.refresh(*regions)
+
+    def render_line(self, y: int) -> Strip:
+        width = self.size.width
+        if y < len(self._strips) and self._strips[y].cell_length == width:
+            return self._strips[y]
+        return paint(BLANK, self.inks, width)
+
+    @property
+    def text(self) -> str:
+        """What can be read on it."""
+        return "\n".join(strip.text.rstrip() for strip in self._strips).rstrip()

@@ -1,0 +1,161 @@
+"""The op tree. It is a window from an anchor row: no row has a number."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Literal
+
+from textual.binding import Binding, BindingType
+
+from rewritedbg.report.views.attempt import work_of
+from rewritedbg.report.views.comparison import CommittedTree, DiffTree
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import Line, not_captured, remark
+from rewritedbg.report.views.tree import Row, Tree, function_around
+from rewritedbg.trace import Step
+from rewritedbg.tui.painting import wrapped
+from rewritedbg.tui.rows import Rows
+from rewritedbg.tui.widgets.pane import Pane
+
+View = Literal["held", "committed", "step", "pass"]
+_ROOMY = 110
+"""From this width on, casts go by their full name."""
+
+
+class _TreeRows:
+    def __init__(self, tree: Tree, current: int, brief: bool) -> None:
+        self.first, self.after, self.before = tree.first, tree.after, tree.before
+        self._tree, self._current, self._brief = tree, current, brief
+
+    def line(self, row: Row) -> Line:
+        return self._tree.line(row, self._current, brief=self._brief)
+
+
+class _Notice:
+    """Stands in for the rows of a trace that has no IR."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self._lines = lines
+
+    def first(self) -> Row | None:
+        return Row(0)
+
+    def after(self, row: Row) -> Row | None:
+        return Row(0, row.piece + 1) if row.piece + 1 < len(self._lines) else None
+
+    def before(self, row: Row) -> Row | None:
+        return Row(0, row.piece - 1) if row.piece else None
+
+    def line(self, row: Row) -> Line:
+        return self._lines[row.piece]
+
+
+class OpTree(Pane[Row]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "fold")]
+
+    def __init__(self) -> None:
+        super().__init__("OP TREE", "tree")
+        self.view: View = "held"
+        self.folded: set[int] = set()
+        self._at: tuple[Index, int] | None = None
+        self._tree: Tree | None = None
+
+    def show(self, index: Index, step: int, node: int = 0) -> None:
+        """Follows the step's op, or else `node`."""
+        if self._at and self._at[0] is not index:
+            self.top, self.folded = None, set()
+        self._at = (index, step)
+        tree = self._rebuild()
+        if tree.first():
+            self.folded.difference_update(tree.layout.ancestors(node) if node else ())
+            tree = self._rebuild() if node else tree
+            self.point(tree.nearest(node or index.outline.events[step].op))
+            if target := node or _focus_of(index, step):
+                self.reveal(tree.nearest(target), margin=max(self.size.height // 4, 2))
+        self.draw()
+
+    def on_resize(self) -> None:
+        if self._at:
+            self.show(*self._at)
+
+    def _rebuild(self) -> Tree:
+        assert self._at
+        index, step = self._at
+        self._tree = tree = self._tree_of(index, step)
+        rows: Rows[Row]
+        if not tree.first():
+            notice = [*not_captured(index.trace, "ir")] or [remark("This trace holds no IR here.")]
+            rows, self.top, self.cursor = _Notice([*wrapped(notice, self.size.width)]), None, None
+        else:
+            op = index.outline.events[step].op
+            current = tree.nearest(op) if op else None
+            is_marked = current and (current.node == op or current.node in self.folded)
+            rows = _TreeRows(
+                tree, current.node if current and is_marked else 0, self.size.width < _ROOMY
+            )
+            top = self.top and tree.nearest(self.top.node)
+            if top and self.top and top.node == self.top.node:
+                top = Row(top.node, min(self.top.piece, len(tree.pieces(top.node)) - 1))
+            self.top = top
+        self.rows = rows
+        return tree
+
+    def _tree_of(self, index: Index, number: int) -> Tree:
+        if self.view == "committed":
+            self.detail = "as it would be once committed"
+            return CommittedTree(index, number, self.folded)
+        if self.view == "held" or not number:
+            self.detail = "only what the producer told" * ("ir" in index.trace.header.missing)
+            return Tree(index, number, self.folded)
+        step = Step(index.trace, number)
+        span = (step.enclosing_pass or step) if self.view == "pass" else step
+        what = span.detail if span.kind == "pass" else f"step {number}"
+        self.detail = f"before and after {what}"
+        return DiffTree(index, span.number, span.last_nested, self.folded)
+
+    def action_fold(self) -> None:
+        """The op at the cursor if it holds others; else the one around it."""
+        if not (self._tree and self.cursor and self.cursor.node):
+            return
+        tree, node = self._tree, self.cursor.node
+        if not any(piece.region for piece in tree.unfolded(node)):
+            node = tree.layout.parent(node)
+        if node:
+            self.folded ^= {node}
+            self.point(self._rebuild().nearest(node))
+            self.reveal(self.cursor)
+            self.draw()
+
+    def clicked(self, key: Row, x: int, is_double: bool) -> None:
+        text = self.rows.line(key).text if self.rows else ""
+        if "▾" in text[max(x - 1, 0) : x + 1] or "▸" in text[max(x - 1, 0) : x + 1]:
+            self.point(key)
+            self.action_fold()
+        else:
+            super().clicked(key, x, is_double)
+
+    def copied(self) -> str:
+        """The function around the cursor."""
+        if not (self._tree and self.cursor and self.cursor.node):
+            return ""
+        assert self._at
+        folded, self.folded = self.folded, set()
+        tree, self.folded = self._tree_of(*self._at), folded
+        return tree.text(function_around(tree.layout, self.cursor.node))
+
+
+def _focus_of(index: Index, number: int) -> int:
+    """The node to bring into view; 0 to stay, when a step acts on everything at once."""
+    if not number:
+        return 0
+    step = Step(index.trace, number)
+    is_whole = step.kind == "rollback" and (step.parent is None or step.parent.kind == "pass")
+    if step.kind == "commit" or is_whole:
+        return 0
+    # An op with regions may end far below the op that has just taken them over.
+    holds = (
+        step.op
+        and step.op + 1 in index.trace.layout.slots
+        and index.trace.node(step.op + 1).id == step.op
+    )
+    created = work_of(step, 64).created if holds and step.kind == "pattern" else []
+    return created[0] if created else step.op

@@ -1,0 +1,63 @@
+"""The input's text, at the line of the op in hand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import Line, Link, Span, line, remark
+from rewritedbg.report.views.syntax import mlir_spans
+from rewritedbg.trace.snapshot import Location
+from rewritedbg.tui.rows import Lazy
+from rewritedbg.tui.widgets.pane import Pane
+
+
+class _SourceRows:
+    """Keys are line numbers."""
+
+    def __init__(self, file: str, texts: Sequence[str], current: int) -> None:
+        self._file, self._texts, self._current = file, texts, current
+        self._is_mlir = not file.lower().endswith((".f", ".f90", ".f95", ".f03", ".f08"))
+
+    def first(self) -> int | None:
+        return self.after(0)
+
+    def after(self, number: int) -> int | None:
+        return number + 1 if number < len(self._texts) else None
+
+    def before(self, number: int) -> int | None:
+        return number - 1 or None
+
+    def line(self, number: int) -> Line:
+        text, is_current = self._texts[number - 1].expandtabs(4), number == self._current
+        return line(
+            Span("▶" if is_current else " ", "key"),
+            Span(f"{number:>{len(str(len(self._texts)))}} ", "faint"),
+            mlir_spans(text) if self._is_mlir else text,
+            link=Link("place", number, self._file),
+            tone="current" if is_current else "",
+        )
+
+
+class SourceView(Pane[int]):
+    def __init__(self) -> None:
+        super().__init__("SOURCE", "source")
+        self._shown: tuple[Index, str] | None = None
+
+    def show(self, index: Index, at: Location | None) -> None:
+        file = at.file if at else next(iter(index.trace.header.sources), "")
+        texts = index.source_lines(file)
+        current = at.line if at and at.line <= len(texts) else 0
+        if self._shown != (index, file):
+            self._shown, self.top = (index, file), None
+        self.detail = file.rpartition("/")[2]
+        if texts:
+            self.rows = _SourceRows(file, texts, current)
+        else:
+            self.rows = Lazy([remark(f"The trace does not hold the text of {at or 'its input'}.")])
+        self.point(current or None)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self.reveal(self.cursor, margin=2)
+        self.draw()
