@@ -9,7 +9,8 @@ from typing import Any
 from rewritedbg.errors import UserError
 from rewritedbg.ir import Module, Op
 from rewritedbg.ir.cloning import clone
-from rewritedbg.ir.text import parse_module, print_module
+from rewritedbg.ir.syntax.reader import read
+from rewritedbg.ir.text import print_module
 from rewritedbg.ir.verifier import InvalidOp, verify
 from rewritedbg.record.source import Source
 from rewritedbg.report.ir_text import module_text
@@ -41,17 +42,19 @@ class Reduction:
         self.finding: Finding = found[0]
         self.reruns = 0
         self._source = replace(again, case=None)
-        self._module = parse_module(module_text(start), "the input")
+        self._module = read(module_text(start), again.file, 0, None)
+        # What another version of MLIR accepts, only that version can judge.
+        self._is_checkable = _is_valid(self._module.op)
         self._rejected: set[str] = set()
         # The real tool may spell an op otherwise than we do, but every tool reads the generic form.
-        self._generic = False
-        if not self._accept(self._module.op):
-            self._generic = True
-            if not self._accept(self._module.op):
-                raise UserError(
-                    "the failure does not recur when the input is printed as MLIR and run again, "
-                    "so it cannot be reduced"
-                )
+        for generic in (not self._is_checkable, True):
+            self._generic = generic
+            if self._accept(self._module.op):
+                return
+        raise UserError(
+            "the failure does not recur when the input is printed as MLIR and run again, so it "
+            "cannot be reduced"
+        )
 
     @property
     def size(self) -> int:
@@ -83,9 +86,7 @@ class Reduction:
 
     def _accept(self, root: Op) -> bool:
         """Keep a candidate if it is valid and its first finding is the one being reduced."""
-        try:
-            verify(root)
-        except InvalidOp:
+        if self._is_checkable and not _is_valid(root):
             return False
         module = Module(root, self._module.aliases, self._module.resources)
         text = print_module(module, self._generic)
@@ -108,3 +109,11 @@ class Reduction:
             return True
         self._rejected.add(text)
         return False
+
+
+def _is_valid(root: Op) -> bool:
+    try:
+        verify(root)
+    except InvalidOp:
+        return False
+    return True

@@ -1,6 +1,7 @@
 """Decides, by how a run ended, which questions to ask of its trace."""
 
-from rewritedbg.report.why.endings import crash, failures, unexplained
+from rewritedbg.report.why.crashes import crash
+from rewritedbg.report.why.errors import failures, unexplained
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding, Kind
 from rewritedbg.report.why.leftovers import leftovers

@@ -146,9 +146,11 @@ class _Leftovers:
         elif self._trace.owner(value) == op:
             keeps = f"{title} was never converted, and still yields {old}"
         else:
-            keeps = f"{title} was never converted, so {self._casts.describe(value, self._end)}, "
-            keeps += f"is still {old}"
-        beside = f"the ops {'after' if value else 'before'} it use {new}"
+            owner, name = self._trace.owner(value), self._trace.value_name(value)
+            is_own = self._end.parent(owner) == op
+            held = f"its argument {name}" if is_own else f"the block argument {name} that it feeds"
+            keeps = f"{title} was never converted, so {held} is still {old}"
+        beside = f"the converted ops {'after' if value else 'before'} it use {new}"
         explanation.sentences[:0] = [
             f"{keeps}, while {beside}",
             f"the cast between them has no opposite next to it, so {RECONCILE} cannot cancel it",

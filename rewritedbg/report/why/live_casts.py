@@ -6,6 +6,7 @@ from rewritedbg.report.why.blocked import Blockage, Turn, verdict_line
 from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.facts import Facts, dialect_of
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
+from rewritedbg.report.why.stuck import explain_unreplaced
 from rewritedbg.report.why.untouched import why_unvisited
 from rewritedbg.report.why.wording import actor, first_few, listed, pass_label, pass_name
 from rewritedbg.trace import Step
@@ -34,7 +35,7 @@ class _LiveCast:
         lack = step.reason if step.kind == "cast" else None
         lack = lack or f"no {kind} materialization of the type converter builds one"
         wanted = f"from {self._from} to" if self._inputs else "from nothing to"
-        explanation.sentences.append(f"That takes a cast {wanted} {self._to}, and {lack}")
+        explanation.sentences.insert(1, f"That takes a cast {wanted} {self._to}, and {lack}")
         born = self._trace.birth(cast)
         users = (facts.shown(each, step.number) for each in self._users)
         story = [
@@ -107,6 +108,8 @@ class _LiveCast:
         made = facts.rewrite_around(born) if (born := self._trace.birth(op)) in span else None
         changed = [each for each in facts.steps_on(op, "pattern") if each.number in span]
         changed = [each for each in changed if each.outcome == "applied"]
+        if changed and (unreplaced := explain_unreplaced(facts, changed[0])):
+            return unreplaced
         if rewrite := made or next(iter(changed), None):
             did = "built" if made else "updated"
             text = (
@@ -121,7 +124,9 @@ class _LiveCast:
             return Explanation(Cause("unvisited", dialect_of(name)), [text], [], 0)
         verdict = verdicts[-1]
         if not verdict.legalized:
-            return Blockage(facts, Turn.of(verdict)).explain(with_rule=False)
+            explanation = Blockage(facts, Turn.of(verdict)).explain(with_rule=False)
+            explanation.sentences.append(f"{name} is not marked illegal, so the driver left it")
+            return explanation
         rule = f" ({verdict.detail})" if verdict.detail else ""
         sentences = [f"the target calls {name} legal{rule}, so no pattern was tried on it"]
         evidence = [Evidence(verdict_line(verdict), verdict.number)]

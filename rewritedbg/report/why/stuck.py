@@ -8,7 +8,7 @@ from rewritedbg.report.why.blocked import Blockage, Turn
 from rewritedbg.report.why.facts import CAST, Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.groups import Groups
-from rewritedbg.report.why.wording import pass_label, pass_name
+from rewritedbg.report.why.wording import actor, pass_label, pass_name
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 
@@ -74,22 +74,26 @@ def _explain(facts: Facts, verdict: Step, groups: Groups) -> Explanation | None:
 
 
 def _unreplaced(facts: Facts, verdict: Step, attempt: Step) -> Explanation | None:
-    """The driver believes a pattern that reports success, even if the op is as it was."""
-    trace, op = facts.trace, verdict.op
-    changed = any(trace.step_at(each) >= attempt.number for each in trace.changes.get(op, ()))
+    explanation = explain_unreplaced(facts, attempt) if verdict.outcome == "illegal" else None
+    if explanation:
+        title = facts.title(verdict.op)
+        explanation.sentences.insert(0, f"{title} is illegal in {pass_label(verdict)}, yet stayed")
+        explanation.sentences.append("the driver takes a pattern's word, so there was no error")
+    return explanation
+
+
+def explain_unreplaced(facts: Facts, attempt: Step) -> Explanation | None:
+    """If a pattern that reported success did nothing to its op."""
+    trace, op = facts.trace, attempt.op
     reshaped = any(next(attempt.events(kind), None) for kind in (ev.Signature, ev.Move, ev.Modify))
     judged_again = any(each.op == op for each in attempt.children())
-    if changed or reshaped or judged_again or attempt.number in trace.undone:
+    if reshaped or judged_again or attempt.number in trace.undone or trace.replacements(op):
         return None
-    if verdict.outcome != "illegal" or trace.replacements(op):
+    # A C++ pattern may change attributes without notice, which shows only when the driver is done.
+    if facts.entries(op, facts.before(attempt)) != facts.entries(op):
         return None
-    text = f"pattern {attempt.detail} reported success, but neither replaced nor erased it"
-    sentences = [
-        f"{facts.title(op)} is illegal in {pass_label(verdict)} and is still there",
-        text,
-        "the driver takes a pattern's word for it, so there was no error",
-    ]
+    text = f"{actor(attempt)} reported success, but neither replaced nor erased {attempt.op_name}"
     line = facts.shown(op, attempt.number)
     line.children = [Evidence(text, attempt.number)]
-    cause = Cause("unreplaced", verdict.op_name)
-    return Explanation(cause, sentences, [line], attempt.number, [pass_name(verdict)])
+    cause = Cause("unreplaced", attempt.op_name)
+    return Explanation(cause, [text], [line], attempt.number, [pass_name(attempt)])

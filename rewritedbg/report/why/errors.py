@@ -1,17 +1,15 @@
-"""Findings for a run that did not succeed: a pass failed, or the producer died."""
+"""Findings for a run that ended with an error."""
 
 from __future__ import annotations
 
 import re
 
 from rewritedbg.report.why.blocked import Blockage, Turn
-from rewritedbg.report.why.contrast import type_of
-from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.report.why.facts import CAST, Facts, dialect_of
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.live_casts import live_cast
-from rewritedbg.report.why.types import answers, type_failure
+from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
-from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.history import ConversionRun
 from rewritedbg.trace.snapshot import Location
@@ -116,15 +114,32 @@ def _other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     if last is None:
         sentences = [f"the run failed before any pass began: {said}"]
     elif within and within.outcome == "succeeded":
-        sentences = [f"the IR is not valid after {pass_label(last)}: {said}"]
+        sentences = [f"the IR does not verify once {pass_label(last)} has run: {said}"]
     else:
         sentences = [f"{pass_label(last)} failed, but not for want of legalizing an op: {said}"]
     explanation = _from_error(facts, step, error, sentences)
-    if error.op and (blame := _last_change(facts, error.op)):
+    if error.op and (left := _left_behind(facts, error.op)):
+        sentences += ["the op around it was converted, and it was not", *left.sentences]
+        explanation.evidence += left.evidence
+        explanation.step = left.step
+    elif error.op and (blame := _last_change(facts, error.op)):
         sentences.append(blame.text)
         explanation.evidence.append(blame)
         explanation.step = blame.step or step
     return facts.finding("error", error.op, explanation, location=_location(error))
+
+
+def _left_behind(facts: Facts, op: int) -> Explanation | None:
+    """Why an op was not converted, if it now stands in an op that is newer than itself."""
+    trace, parent = facts.trace, facts.end.parent(op)
+    if not parent or trace.birth(parent) <= trace.birth(op):
+        return None
+    if dialect_of(trace.op_name(parent)) == dialect_of(trace.op_name(op)):
+        return None
+    turns = [Turn.of(each) for each in facts.steps_on(op, "verdict") if not each.legalized]
+    if tried := [each for each in turns if each.telling]:
+        return Blockage(facts, tried[-1]).explain(with_rule=False)
+    return explain_untouched(facts, op)
 
 
 def _last_change(facts: Facts, op: int) -> Evidence | None:
@@ -170,61 +185,3 @@ def unexplained(facts: Facts, end: ev.End) -> Finding:
     cause = Cause("error", pass_name(last) if last else "")
     evidence = [Evidence(text, number or None)]
     return facts.finding("error", 0, Explanation(cause, sentences, evidence, number))
-
-
-def crash(facts: Facts) -> Finding:
-    """The op, the pattern and the type that were in hand."""
-    trace = facts.trace
-    event = next((each for _, each in trace.all(ev.Crash)), ev.Crash("it gave no message"))
-    stack = _in_hand(facts)
-    rewrite = next((each for each in reversed(stack) if each.kind != "pass"), None)
-    step = rewrite or (stack[-1] if stack else None)
-    where = f" in {pass_label(step)}" if step else " outside any pass"
-    doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
-    sentences = [f"the run crashed{where}{doing}: {brief(event.message)}"]
-    evidence = [Evidence(_frame_line(facts, each), each.number) for each in stack[-6:]]
-    if event.frames and trace.header.producer == "engine":
-        sentences.append(f"It was raised at {brief(event.frames[-1])}")
-    if rewrite:
-        evidence[-1].children = answers(facts, rewrite)
-        if failure := type_failure(facts, rewrite):
-            inside = f", inside {brief(failure.outer)}" * (failure.outer not in ("", failure.inner))
-            sentences.append(
-                f"Just before, the type converter found no conversion for {brief(failure.inner)}"
-                f"{inside}, so the likely cause is code that went on without checking that answer"
-            )
-        elif type := type_of(facts, rewrite):
-            sentences.append(f"the op has the type {type}")
-        if origin := facts.origin(rewrite.op, rewrite):
-            sentences.append(origin.text)
-            evidence.append(origin)
-    number = step.number if step else len(trace)
-    frames = [Evidence(brief(each), number or None) for each in event.frames[-12:]]
-    evidence.append(Evidence(brief(event.message), number or None, frames))
-    cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
-    explanation = Explanation(cause, sentences, evidence, number, [pass_name(step) if step else ""])
-    return facts.finding("crash", rewrite.op if rewrite else 0, explanation)
-
-
-def _in_hand(facts: Facts) -> list[Step]:
-    """The passes, attempts, folds and casts that never ended, outermost first."""
-    stack = []
-    step = facts.step(len(facts.trace)) if len(facts.trace) else None
-    while step:
-        if step.outcome == "unknown" and step.kind in ("pass", "pattern", "fold", "cast"):
-            stack.append(step)
-        step = step.parent
-    return stack[::-1]
-
-
-def _doing(facts: Facts, step: Step) -> str:
-    if step.kind == "cast":
-        return "a materialization was building a cast"
-    return f"{actor(step)} was rewriting {facts.title(step.op)}"
-
-
-def _frame_line(facts: Facts, step: Step) -> str:
-    if step.kind == "pass":
-        return f"in the pass {step.detail}"
-    what = "the materialization of" if step.kind == "cast" else f"{actor(step)} on"
-    return f"in {what} {facts.line(step.op, facts.before(step))}"
