@@ -93,8 +93,8 @@ class OpDefinition:
     """The op that ends its blocks where the custom syntax leaves that out."""
     default_dialect: str = ""
     commutative: bool = False
-    constant: str = ""
-    """For a constant, the property that holds its value."""
+    constant: str | Callable[[Op], Attribute] = ""
+    """For a constant, the property that holds its value, or what works that value out."""
 
     verify: Callable[[Op], str | None] | None = None
     """Says what is wrong, to follow `'x.y' op `. The declared structure holds when it is asked."""

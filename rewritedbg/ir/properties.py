@@ -183,10 +183,12 @@ def wrapped(name: str, words: str) -> dict[str, Attribute]:
 class FlagSet(Property):
     """`name<a, b>`, written as `<a, b>`. It is `name<none>` by default."""
 
-    def __init__(self, name: str, flags: str, separator: str = ", ", all_of: str = "") -> None:
-        """`all_of` is the word that stands for every flag at once."""
+    def __init__(
+        self, name: str, flags: str, separator: str = ", ", all_of: str = "", optional: bool = False
+    ) -> None:
+        """`all_of` is the word for every flag at once. An `optional` one has no default."""
         self.name, self.flags, self.separator, self.all_of = name, flags.split(), separator, all_of
-        super().__init__(OpaqueAttr, default=self.of([]))
+        super().__init__(OpaqueAttr, optional=optional, default=None if optional else self.of([]))
 
     def of(self, flags: Sequence[str] | frozenset[str]) -> OpaqueAttr:
         chosen = [each for each in self.flags if each in flags or self.all_of in flags]

@@ -82,4 +82,6 @@ def constant_of(value: Value) -> Attribute | None:
     if type(op) is not Op:
         return None
     definition = DEFINITIONS[op.name]
-    return op.properties.get(definition.constant) if definition and definition.constant else None
+    if not (definition and (held := definition.constant)):
+        return None
+    return op.properties.get(held) if isinstance(held, str) else held(op)

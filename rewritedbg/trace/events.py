@@ -210,7 +210,7 @@ class Remap(_Event, tag="remap"):
     operands: tuple[Ids, ...]
 
 
-class ConvertType(_Event, tag="type"):
+class ConvertType(_Event, tag="type", frozen=True):
     """The type converter's answer; `None` is failure. Inner types come before outer ones."""
 
     type: int

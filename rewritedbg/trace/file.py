@@ -3,8 +3,10 @@
 import gzip
 import os
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -14,12 +16,13 @@ from rewritedbg.runtime import bulk_work
 from rewritedbg.trace.errors import TraceError
 from rewritedbg.trace.events import FORMAT, VERSION, Event, Header
 from rewritedbg.trace.history import Trace
-from rewritedbg.trace.validation import validate
+from rewritedbg.trace.validation import Validator
 
 Sink = Callable[[Sequence[Event]], object]
 """Takes a producer's events, a batch at a time."""
 
 MAX_TRACE_BYTES = 8 << 30
+_CHUNK_BYTES = 1 << 17
 MAGIC = f'{{"format":"{FORMAT}"'.encode()
 
 _encoder = msgspec.json.Encoder()
@@ -74,27 +77,41 @@ def is_trace(path: str | Path) -> bool:
 def load(path: str | Path) -> Trace:
     """Open a trace. One that was cut opens up to its last whole event, and has no `end`."""
     try:
-        with open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_size > MAX_TRACE_BYTES:
+        with gzip.open(path) if str(path).endswith(".gz") else open(path, "rb") as file:
+            if os.path.getsize(path) > MAX_TRACE_BYTES:
                 raise _too_large(path)
-            data = file.read()
-        if str(path).endswith(".gz"):
-            data = zlib.decompressobj(wbits=31).decompress(data, MAX_TRACE_BYTES + 1)
+            chunks = _whole_lines(file.read1, path)
+            header, _, rest = next(chunks, b"").removeprefix(BOM_UTF8).partition(b"\n")
+            trace = Trace(_decode_header(header, path))
+            validator = Validator(trace)
+            with bulk_work():
+                for chunk in chain([rest], chunks):
+                    batch = decode(chunk, path, first_line=len(trace.events) + 2)
+                    trace.extend(batch)
+                    validator.check(batch)
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise TraceError(f"{path} is not a compressed trace: {error}") from None
     except OSError as error:
         raise TraceError(f"cannot read {path}: {error.strerror}") from None
-    except zlib.error as error:
-        raise TraceError(f"{path} is not a compressed trace: {error}") from None
-    if len(data) > MAX_TRACE_BYTES:
-        raise _too_large(path)
-    data = data.removeprefix(b"\xef\xbb\xbf")
-    first_break = data.find(b"\n") + 1 or len(data)
-    header = _decode_header(data[:first_break], path)
-    with bulk_work():
-        events = decode(data, first_break, path)
-        del data
-        trace = Trace(header, events)
-        validate(trace)
+    validator.finish()
     return trace
+
+
+def _whole_lines(read: Callable[[int], bytes], path: str | Path) -> Iterator[bytes]:
+    """Pieces that end with a line, but for the last. Small ones stay in the processor's cache."""
+    pending: list[bytes] = []
+    size = 0
+    with suppress(EOFError):  # A compressed stream that was cut.
+        while data := read(_CHUNK_BYTES):
+            size += len(data)
+            if size > MAX_TRACE_BYTES:
+                raise _too_large(path)
+            lines, newline, unfinished = data.rpartition(b"\n")
+            if newline:
+                yield b"".join([*pending, lines, newline])
+                pending.clear()
+            pending.append(unfinished)
+    yield b"".join(pending)
 
 
 def _too_large(path: str | Path) -> TraceError:
@@ -118,13 +135,13 @@ def _decode_header(line: bytes, path: str | Path) -> Header:
         raise TraceError(f"{path} is not a rewritedbg trace") from None
 
 
-def decode(data: bytes, start: int = 0, path: str | Path = "trace") -> list[Event]:
-    """The events in `data` from `start` on. An unfinished last line is dropped."""
-    end = max(data.rfind(b"\n") + 1, start)
+def decode(data: bytes, path: str | Path = "trace", first_line: int = 1) -> list[Event]:
+    """The events in `data`. An unfinished last line is dropped."""
+    end = data.rfind(b"\n") + 1
     try:
-        events: list[Event] = _decoder.decode_lines(memoryview(data)[start:end])
+        events: list[Event] = _decoder.decode_lines(memoryview(data)[:end])
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        lines = enumerate(data[start:end].split(b"\n"), data.count(b"\n", 0, start) + 1)
+        lines = enumerate(data[:end].split(b"\n"), first_line)
         bad = next((number for number, line in lines if line.strip() and not _event(line)), 0)
         raise TraceError(f"{path}:{bad}: the trace is damaged: {error}") from None
     if last := _event(data[end:]):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -35,15 +36,16 @@ class Trace:
     A *position* is an index into `events`. Read steps through `Step` and the IR through `Snapshot`.
     """
 
-    def __init__(self, header: ev.Header, events: list[ev.Event]) -> None:
-        self.header, self.events = header, events
+    def __init__(self, header: ev.Header, events: Sequence[ev.Event] = ()) -> None:
+        self.header = header
+        self.events: list[ev.Event] = []
         self.texts = [""]
         self.shapes = [ev.Shape("")]
         self.patterns = [ev.Pattern("")]
         self.layout = Layout()
-        self.starts = [-1]
+        self.starts = array("l", [-1])
         """The position of each step's first event."""
-        self.parents = [0]
+        self.parents = array("l", [0])
         self.top_steps: list[int] = []
         """The steps that are nested in no other."""
         self.outcomes: dict[int, ev.Outcome] = {}
@@ -52,25 +54,33 @@ class Trace:
         self.conversions: list[ConversionRun] = []
         self.changes: defaultdict[int, list[int]] = defaultdict(list)
         """For a node, the positions of its `Modify` or `Arguments` events."""
-        self._positions: defaultdict[type, list[int]] = defaultdict(list)
-        with bulk_work():
-            self._index()
+        self._positions: defaultdict[type, array[int]] = defaultdict(lambda: array("l"))
+        self._open_steps = {-1: 0}
+        self._answers: dict[ev.ConvertType, ev.ConvertType] = {}
+        self.extend(events)
 
-    def _index(self) -> None:
+    def extend(self, events: Sequence[ev.Event]) -> None:
+        """Take in more events. Look at the trace only once it has them all."""
+        first = len(self.events)
+        self.events += events
+        with bulk_work():
+            self._index(events, first)
+
+    def _index(self, events: Sequence[ev.Event], first: int) -> None:
         # This loop sees millions of events, so the common ones come first and names are local.
         layout, shapes, starts, parents = self.layout, self.shapes, self.starts, self.parents
-        place, slots = layout.place, layout.slots
+        place, slots, open_steps = layout.place, layout.slots, self._open_steps
         positions, outcomes = self._positions, self.outcomes
         step_type, create_type, outcome_type = ev.Step, ev.Create, ev.Outcome
-        open_steps = {-1: 0}
-        step = position = 0
+        step, position = len(self), first
         event: Any
         try:
-            for position, event in enumerate(self.events):
+            for position, event in enumerate(events, first):
                 kind = type(event)
                 if kind is step_type:
                     step += 1
                     depth = event.depth
+                    event.op = slots[event.op].node.id  # Checks the id, and shares its memory.
                     starts.append(position)
                     parents.append(open_steps[depth - 1])
                     open_steps[depth] = step
@@ -83,6 +93,8 @@ class Trace:
                     if regions := shapes[event.shape].regions:
                         for region in range(event.id + 1, event.id + 1 + regions):
                             layout.add_region(region, event)
+                elif kind is ev.ConvertType:
+                    self.events[position] = self._answers.setdefault(event, event)
                 elif kind is outcome_type:
                     ended = open_steps[event.depth]
                     outcomes[ended] = event
@@ -92,7 +104,7 @@ class Trace:
                     layout.erase(event.id, step)
                 elif kind is ev.Modify or kind is ev.Arguments:
                     self.changes[event.id].append(position)
-                elif kind is not ev.ConvertType and kind is not ev.Remap:
+                elif kind is not ev.Remap:
                     positions[kind].append(position)
                     if kind is not ev.Replace and kind is not ev.Map and kind is not ev.Cast:
                         self._index_rare(event, step)
@@ -150,7 +162,7 @@ class Trace:
         """The position just past a step's own events."""
         return self.starts[step + 1] if step < len(self) else len(self.events)
 
-    def positions(self, kind: type[ev.Event]) -> list[int]:
+    def positions(self, kind: type[ev.Event]) -> Sequence[int]:
         """Where the events of one kind are.
 
         Not for `Step`, `Outcome`, `Create`, `Erase`, `Modify`, `Arguments`, `Remap` and
@@ -215,7 +227,7 @@ class Trace:
 
     def ever_used_by(self, value: int) -> list[int]:
         """The ops that have the value as an operand at some step, oldest first."""
-        return self._users.get(value, [])
+        return list(dict.fromkeys(self._users.get(value, ())))
 
     def replacements(self, op: int) -> list[int]:
         """The positions of an op's `Replace` events."""
@@ -242,11 +254,11 @@ class Trace:
 
     @cached_property
     def _users(self) -> dict[int, list[int]]:
-        users: defaultdict[int, dict[int, None]] = defaultdict(dict)
+        users: defaultdict[int, list[int]] = defaultdict(list)
         for event in self._states():
             for value in getattr(event, "operands", ()):
-                users[value][event.id] = None
-        return {value: list(ops) for value, ops in users.items()}
+                users[value].append(event.id)
+        return users
 
     @cached_property
     def _replacements(self) -> dict[int, list[int]]:

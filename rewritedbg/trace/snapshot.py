@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rewritedbg.trace import events as ev
@@ -48,7 +48,7 @@ class Snapshot:
         """The module in view; 0 if the trace has no IR yet."""
         return self._latest(self.trace.positions(ev.Root), ev.Root(0)).op  # type: ignore[no-any-return]
 
-    def _latest(self, positions: list[int] | None, default: ev.Event) -> Any:
+    def _latest(self, positions: Sequence[int] | None, default: ev.Event) -> Any:
         count = bisect_left(positions, self._end) if positions else 0
         return self.trace.events[positions[count - 1]] if positions and count else default
 

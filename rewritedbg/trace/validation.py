@@ -10,11 +10,12 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.errors import dangling
 from rewritedbg.trace.history import Trace
 
-Check = Callable[[Sequence[Any]], bool]
+Events = Sequence[Any]
+Check = Callable[[Events], bool]
 """Whether all of some events of one kind are sound. Checks work in bulk, for speed."""
 
 
-def _each(field: str, events: Sequence[Any], nesting: int = 0) -> Iterable[Any]:
+def _each(field: str, events: Events, nesting: int = 0) -> Iterable[Any]:
     items: Iterable[Any] = map(attrgetter(field), events)
     for _ in range(nesting):
         items = chain.from_iterable(filter(None, items))
@@ -25,77 +26,99 @@ def _among(defined: set[int], field: str, nesting: int = 0) -> Check:
     return lambda events: defined.issuperset(_each(field, events, nesting))
 
 
-def validate(trace: Trace) -> None:
-    """Raises `TraceError`, with the line of the first event that is not sound."""
-    by_kind: defaultdict[type, list[Any]] = defaultdict(list)
-    for event in trace.events:
-        by_kind[type(event)].append(event)
-    for kind, checks in _checks(trace, by_kind).items():
-        for check in checks:
-            if not check(by_kind[kind]):
-                culprit = next(each for each in by_kind[kind] if not check([each]))
-                raise dangling(next(at for at, each in enumerate(trace.events) if each is culprit))
+class Validator:
+    """Give it each batch once the trace has taken it in. Indexing has checked the nodes."""
 
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._slots: dict[int, Any] = trace.layout.slots
+        self._values, self._blocks, self._texts = {0}, set[int](), {0}
+        self._shapes: dict[int, tuple[int, int]] = {}
+        """How many results and regions each has."""
+        self._patterns: set[int] = set()
+        self._doubtful: list[tuple[Check, Events]] = []
+        self._checks = self._table()
 
-def _checks(trace: Trace, by_kind: defaultdict[type, list[Any]]) -> dict[type, list[Check]]:
-    creates, labels = by_kind[ev.Create], by_kind[ev.Block] + by_kind[ev.Arguments]
-    ops, blocks = {0, *_each("id", creates)}, set(_each("id", by_kind[ev.Block]))
-    values = {0, *_each("results", creates, 1), *_each("arguments", labels, 1)}
-    texts, shapes = set(range(len(trace.texts))), set(range(1, len(trace.shapes)))
-    patterns = set(range(1, len(trace.patterns)))
-    result_counts = [len(each.result_types) for each in trace.shapes]
+    def check(self, batch: Events) -> None:
+        by_kind: defaultdict[type, list[Any]] = defaultdict(list)
+        for event in batch:
+            by_kind[type(event)].append(event)
+        self._note_definitions(by_kind)
+        for kind, events in by_kind.items():
+            self._doubtful += ((each, events) for each in self._checks[kind] if not each(events))
 
-    def results_fit(events: Sequence[Any]) -> bool:
-        wanted = map(result_counts.__getitem__, _each("shape", events))
-        return list(wanted) == list(map(len, _each("results", events)))
+    def finish(self) -> None:
+        """A use may come before its definition, so only now is a doubt a `TraceError`."""
+        for check, events in self._doubtful:
+            if not check(events):
+                culprit = next(each for each in events if not check([each]))
+                raise dangling(self._trace.events.index(culprit))
 
-    def same_outline(events: Sequence[Any]) -> bool:
-        pairs = {(each.shape, trace.layout.slots[each.id].node.shape) for each in events}  # type: ignore[union-attr]
-        outlines = (
-            [(len(each.result_types), each.regions) for each in trace.shapes] if pairs else []
+    def _note_definitions(self, by_kind: defaultdict[type, list[Any]]) -> None:
+        trace = self._trace
+        self._values.update(_each("results", by_kind[ev.Create], 1))
+        self._values.update(_each("arguments", by_kind[ev.Block] + by_kind[ev.Arguments], 1))
+        self._blocks.update(_each("id", by_kind[ev.Block]))
+        self._texts.update(range(len(self._texts), len(trace.texts)))
+        self._patterns.update(range(len(self._patterns) + 1, len(trace.patterns)))
+        for shape in by_kind[ev.Shape]:
+            self._shapes[len(self._shapes) + 1] = len(shape.result_types), shape.regions
+
+    def _table(self) -> defaultdict[type, list[Check]]:
+        values, blocks, texts = self._values, self._blocks, self._texts
+        uses = [_among(values, "operands", 1), _among(blocks, "successors", 1)]
+        arguments = [_among(blocks, "id"), _among(texts, "types", 1), _have_a_type_each]
+        table: dict[type, list[Check]] = {
+            ev.Shape: [_among(texts, "result_types", 1), self._entries_exist],
+            ev.Create: [*uses, _among(texts, "file"), self._results_fit],
+            ev.Modify: [*uses, self._ops("id"), self._keep_their_outline],
+            ev.Block: arguments,
+            ev.Arguments: arguments,
+            ev.Root: [self._ops("op")],
+            ev.Step: [self._details_exist, lambda events: blocks.isdisjoint(_each("op", events))],
+            ev.Outcome: [_among(texts, "reason")],
+            ev.Conversion: [self._ops("root"), _among(self._patterns, "patterns", 1)],
+            ev.Remap: [_among(values, "operands", 2)],
+            ev.ConvertType: [_among(texts, "type"), _among(texts, "to", 1), _among(texts, "reason")],
+            ev.Replace: [_among(values, "values", 2), self._replacements_fit],
+            ev.Map: [_among(values, "old", 1), _among(values, "new", 1)],
+            ev.Cast: [self._ops("op"), _among(values, "original")],
+            ev.Signature: [_among(blocks, "old"), _among(blocks, "new"), _among(values, "arguments", 2)],
+            ev.Diagnostic: [self._ops("op")],
+        }  # fmt: skip
+        return defaultdict(list, table)
+
+    def _made(self, op: int) -> ev.Create | None:
+        node = self._slots[op].node if op in self._slots else None
+        return node if type(node) is ev.Create and node.id == op else None
+
+    def _ops(self, field: str) -> Check:
+        return lambda events: all(map(self._made, _each(field, events)))
+
+    def _results_fit(self, events: Events) -> bool:
+        used = set(zip(_each("shape", events), map(len, _each("results", events)), strict=True))
+        return all(self._shapes.get(shape, (-1, 0))[0] == count for shape, count in used)
+
+    def _keep_their_outline(self, events: Events) -> bool:
+        outline = self._shapes.get
+        return all(
+            (made := self._made(e.id)) and outline(e.shape) == outline(made.shape) for e in events
         )
-        return all(outlines[new] == outlines[old] for new, old in pairs)
 
-    def details_exist(events: Sequence[Any]) -> bool:
-        used = set(map(attrgetter("kind", "detail"), events))
-        return all(detail in (patterns if kind == "pattern" else texts) for kind, detail in used)
+    def _details_exist(self, events: Events) -> bool:
+        patterns = {each.detail for each in events if each.kind == "pattern"}
+        others = {each.detail for each in events if each.kind != "pattern"}
+        return patterns <= self._patterns and others <= self._texts
 
-    def entries_exist(events: Sequence[Any]) -> bool:
+    def _entries_exist(self, events: Events) -> bool:
         tables = chain(_each("properties", events), _each("attributes", events))
-        return texts.issuperset(chain.from_iterable(map(dict.values, tables)))
+        return self._texts.issuperset(chain.from_iterable(map(dict.values, tables)))
 
-    def types_fit(events: Sequence[Any]) -> bool:
-        return all(len(each.arguments) == len(each.types) for each in events)
+    def _replacements_fit(self, events: Events) -> bool:
+        return all(
+            (made := self._made(e.op)) and len(e.values) in (0, len(made.results)) for e in events
+        )
 
-    def replacements_fit(events: Sequence[Any]) -> bool:
-        slots: dict[int, Any] = trace.layout.slots
-        return all(len(e.values) in (0, len(slots[e.op].node.results)) for e in events)
 
-    op_state = [
-        _among(shapes, "shape"),
-        _among(values, "operands", 1),
-        _among(blocks, "successors", 1),
-    ]
-    block_state = [_among(blocks, "id"), _among(texts, "types", 1), types_fit]
-    return {
-        ev.Shape: [_among(texts, "result_types", 1), entries_exist],
-        ev.Create: [*op_state, _among(texts, "file"), results_fit],
-        ev.Modify: [_among(ops, "id"), *op_state, same_outline],
-        ev.Block: block_state,
-        ev.Arguments: block_state,
-        ev.Root: [_among(ops, "op")],
-        ev.Step: [_among(ops, "op"), details_exist],
-        ev.Outcome: [_among(texts, "reason")],
-        ev.Conversion: [_among(ops, "root"), _among(patterns, "patterns", 1)],
-        ev.Remap: [_among(values, "operands", 2)],
-        ev.ConvertType: [_among(texts, "type"), _among(texts, "to", 1), _among(texts, "reason")],
-        ev.Replace: [_among(ops, "op"), _among(values, "values", 2), replacements_fit],
-        ev.Map: [_among(values, "old", 1), _among(values, "new", 1)],
-        ev.Cast: [_among(ops, "op"), _among(values, "original")],
-        ev.Signature: [
-            _among(blocks, "old"),
-            _among(blocks, "new"),
-            _among(values, "arguments", 2),
-        ],
-        ev.Diagnostic: [_among(ops, "op")],
-    }
+def _have_a_type_each(events: Events) -> bool:
+    return all(len(each.arguments) == len(each.types) for each in events)

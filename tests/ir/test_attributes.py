@@ -37,6 +37,7 @@ SPELLINGS = {
     "array<i1: true, false>": None,
     "array<f32: 1.5>": "array<f32: 1.500000e+00>",
     "array<i64>": None,
+    "#arith<overflow <nsw>>": "#arith.overflow<nsw>",
     "dense<[[1, 2], // two rows\n [3, 4]]> : tensor<2x2xi8>": "dense<[[1, 2], [3, 4]]> : tensor<2x2xi8>",
     "affine_map<(i)[n] -> ((i + n) floordiv 2, i mod 3)>": "affine_map<(d0)[s0] -> ((d0 + s0) floordiv 2, d0 mod 3)>",
     "#x.y<affine_set<(d0) : (d0>=0)>> : i8": None,

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _STARTS = ["type", "attribute", "generic_head", "generic_tail", "block_arguments", "affine_map"]
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*')
+_LONG_SPELLING = re.compile(r"#(\w+)<\s*(\w+)\s*(<[^<>]*>)\s*>")
 _TERMINAL_WORDS = {
     "VALUE": "a value",
     "BLOCK": "a block",
@@ -250,7 +251,10 @@ class _Builder(Transformer[Token, Any]):
         return attrs.OpaqueAttr(f"dense<{body}>", type)
 
     def opaque_attribute(self, opening: Token, close: Token, type: Type | None) -> Attribute:
-        return attrs.OpaqueAttr(_place(opening)[0].keep_as_text(_between(opening, close)), type)
+        written = _place(opening)[0].keep_as_text(_between(opening, close))
+        if (long := _LONG_SPELLING.fullmatch(written)) and long[1] in registry.dialect_names():
+            written = f"#{long[1]}.{long[2]}{long[3]}"
+        return attrs.OpaqueAttr(written, type)
 
     def named_attribute(self, name: Token, type: Type | None) -> Attribute:
         cursor, at = _place(name)
