@@ -41,7 +41,7 @@ def _make_constant(value: Attribute, type: Type) -> tuple[str, Attributes] | Non
 def _verify_bitcast(op: Op) -> str | None:
     source, target = op.operands[0].type, op.result.type
     whole, scalar = (source, target) if isinstance(source, ComplexType) else (target, source)
-    if source is target and isinstance(source, ComplexType | FloatType | IntegerType):
+    if source is target:
         return None
     if not (isinstance(whole, ComplexType) and isinstance(scalar, FloatType | IntegerType)):
         return "must cast between a complex type and an integer or a float"

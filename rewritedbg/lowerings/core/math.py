@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rewritedbg.conversion import Conversion, Pattern, Rewriter, pattern, with_converter
+from rewritedbg.conversion import Conversion, Declined, Pattern, Rewriter, pattern, with_converter
 from rewritedbg.ir import Attributes, Op, Type, Value
 from rewritedbg.ir.attributes import FALSE, IntegerAttr
-from rewritedbg.ir.dialects.llvm.types import StructType
+from rewritedbg.ir.dialects.llvm.types import ArrayType, StructType
 from rewritedbg.ir.types import I32
-from rewritedbg.lowerings.core.arith.extended import require_one_row
 from rewritedbg.lowerings.llvm import build
 from rewritedbg.lowerings.llvm.converter import LLVMTypeConverter
 from rewritedbg.lowerings.llvm.elementwise import (
@@ -69,7 +68,8 @@ def _lower_formula(
 def _lower_to_flagged(
     target: str, flags: Attributes, op: Op, operands: Sequence[Value], rewriter: Rewriter
 ) -> None:
-    require_one_row(op, operands[0])
+    if isinstance(operands[0].type, ArrayType):
+        raise Declined(f"MLIR 22 lowers '{op.name}' only on scalars and vectors of one dimension")
     replace_elementwise(op, operands, rewriter, target, flags)
 
 

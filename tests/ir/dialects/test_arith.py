@@ -84,6 +84,8 @@ def test_every_op_is_declared(dialect):
         ("arith.bitcast %a : i32 to f64", "widths differ"),
         ("arith.fptosi %v : vector<2xf32> to i32", "shapes differ"),
         ("arith.select %m, %x, %x : vector<2xi1>, f32", "condition of type 'i1'"),
+        ("arith.addui_extended %a, %a : i32, vector<2xi1>", "of one shape"),
+        ("arith.scaling_extf %x, %v : f32, vector<2xf32> to f64", "of one shape"),
         ("math.fpowi %v, %a : vector<2xf32>, i32", "of one shape"),
         ("complex.constant [1.0, 2.0] : complex<f32>", "no part of a 'complex<f32>'"),
         ("complex.bitcast %z : complex<f32> to i32", "widths differ"),

@@ -1,6 +1,7 @@
 """What the verifier asks of casts, selects and other ops whose types may differ."""
 
 from collections.abc import Callable
+from functools import cache
 
 from rewritedbg.ir.constraints import (
     FLOAT,
@@ -18,6 +19,9 @@ from rewritedbg.ir.types import (
     IndexType,
     IntegerType,
     MemRefType,
+    ShapedType,
+    TensorType,
+    UnrankedTensorType,
     element_type,
     same_shape,
 )
@@ -68,26 +72,47 @@ def to_or_from_index(source: Type, target: Type) -> str | None:
 
 
 def shapes_differ(one: Type, other: Type) -> bool:
-    if isinstance(one, MemRefType) or isinstance(other, MemRefType):
-        if not (isinstance(one, MemRefType) and isinstance(other, MemRefType)):
-            return True
-        sizes = zip(one.shape, other.shape, strict=False)
-        return one.rank != other.rank or any(None not in (a, b) and a != b for a, b in sizes)
-    return same_shape(one, I1) is not same_shape(other, I1)
+    """A dynamic size, or an unknown rank, fits any other."""
+    if all(isinstance(each, TensorType | UnrankedTensorType) for each in (one, other)):
+        return isinstance(one, TensorType) and isinstance(other, TensorType) and _clash(one, other)
+    if isinstance(one, MemRefType) and isinstance(other, MemRefType):
+        return _clash(one, other)
+    is_memref = isinstance(one, MemRefType) or isinstance(other, MemRefType)
+    return is_memref or same_shape(one, I1) is not same_shape(other, I1)
+
+
+def _clash(one: ShapedType, other: ShapedType) -> bool:
+    sizes = zip(one.shape, other.shape, strict=False)
+    return one.rank != other.rank or any(None not in (a, b) and a != b for a, b in sizes)
+
+
+def verify_one_shape(op: Op) -> str | None:
+    """For an op on the first operand's shape, in which another operand may also be a scalar."""
+    first = op.operands[0].type
+    for value in op.operands + op.results:
+        is_broadcast = value.owner is not op and element_type(value.type) is value.type
+        if shapes_differ(first, value.type) and not is_broadcast:
+            return f"needs values of one shape, but has '{first}' and '{value.type}'"
+    return None
+
+
+@cache
+def _cast_fault(rule: CastRule | None, source: Type, target: Type) -> str | None:
+    if same_shape(source, I1) is not same_shape(target, I1) or shapes_differ(source, target):
+        fault: str | None = "their shapes differ"
+    else:
+        fault = rule(element_type(source), element_type(target)) if rule else None
+    return fault and (
+        f"operand type '{source}' and result type '{target}' are cast incompatible: {fault}"
+    )
 
 
 def verify_cast(rule: CastRule | None) -> Callable[[Op], str | None]:
-    def verify(op: Op) -> str | None:
-        source, target = op.operands[0].type, op.results[0].type
-        if shapes_differ(source, target):
-            fault: str | None = "their shapes differ"
-        else:
-            fault = rule(element_type(source), element_type(target)) if rule else None
-        return fault and (
-            f"operand type '{source}' and result type '{target}' are cast incompatible: {fault}"
-        )
+    return lambda op: _cast_fault(rule, op.operands[0].type, op.results[0].type)
 
-    return verify
+
+def verify_scaling(rule: CastRule | None) -> Callable[[Op], str | None]:
+    return lambda op: verify_cast(rule)(op) or verify_one_shape(op)
 
 
 def verify_select(op: Op) -> str | None:

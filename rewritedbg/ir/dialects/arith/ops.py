@@ -127,7 +127,7 @@ def _casts() -> Iterator[OpDefinition]:
             operands={"in": FLOAT_LIKE, "scale": FLOAT_LIKE},
             results={"out": FLOAT_LIKE},
             properties=modifiers,
-            verify=checks.verify_cast(rule),
+            verify=checks.verify_scaling(rule),
         )
 
 
@@ -148,6 +148,7 @@ def _extended(name: str, types: str, results: Mapping[str, TypeRule]) -> OpDefin
         operands={"lhs": INTEGER_LIKE, "rhs": same_as("lhs")},
         results=results,
         commutative=True,
+        verify=checks.verify_one_shape,
         result_names=lambda _: list(results),
     )
 

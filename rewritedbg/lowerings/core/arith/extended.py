@@ -11,13 +11,13 @@ from rewritedbg.ir.types import IntegerType, VectorType
 from rewritedbg.lowerings.llvm import build
 
 
-def require_one_row(op: Op, operand: Value) -> None:
+def _require_one_row(op: Op, operand: Value) -> None:
     if isinstance(operand.type, ArrayType):
         raise Declined(f"vectors of several dimensions are not unrolled for '{op.name}'")
 
 
 def _lower_addition(op: Op, operands: Sequence[Value], rewriter: Rewriter) -> None:
-    require_one_row(op, operands[0])
+    _require_one_row(op, operands[0])
     total, carry = op.result_types
     pair = StructType((total, rewriter.require_type(carry)))
     both = rewriter.value("llvm.intr.uadd.with.overflow", operands, pair)
@@ -26,7 +26,7 @@ def _lower_addition(op: Op, operands: Sequence[Value], rewriter: Rewriter) -> No
 
 def _lower_product(extension: str, op: Op, operands: Sequence[Value], rewriter: Rewriter) -> None:
     """Multiply at twice the width, and cut the product in two."""
-    require_one_row(op, operands[0])
+    _require_one_row(op, operands[0])
     narrow = operands[0].type
     width = element_width(narrow)
     double = IntegerType(2 * width)
