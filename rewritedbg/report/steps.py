@@ -16,7 +16,12 @@ def step_list(trace: Trace, as_json: bool) -> Iterator[str]:
     def worded(step: Summary) -> str:
         if not as_json:
             return Line(label(step)).text
-        facts = {"kind": step.kind, "op": step.op or None, "outcome": step.outcome}
+        facts = {
+            "kind": step.kind,
+            "op": step.op or None,
+            "name": step.name or None,
+            "outcome": step.outcome,
+        }
         facts["pattern" if step.kind == "pattern" else "detail"] = step.detail or None
         return json.dumps(facts | {"reason": step.reason})[1:]
 

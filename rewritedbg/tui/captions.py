@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rewritedbg.report.navigation.breakpoints import Breakpoint
 from rewritedbg.report.views.index import Index
@@ -36,6 +36,15 @@ def _state(opened: Opened) -> Span:
     if opened.findings:
         return Span(f"✗ {counted(len(opened.findings), 'finding')}", "bad", why)
     return Span("✓ succeeded", "good", why)
+
+
+def finding_at(opened: Opened, step: int) -> Iterator[Line]:
+    for number, finding in enumerate(opened.findings):
+        if finding.step == step:
+            why = Link("action", name="why")
+            what = Span(f"{'Finding' if number else 'Root cause'}: {finding.kind}", "bad")
+            yield line(what, Span("  w", "key"), muted(" why"), link=why, tone="removed", hang=2)
+            return
 
 
 def stopped(breakpoints: Sequence[Breakpoint], step: int) -> list[Span]:

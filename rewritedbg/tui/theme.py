@@ -42,13 +42,13 @@ COLOURLESS = "ansi-dark"
 
 _ROLE_COLOURS: dict[Role, str] = {
     **dict.fromkeys(("op", "key", "link", "heading"), "primary"),
-    **dict.fromkeys(("cast", "keyword", "symbol", "pattern"), "accent"),
+    **dict.fromkeys(("cast", "chart", "keyword", "symbol", "pattern"), "accent"),
     **dict.fromkeys(("warning", "literal", "block"), "warning"),
     "type": "secondary",
     "good": "success",
     "bad": "error",
 }
-_FADES: dict[Role, float] = {"": 0.12, "muted": 0.38, "faint": 0.62}
+_FADES: dict[Role, float] = {"": 0.12, "muted": 0.38, "faint": 0.62, "chart": 0.45}
 _BOLD = ("strong", "heading", "key", "pattern")
 _TINTS: dict[Tone, str] = {
     "added": "success",

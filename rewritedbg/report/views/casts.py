@@ -117,16 +117,16 @@ class Casts:
         facts = [made]
         if tone != "removed":
             facts.append(used_by(trace, live_users(snapshot, cast.results)))
-        yield line("    ", joined(facts), muted("; "), self._fates(cast, step), hang=4)
+        yield line("    ", joined(facts), muted("; "), self._fates(cast), hang=4)
 
-    def _fates(self, cast: Cast, step: int) -> list[Span]:
+    def _fates(self, cast: Cast) -> list[Span]:
         if not cast.fates:
             return [Span("stays to the end of the trace", "warning")]
         said = []
         for outcome, at in cast.fates:
             word = Span(outcome.replace("-", " "), "bad" if outcome == "failed" else "")
             said.append([word, muted(" at "), step_link(at)])
-        return [muted("later " if cast.fates[0].step > step else ""), *joined(said, ", then ")]
+        return [muted("fate: "), *joined(said, ", then ")]
 
 
 def crossing(snapshot: Snapshot, inputs: ev.Ids, results: ev.Ids) -> list[Span]:
@@ -148,4 +148,9 @@ def used_by(trace: Trace, users: Iterable[int]) -> list[Span]:
     if not some:
         return [muted("no user")]
     more = [muted(" and more")] if len(some) > USERS_NAMED else []
-    return [muted("used by "), *joined(op_link(trace, op) for op in some[:USERS_NAMED]), *more]
+    return [muted("used by "), *joined(_user(trace, op) for op in some[:USERS_NAMED]), *more]
+
+
+def _user(trace: Trace, op: int) -> Span:
+    link = op_link(trace, op)
+    return link._replace(text="a cast") if link.text == CAST else link

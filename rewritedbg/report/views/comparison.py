@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from rewritedbg.report.views.casts import crossing
 from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Span, line, muted, value_link, value_links
+from rewritedbg.report.views.lines import Span, line, typed, value_link
 from rewritedbg.report.views.mapping import CAST
 from rewritedbg.report.views.tree import CREATED, ERASED, NEEDED, PLAIN, Overlay, Piece, Tree
 from rewritedbg.trace import Snapshot
@@ -71,11 +70,9 @@ class CommittedTree(Tree):
         trace, pieces = self.trace, []
         for value in filter(self._committed.is_replaced, values):
             if need := self.index.commit.need(value, self.snapshot):
-                inputs = [Span(" "), *value_links(trace, need.inputs)] if need.inputs else []
-                types = crossing(self.snapshot, need.inputs, (value,))
-                text = line(
-                    value_link(trace, value), " = ", Span(CAST, "op"), inputs, muted(" : "), types
-                )
+                inputs = [Span(" "), *typed(self.snapshot, need.inputs)] if need.inputs else []
+                to = Span(self.snapshot.type_of(value), "type")
+                text = line(value_link(trace, value), " = ", Span(CAST, "op"), inputs, " to ", to)
                 pieces.append(Piece(list(text.spans), NEEDED))
         return pieces
 

@@ -123,7 +123,8 @@ class _Details:
 
     def _op(self) -> Iterator[Line]:
         if op := self.step.op:
-            yield field("op", self.index.wording.line(self.snapshot, op), link=Link("node", op))
+            before = Snapshot(self.trace, self.step.number - 1)
+            yield field("op", self.index.wording.line(before, op), link=Link("node", op))
 
     def _pass(self) -> Iterator[Line]:
         step, trace, last = self.step, self.trace, self.step.last_nested
@@ -148,13 +149,18 @@ class _Details:
         rule = [line(step.detail)] if step.detail else not_captured(self.trace, "verdicts")
         yield from fields("rule", rule)
         yield from self._op()
-        if step.op and (birth := self.trace.birth(step.op)):
+        birth = self.trace.birth(step.op) if step.op else 0
+        if birth and birth != self.trace.parents[step.number]:
             maker = Step(self.trace, birth)
             name = Span(maker.detail if maker.pattern else maker.kind, "pattern")
             yield field("made by", name, muted(" at "), step_link(birth))
         if step.outcome in ("illegal", "no-rule"):
             none = [remark("no pattern was tried on this op")]
             yield from fields("tried", list(self._candidates()) or none)
+        if (parent := step.parent) and parent.pattern:
+            yield BLANK
+            yield line(Span("inside ", "heading"), step_link(parent.number), link=_at(parent))
+            yield from _Details(self.index, parent).lines()
 
     def _commit(self) -> Iterator[Line]:
         trace, number = self.trace, self.step.number

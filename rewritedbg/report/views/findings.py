@@ -23,6 +23,7 @@ def finding_lines(trace: Trace, findings: Sequence[Finding]) -> Iterator[Line]:
             yield BLANK
             yield line("    ", mlir_spans(source))
             yield from (line("    ", Span(each, "bad")) for each in caret)
+        yield from [BLANK] * bool(finding.evidence and not finding.excerpt)
         for depth, evidence in finding.lines():
             indent = "  " + "│ " * min(depth, _DEEPEST_INDENT) + "• "
             yield _leading(

@@ -12,7 +12,7 @@ from rewritedbg.trace import events as ev
 # fmt: off
 Role = Literal[
     "", "muted", "faint", "strong", "heading", "key", "link",
-    "good", "bad", "warning", "cast",
+    "good", "bad", "warning", "cast", "chart",
     "op", "value", "type", "symbol", "literal", "block", "pattern", "keyword",
 ]
 # fmt: on

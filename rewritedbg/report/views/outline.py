@@ -25,7 +25,7 @@ class Sort(IntEnum):
     DECLINE = 3
     ROLLBACK = 4
     FAILURE = 5
-    """An illegal op that nothing legalized, a cast that could not be built, or a failed pass."""
+    """An op that had to be legalized and was not, a cast that was not built, or a failed pass."""
 
 
 _SORTS: dict[str, Sort] = {
@@ -66,6 +66,9 @@ class Outline:
                     outcome in ("applied", "folded", "unknown") or sorts[parent] == Sort.LEGAL
                 ):
                     sorts[parent] = Sort.OTHER
+            elif event.outcome == "no-rule" and parents[number] in self.trace.undone:
+                is_product = self.events[parents[number]].kind in ("pattern", "fold")
+                sorts[number] = Sort.FAILURE if is_product else sorts[number]
             elif event.kind == "rollback":
                 sorts[number] = Sort.ROLLBACK
         return sorts
@@ -87,8 +90,18 @@ class Outline:
 
     def summary(self, number: int) -> Summary:
         step = Step(self.trace, number)
-        failed = self.sorts[number] == Sort.FAILURE
-        return Summary(step.kind, step.op_name, step.outcome, step.detail, step.reason, failed)
+        name, sort = self._name(step), self.sorts[number]
+        return Summary(step.kind, step.op_name, name, step.outcome, step.detail, step.reason, sort)
+
+    def _name(self, step: Step) -> str:
+        trace, made = self.trace, self.trace.node(step.op)
+        if not isinstance(made, ev.Create):
+            return ""
+        if step.kind == "cast":
+            return ", ".join(map(trace.value_name, made.results))
+        shape = trace.shapes[made.shape]
+        symbol = shape.properties.get("sym_name") or shape.attributes.get("sym_name")
+        return "@" + trace.texts[symbol].strip('"') if symbol else ""
 
     def line(self, number: int) -> Line:
         """A step, for a list of some of them."""
@@ -110,10 +123,12 @@ def step_numbered(trace: Trace, text: str) -> int:
 class Summary(NamedTuple):
     kind: ev.StepKind
     op: str
+    name: str
+    """The op's symbol, or a cast's results."""
     outcome: ev.StepOutcome
     detail: str
     reason: str | None
-    failed: bool
+    sort: int
 
 
 _OUTCOMES: dict[str, tuple[str, Role]] = {
@@ -137,23 +152,27 @@ def outcome_spans(outcome: ev.StepOutcome) -> tuple[Span, Span]:
 @lru_cache(maxsize=1 << 12)
 def label(step: Summary) -> tuple[Span, ...]:
     sign, word = outcome_spans(step.outcome)
-    op = Span(step.op, "muted" if sign.role == "muted" else "op")
+    if step.outcome == "no-rule" and step.sort != Sort.LEGAL:
+        sign = outcome_spans("illegal")[0]
+    is_quiet = sign.role == "muted"
+    name = [Span(f" {step.name}", "muted" if is_quiet else "")] if step.name else []
+    op = [Span(step.op, "muted" if is_quiet else "op"), *name]
     outcome = [Span("  "), word]
     match step.kind:
         case "pass":
-            spans = [sign, muted("pass "), Span(step.detail, "strong")]
+            spans = [sign, muted("pass "), Span(step.detail, "strong"), *name]
             spans += outcome if step.outcome != "succeeded" else []
-        case "verdict" if step.failed:
-            spans = [Span("✗ ", "bad"), op, Span("  illegal, not legalized", "bad")]
+        case "verdict" if step.sort == Sort.FAILURE:
+            spans = [Span("✗ ", "bad"), *op, Span(f"  {word.text}, not legalized", "bad")]
         case "verdict":
-            spans = [sign, op, *outcome]
+            spans = [sign, *op, *outcome]
         case "pattern":
-            spans = [sign, op, ARROW, Span(step.detail, "pattern")]
+            spans = [sign, *op, ARROW, Span(step.detail, "pattern")]
             spans += outcome if step.outcome != "applied" else []
         case "fold":
-            spans = [sign, muted("fold "), op, *outcome]
+            spans = [sign, muted("fold "), *op, *outcome]
         case "cast":
-            spans = [sign, muted("cast"), *outcome]
+            spans = [sign, muted("cast"), *name, *outcome]
         case "rollback":
             spans = [Span("↶ rollback", "warning"), muted(f"  {step.detail}" * bool(step.detail))]
         case _:

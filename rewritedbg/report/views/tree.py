@@ -97,7 +97,8 @@ class Tree:
         return self._pieces[node]
 
     def unfolded(self, node: int) -> list[Piece]:
-        return self.worded(self.layout, node, self.mark(node))
+        is_ghost = self.layout.is_ghost(node) and not self.layout.is_block(node)
+        return self.worded(self.layout if is_ghost else self.snapshot, node, self.mark(node))
 
     def worded(self, snapshot: Snapshot, node: int, mark: Mark) -> list[Piece]:
         wording = self.index.wording
@@ -227,7 +228,7 @@ class Tree:
     def line(self, row: Row, current: int = 0, outdent: int = 0, brief: bool = False) -> Line:
         """`current` is the op to point at. With `brief`, a cast is just called `cast`."""
         node, (spans, mark, region) = row.node, self.pieces(row.node)[row.piece]
-        is_label = self.layout.is_block(node) and not row.piece
+        is_label = bool(spans) and spans[0].role == "block"
         depth = min(self.depth(node) - outdent, _DEEPEST_INDENT)
         indent = " " * max(2 * depth - is_label, 0)
         opens = "▸ " if node in self.folded else "▾ " if region and not row.piece else "  "

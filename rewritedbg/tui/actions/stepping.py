@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rewritedbg.report.views.lines import muted, remark
+from rewritedbg.report.views.lines import Link, muted, remark
 from rewritedbg.report.views.outline import step_numbered
 from rewritedbg.tui import captions
 from rewritedbg.tui.screens.dialogs import Prompt
@@ -66,4 +66,4 @@ def run(screen: DebuggerScreen, forwards: bool) -> None:
 def go_to(screen: DebuggerScreen) -> None:
     cursor, hint = screen.cursor, remark(f"From 1 to {screen.cursor.last}, or end.")
     prompt = Prompt("Go to step", lambda text: step_numbered(cursor.trace, text), hint)
-    screen.app.push_screen(prompt, cursor.jump)
+    screen.app.push_screen(prompt, lambda step: screen.go(Link("step", step) if step else None))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,7 +14,7 @@ from textual.widget import Widget
 
 from rewritedbg.report.views.details import step_lines
 from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import BLANK, Link, Part, line
+from rewritedbg.report.views.lines import BLANK, Line, Link, Part, line
 from rewritedbg.report.views.provenance import node_of, step_with
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace.snapshot import Location
@@ -111,10 +111,14 @@ class DebuggerScreen(Screen[None]):
         self.op_tree.show(index, step)
         self.source.show(index, self.location_of(cursor.op))
         self.steps.show(cursor)
-        self.pattern.show(lambda: step_lines(index, step))
+        self.pattern.show(self.pattern_lines)
         self.mapping.show(lambda: index.mapping.lines(step))
         self.casts.show(lambda: index.cast_lines(step))
         self.timeline.show(self.opened, step)
+
+    def pattern_lines(self) -> Iterator[Line]:
+        yield from captions.finding_at(self.opened, self.cursor.step)
+        yield from step_lines(self.index, self.cursor.step)
 
     def say(self, *parts: Part) -> None:
         """In the footer, until the next key."""

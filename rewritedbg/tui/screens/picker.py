@@ -54,7 +54,6 @@ class _Choices(Choosing):
 
 
 class Picker(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,escape", "app.quit")]
 
     def __init__(self, menu: Menu) -> None:

@@ -68,7 +68,7 @@ class OpTree(Pane[Row]):
         if tree.first():
             self.folded.difference_update(tree.layout.ancestors(node) if node else ())
             tree = self._rebuild() if node else tree
-            self.point(tree.nearest(node or index.outline.events[step].op))
+            self.point(tree.nearest(node or index.outline.events[step].op), shown=bool(node))
             if target := node or _focus_of(index, step):
                 self.reveal(tree.nearest(target), margin=max(self.size.height // 4, 2))
         self.draw()

@@ -55,8 +55,9 @@ class Pane(Canvas, Generic[K], can_focus=True):
         self.window: list[K] = []
         self._link: int | None = None
         """Which of the cursor row's links is pointed at."""
+        self._is_cursor_shown = False
         self._x = 0
-        self._captions = ("", "")
+        self._captions: tuple[object, ...] = ()
         self.detail = ""
         """Follows the title."""
 
@@ -74,8 +75,11 @@ class Pane(Canvas, Generic[K], can_focus=True):
         self._caption("↑" * above + "↓" * (len(keys) > height))
         strips = []
         for key in self.window:
-            line, is_cursor = rows.line(key), key == self.cursor and self.has_focus
-            lit = self.pointed() if is_cursor and self._link is not None else self.selection
+            line = rows.line(key)
+            is_cursor = key == self.cursor and self.has_focus and self._is_cursor_shown
+            lit = (
+                self.pointed() if key == self.cursor and self._link is not None else self.selection
+            )
             if lit and lit != line.link and all(span.link != lit for span in line.spans):
                 lit = None  # So that the row is found among those painted before.
             strips.append(paint(line, inks, width, self._x, is_cursor, lit))
@@ -83,10 +87,13 @@ class Pane(Canvas, Generic[K], can_focus=True):
 
     def _caption(self, arrows: str) -> None:
         """Setting a title repaints the whole pane, so that is done only when it changes."""
-        if self._captions != (self.detail, arrows):
-            self._captions = (self.detail, arrows)
-            detail = (f"  {one_line(self.detail)}", "not bold") if self.detail else ""
-            self.border_title = Content.assemble(self.title, detail)
+        gutter = self.gutter
+        if self._captions != (self.detail, arrows, gutter):
+            self._captions = (self.detail, arrows, gutter)
+            aside = one_line(f"{self.detail} {'' if gutter.bottom else arrows}".strip())
+            margin = "" if gutter.left else " "
+            detail = (f"  {aside}" if aside else "", "not bold")
+            self.border_title = Content.assemble(margin, self.title, detail, margin)
             self.border_subtitle = Content(arrows)
 
     def watch_has_focus(self, has_focus: bool) -> None:
@@ -106,8 +113,9 @@ class Pane(Canvas, Generic[K], can_focus=True):
             place = margin if key in walk(rows, self.top, -near) else height // 2
         self.top = walk(rows, key, -place)[-1]
 
-    def point(self, key: K | None) -> None:
-        self.cursor, self._link = key, None
+    def point(self, key: K | None, shown: bool = True) -> None:
+        """A cursor that only follows the step is not shown until the user moves it."""
+        self.cursor, self._link, self._is_cursor_shown = key, None, shown
 
     # Keys and the mouse
 

@@ -55,7 +55,7 @@ class SourceView(Pane[int]):
             self.rows = _SourceRows(file, texts, current)
         else:
             self.rows = Lazy([remark(f"The trace does not hold the text of {at or 'its input'}.")])
-        self.point(current or None)
+        self.point(current or None, shown=False)
         self.on_resize()
 
     def on_resize(self) -> None:

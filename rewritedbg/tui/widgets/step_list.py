@@ -65,7 +65,7 @@ class StepList(Pane[int]):
         self.detail = f"without {hidden}" if hidden else ""
         self.rows = rows = _StepRows(cursor)
         self.top = rows.after(self.top - 1) if self.top else None
-        self.point(cursor.step or None)
+        self.point(cursor.step or None, shown=False)
         self.on_resize()
 
     def on_resize(self) -> None:

@@ -62,7 +62,7 @@ class TimelineView(Canvas):
             self._lay_out(opened)
         count = f"{opened.timeline.live_casts[self._step]} casts "
         rows = [
-            line(muted(count.rjust(self._gutter)), Span(self._sparks, "cast")),
+            line(muted(count.rjust(self._gutter)), Span(self._sparks, "chart")),
             self._track(),
             self._passes(opened),
         ]
