@@ -73,7 +73,10 @@ def lower_conditional_branch(op: Op, operands: Operands, rewriter: Rewriter) -> 
 def lower_switch(op: Op, operands: Sequence[Value], rewriter: Rewriter) -> None:
     passed = cf.switch_operands(op, operands)
     blocks = [_destination(op, n, values, rewriter) for n, values in enumerate(passed)]
-    build.switch(rewriter, operands[0], cf.case_values(op), blocks, passed)
+    values = op.properties.get("case_values")
+    build.switch(
+        rewriter, operands[0], values if isinstance(values, DenseAttr) else (), blocks, passed
+    )
     rewriter.erase(op)
 
 

@@ -31,7 +31,6 @@ from rewritedbg.ir.dialects.llvm.types import (
     LLVMFunctionType,
     StructType,
     member_type,
-    packed_type,
 )
 from rewritedbg.ir.graph import NO_ATTRIBUTES
 from rewritedbg.ir.registry import constant_of
@@ -243,7 +242,7 @@ def cond_br(
 def switch(
     builder: Builder,
     flag: Value,
-    values: Sequence[int],
+    values: Sequence[int] | DenseAttr,
     blocks: Sequence[Block],
     passed: Sequence[Sequence[Value]],
 ) -> Op:
@@ -251,7 +250,11 @@ def switch(
     assert isinstance(flag.type, IntegerType)
     default, *cases = map(len, passed)
     properties = {
-        **case_properties(values, flag.type),
+        **(
+            {"case_values": values}
+            if isinstance(values, DenseAttr)
+            else case_properties(values, flag.type)
+        ),
         CASE_SEGMENTS: i32_array(cases),
         SEGMENTS: i32_array((1, default, sum(cases))),
     }
@@ -338,10 +341,3 @@ def runtime_function(
             f"is prohibited; the lowering needs '{type}'"
         )
     return found
-
-
-def return_values(builder: Builder, values: Sequence[Value]) -> list[Value]:
-    """The operands of an `llvm.return` of these values: several go into a struct."""
-    if len(values) <= 1:
-        return list(values)
-    return [pack(builder, packed_type([each.type for each in values]), values)]

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
+from rewritedbg.ir.attributes import FloatAttr, IntegerAttr, StringAttr
 from rewritedbg.ir.constraints import Constraint, bool_like, same_as
 from rewritedbg.ir.definition import OpDefinition
+from rewritedbg.ir.dense import DenseAttr
 from rewritedbg.ir.dialects.llvm.attributes import (
     DEREFERENCEABLE,
     DEREFERENCEABLE_SYNTAX,
@@ -13,10 +15,19 @@ from rewritedbg.ir.dialects.llvm.attributes import (
     OVERFLOW,
     flags,
 )
-from rewritedbg.ir.dialects.llvm.types import ANY, BOOLEANS, FLOATS, INTEGERS, POINTERS
+from rewritedbg.ir.dialects.llvm.symbols import string_type
+from rewritedbg.ir.dialects.llvm.types import (
+    AGGREGATE,
+    ANY,
+    BOOLEANS,
+    FLOATS,
+    INTEGERS,
+    POINTERS,
+    ArrayType,
+)
 from rewritedbg.ir.graph import Op
 from rewritedbg.ir.properties import Property
-from rewritedbg.ir.types import IntegerType, element_type
+from rewritedbg.ir.types import IntegerType, VectorType, element_type
 
 # A flag's syntax before the operands, its syntax after them, and its properties.
 _Flag = tuple[str, str, Mapping[str, Property]]
@@ -60,6 +71,32 @@ def _verify_extension(op: Op) -> str | None:
     return None if source.width < result.width else f"cannot extend '{source}' to '{result}'"
 
 
+def _verify_bitcast(op: Op) -> str | None:
+    source, result = op.operands[0].type, op.result.type
+    if AGGREGATE.accepts(source) or AGGREGATE.accepts(result):
+        return "cannot cast from or to an array or a struct"
+    if POINTERS.accepts(source) != POINTERS.accepts(result):
+        return "can only cast pointers from and to pointers"
+    if POINTERS.accepts(source) and element_type(source) is not element_type(result):
+        return "cannot cast between address spaces; use 'llvm.addrspacecast'"
+    return None
+
+
+def _verify_constant(op: Op) -> str | None:
+    value, type = op.properties["value"], op.result.type
+    if isinstance(value, StringAttr):
+        fits = type is string_type(value.value)
+    elif isinstance(value, IntegerAttr):
+        fits = isinstance(type, IntegerType)
+    elif isinstance(value, FloatAttr):  # A float that LLVM lacks is held as its bits.
+        fits = type in (value.type, IntegerType(value.type.width))
+    else:
+        fits = not isinstance(value, DenseAttr) or isinstance(type, VectorType | ArrayType)
+    return None if fits else f"cannot have the type '{type}' for this kind of value"
+
+
+_CAST_VERIFIERS = {"sext": _verify_extension, "zext": _verify_extension, "bitcast": _verify_bitcast}
+
 OPS = [
     *(
         OpDefinition(
@@ -79,7 +116,7 @@ OPS = [
             operands={"arg": source},
             results={"res": result},
             properties=properties,
-            verify=_verify_extension if name in ("sext", "zext") else None,
+            verify=_CAST_VERIFIERS.get(name),
         )
         for names, source, result, (before, after, properties) in _CASTS
         for name in names.split()
@@ -120,6 +157,7 @@ OPS = [
         results={"res": ANY},
         properties={"value": Property()},
         constant="value",
+        verify=_verify_constant,
     ),
     *(
         OpDefinition(f"llvm.mlir.{name}", "attr-dict : type($res)", results={"res": ANY})

@@ -42,13 +42,26 @@ class _Bits(Property):
     def accepts(self, value: Attribute) -> bool:
         return isinstance(value, IntegerAttr) and self.of(self.words_of(value)) is value
 
+    def claims(self, value: Attribute) -> bool:
+        """MLIR holds these apart from attributes, so one of the same name stays an attribute."""
+        return isinstance(value, IntegerAttr)
+
 
 class _Overflow(_Bits):
+    """The generic form may also give it as `#llvm.overflow<nsw>`."""
+
+    def words_of(self, value: Attribute) -> list[str]:
+        return super().words_of(self.of(value.flags) if isinstance(value, OpaqueAttr) else value)
+
+    def accepts(self, value: Attribute) -> bool:
+        is_spelled_out = isinstance(value, OpaqueAttr) and value.name == "#llvm.overflow"
+        return is_spelled_out or super().accepts(value)
+
     def read(self, cursor: Cursor) -> Attribute:
         return self.of(cursor.delimited("<", lambda: cursor.choice(["none", *self.words]), ">"))
 
     def spell(self, value: Attribute) -> str:
-        return f"<{', '.join(self.words_of(value))}>"
+        return f"<{', '.join(self.words_of(value)) or 'none'}>"
 
 
 class _NoWrap(_Bits):

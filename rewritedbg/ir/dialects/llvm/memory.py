@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rewritedbg.ir.attributes import DenseArrayAttr, IntegerAttr, i32_array
-from rewritedbg.ir.constraints import SIGNLESS, Derived, same_as
+from rewritedbg.ir.constraints import SIGNLESS, Constraint, Derived, same_as
 from rewritedbg.ir.definition import OpDefinition
 from rewritedbg.ir.dialects.llvm.attributes import (
     ALIASING,
@@ -18,12 +18,22 @@ from rewritedbg.ir.dialects.llvm.attributes import (
     ORDERING,
     flags,
 )
-from rewritedbg.ir.dialects.llvm.types import ANY, INTEGERS, POINTER, POINTERS, StructType
+from rewritedbg.ir.dialects.llvm.types import (
+    ANY,
+    FLOATS,
+    INTEGERS,
+    POINTER,
+    POINTERS,
+    ArrayType,
+    PointerType,
+    StructType,
+    member_type,
+)
 from rewritedbg.ir.graph import Op
 from rewritedbg.ir.interning import Attribute, Type
 from rewritedbg.ir.properties import Integers, Property, Text
 from rewritedbg.ir.syntax.format import Item
-from rewritedbg.ir.types import I1, I32
+from rewritedbg.ir.types import I1, I32, FloatType, IntegerType, VectorType
 
 if TYPE_CHECKING:
     from rewritedbg.ir.syntax.cursor import Cursor
@@ -79,8 +89,43 @@ class _NoZeroAlignment(Item):
 
 def _verify_indices(op: Op) -> str | None:
     wanted, given = _constant_indices(op).count(DYNAMIC_INDEX), len(op.operands) - 1
-    return None if wanted == given else f"expected {wanted} dynamic indices, but found {given}"
+    if wanted != given:
+        return f"expected {wanted} dynamic indices, but found {given}"
+    type: Attribute | None = op.properties["elem_type"]
+    for position, index in enumerate(_constant_indices(op)[1:], 1):
+        if isinstance(type, StructType):
+            if not 0 <= index < len(type.fields):
+                return f"expected index {position} to be the number of a field of '{type}'"
+            type = member_type(type, [index])
+        elif isinstance(type, ArrayType | VectorType):
+            type = type.element
+        else:
+            return f"has an index {position}, but '{type}' cannot be indexed"
+    return None
 
+
+def _is_atomic(type: Type) -> bool:
+    """Whether it is a pointer, or a number whose size is a power of two and at least a byte."""
+    if isinstance(type, IntegerType | FloatType):
+        return type.width >= 8 and type.width.bit_count() == 1
+    return isinstance(type, PointerType)
+
+
+def _verify_update(op: Op) -> str | None:
+    operation, type = ATOMIC_OPERATION.words[op.properties["bin_op"]], op.result.type
+    if operation == "xchg":
+        return None if _is_atomic(type) else f"cannot exchange a '{type}' atomically"
+    if operation.startswith("f"):
+        return None if FLOATS.accepts(type) else f"needs a float for '{operation}', not '{type}'"
+    if isinstance(type, IntegerType) and type.width in (8, 16, 32, 64):
+        return None
+    return f"needs an integer of 8, 16, 32 or 64 bits for '{operation}', not '{type}'"
+
+
+_EXCHANGEABLE = Constraint(
+    "a pointer, or a signless integer of 8, 16, 32 or more bits",
+    lambda type: _is_atomic(type) and (SIGNLESS.accepts(type) or POINTER.accepts(type)),
+)
 
 _SCOPE = "(? syncscope ( $syncscope^ ) ?)"
 _ATOMIC = f"(? atomic {_SCOPE} $ordering^ ?)"
@@ -134,12 +179,13 @@ OPS = [
         operands={"ptr": POINTER, "val": ANY},
         results={"res": same_as("val")},
         properties={**_ACCESS, "bin_op": ATOMIC_OPERATION, "ordering": ORDERING},
+        verify=_verify_update,
     ),
     OpDefinition(
         "llvm.cmpxchg",
         f"(? weak $weak^ ?) {_VOLATILE} $ptr , $cmp , $val {_SCOPE} $success_ordering"
         " $failure_ordering attr-dict : type($ptr) , type($val)",
-        operands={"ptr": POINTER, "cmp": same_as("val"), "val": ANY},
+        operands={"ptr": POINTER, "cmp": same_as("val"), "val": _EXCHANGEABLE},
         results={"res": Derived("val", lambda type: StructType((type, I1)))},
         properties={
             **_ACCESS,

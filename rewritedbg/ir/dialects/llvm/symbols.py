@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from rewritedbg.ir.attributes import IntegerAttr, OpaqueAttr, StringAttr, SymbolRefAttr
+from rewritedbg.ir.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr, SymbolRefAttr
 from rewritedbg.ir.definition import OpDefinition
 from rewritedbg.ir.dialects.llvm.attributes import (
     ALIGNMENT,
@@ -93,10 +93,36 @@ class _ScaleRange(Property):
         return ", ".join(self._BOUND.findall(value.text))
 
 
-class _GlobalType:
-    """`: type`, which a string's value makes needless."""
+class _GlobalLinkage:
+    """It may be left out, but is printed even when it is the default."""
 
     def read(self, reader: Reader, draft: Draft) -> None:
+        if LINKAGE.is_next(reader):
+            draft.attributes["linkage"] = LINKAGE.read(reader)
+
+    def print(self, printer: Printer, op: Op) -> None:
+        printer.word(LINKAGE.spell(op.properties["linkage"]))
+
+
+class _GlobalTail:
+    """The dictionary, which always shows the address space; then the type, unless of a string."""
+
+    _IN_SYNTAX = frozenset(
+        [
+            "linkage",
+            "visibility_",
+            "thread_local_",
+            "unnamed_addr",
+            "constant",
+            "sym_name",
+            "value",
+            "comdat",
+            "global_type",
+        ]
+    )
+
+    def read(self, reader: Reader, draft: Draft) -> None:
+        draft.attributes |= reader.dictionary()
         value = draft.attributes.get("value")
         _note_unnamed_address(draft)
         if isinstance(value, StringAttr) and not reader.at(":"):
@@ -106,6 +132,8 @@ class _GlobalType:
             draft.attributes["global_type"] = reader.type()
 
     def print(self, printer: Printer, op: Op) -> None:
+        rest = {name: each for name, each in op.properties.items() if name not in self._IN_SYNTAX}
+        printer.word(DictAttr.of({**rest, **op.attributes}).text)
         value, type = op.properties.get("value"), op.properties["global_type"]
         if not (isinstance(value, StringAttr) and type is string_type(value.value)):
             printer.word(f": {type}")
@@ -182,9 +210,9 @@ OPS = [
     ),
     OpDefinition(
         "llvm.mlir.global",
-        "(? $linkage^ ?) (? $visibility_^ ?) (? thread_local $thread_local_^ ?)"
+        "@linkage (? $visibility_^ ?) (? thread_local $thread_local_^ ?)"
         " (? $unnamed_addr^ ?) (? constant $constant^ ?) $sym_name ( (? $value^ ?) )"
-        f" {_COMDAT} attr-dict @type (? $initializer^ ?)",
+        f" {_COMDAT} @tail (? $initializer^ ?)",
         properties={
             **_SHARED,
             "global_type": Property(Type),
@@ -193,8 +221,7 @@ OPS = [
             **optional("value dbg_exprs target_specific_attrs"),
         },
         regions=["initializer"],
-        directives={"type": _GlobalType()},
-        hidden=["global_type"],
+        directives={"linkage": _GlobalLinkage(), "tail": _GlobalTail()},
         isolated=True,
         single_block=True,
         verify=_verify_global,

@@ -103,5 +103,8 @@ def _replace_call(
     for type, values in zip(op.result_types, replacements, strict=True):
         if isinstance(type, UnrankedMemRefType):
             values[0] = _copy(op, type, values[0], rewriter, to_heap=False)
-    # A bare pointer stands for its memref as it is: a user's cast will build the descriptor.
+        # As upstream, an indirect call leaves a bare pointer's descriptor to the materialization.
+        elif bare and callee is not None and isinstance(type, MemRefType):
+            descriptor_type = rewriter.require_type(type)
+            values[0] = Descriptor.of_static_shape(rewriter, descriptor_type, type, values[0]).value
     rewriter.replace(op, replacements)

@@ -55,7 +55,7 @@ def lower_function(op: Op, operands: Sequence[Value], rewriter: Rewriter) -> Dec
     rewriter.move_blocks(op.regions[0], body)
     if body.first:
         entry = rewriter.convert_signature(body.first, signature)
-        _load_pointees(entry, arguments, pointees, rewriter)
+        _load_pointees(entry, pointees, rewriter)
     if wants_c_interface:
         rewriter.insert_before(op)
         add_c_interface(op, new, rewriter)
@@ -106,14 +106,12 @@ def _passed_by_address(
     return found
 
 
-def _load_pointees(
-    entry: Block, arguments: Sequence[Sequence[Type]], pointees: dict[int, Type], rewriter: Rewriter
-) -> None:
-    """The body still expects the values themselves."""
+def _load_pointees(entry: Block, pointees: dict[int, Type], rewriter: Rewriter) -> None:
+    """The body still expects the values themselves.
+
+    As in MLIR 22, old positions pick among the new arguments: after a memref, the wrong ones.
+    """
     rewriter.insert_at_start(entry)
-    start = 0
-    for position, types in enumerate(arguments):
-        if position in pointees:
-            pointer = entry.arguments[start]
-            rewriter.replace_uses(pointer, build.load(rewriter, pointer, pointees[position]))
-        start += len(types)
+    for position, type in pointees.items():
+        pointer = entry.arguments[position]
+        rewriter.replace_uses(pointer, build.load(rewriter, pointer, type))
