@@ -187,7 +187,7 @@ def lower_do_while(op: Op, operands: Operands, rewriter: Rewriter) -> Declined |
 def lower_parallel(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     """A nest of `scf.for`, which carry the reductions' running values."""
     *bounds, carried = groups(op, op.operands).values()
-    loops, counters = list[Op](), []
+    loops, counters, innermost = list[Op](), [], op.block
     for limits in zip(*bounds, strict=True):
         loop = rewriter.create("scf.for", (*limits, *carried), op.result_types, regions=1)
         if loops:
@@ -201,14 +201,17 @@ def lower_parallel(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     reduce = body.terminator
     endings = [region.entry.terminator for region in reduce.regions]
     # The yield comes first: inlining redirects the uses of block arguments that exist by then.
-    ending = rewriter.create("scf.yield", [each.operands[0] for each in endings])
+    # With no dimensions there is no loop, and upstream moves the body to the end of the op's block.
+    assert innermost
+    reduced = [each.operands[0] for each in endings]
+    ending = rewriter.create("scf.yield", reduced) if loops else innermost.terminator
     for each in endings:
         rewriter.erase(each)
     for region, *pair in zip(reduce.regions, carried, reduce.operands, strict=True):
         rewriter.inline_block(region.entry, body, reduce, pair)
     rewriter.erase(reduce)
     rewriter.inline_block(body, innermost, ending, counters)
-    rewriter.replace(op, loops[0].results)
+    rewriter.replace(op, loops[0].results if loops else ())
 
 
 @pattern("scf.forall", name="ForallLowering")
@@ -220,8 +223,6 @@ def lower_forall(op: Op, operands: Operands, rewriter: Rewriter) -> Declined | N
         for entries in FORALL_BOUNDS
         for each in entries.of(op)
     ]
-    if not bounds:
-        return Declined("it has no dimensions, and 'scf.parallel' needs at least one")
     rank = len(bounds) // len(FORALL_BOUNDS)
     sizes = {SEGMENTS: i32_array((rank, rank, rank, 0))}
     mapping = {name: value for name, value in op.properties.items() if name == "mapping"}

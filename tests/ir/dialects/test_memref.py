@@ -104,6 +104,10 @@ MISTAKES = [
         f"%e = memref.expand_shape %arg1 [[0, 1]] output_shape [3, 3] : {ROW} into memref<3x3xi32>",
         "whose product is 9, not 8",
     ),
+    (
+        f"%c = memref.collapse_shape %arg1 [[0]] : {ROW} into memref<8xi32, strided<[1]>>",
+        f"needs the result type '{ROW}'",
+    ),
     (f"%c = memref.collapse_shape %arg0 [[1, 0]] : {GRID} into memref<?xf32>", "in order"),
     (
         f"{SPREAD_OUT}%c = memref.collapse_shape %s [[0, 1]] : {SPREAD} into memref<4xi32>",

@@ -9,6 +9,7 @@ from rewritedbg.ir.dialects.memref.parts import (
     ATOMIC_KIND,
     alignment,
     global_type,
+    has_identity_layout,
     memref_type,
     ranked,
 )
@@ -47,7 +48,7 @@ def allocation(op: Op) -> str | None:
 
 def reallocation(op: Op) -> str | None:
     source, result = ranked(op.operands[0]), ranked(op.result)
-    if source.layout or result.layout:
+    if not has_identity_layout(source, result):
         return "needs memrefs with the identity layout"
     return (
         differences(op, "element type", "memory space")
@@ -134,10 +135,8 @@ def cast(op: Op) -> str | None:
     if source.layout is result.layout:
         return None
     one, other = strides_of(source), strides_of(result)
-    if one and other and _agree([one.offset], [other.offset]):
-        dimensions = zip(source.shape, result.shape, one.strides, other.strides, strict=True)
-        if all(1 in sizes or _agree([a], [b]) for *sizes, a, b in dimensions):
-            return None
+    if one and other and _agree((one.offset, *one.strides), (other.offset, *other.strides)):
+        return None
     return f"cannot cast '{source}' to '{result}': their strides or offsets differ"
 
 

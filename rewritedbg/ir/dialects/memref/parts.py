@@ -1,9 +1,9 @@
 """Access to the properties and types of memref's ops."""
 
-from rewritedbg.ir.affine import AffineMapAttr, Variable
+from rewritedbg.ir.affine import AffineMapAttr, StridedLayoutAttr, Variable
 from rewritedbg.ir.attributes import ArrayAttr, IntegerAttr
 from rewritedbg.ir.graph import Op, Value
-from rewritedbg.ir.interning import Attribute
+from rewritedbg.ir.interning import Attribute, Type
 from rewritedbg.ir.mixed import MixedList
 from rewritedbg.ir.properties import Choice, numbered
 from rewritedbg.ir.types import MemRefType, UnrankedMemRefType
@@ -31,6 +31,11 @@ def ranked(value: Value) -> MemRefType:
 def memref_type(value: Value) -> AnyMemRef:
     assert isinstance(value.type, AnyMemRef)
     return value.type
+
+
+def has_identity_layout(*types: Type) -> bool:
+    """To MLIR, `strided<[1]>` is the identity too, though longer such layouts are not."""
+    return all(getattr(each, "layout", None) in (None, StridedLayoutAttr((1,))) for each in types)
 
 
 def global_type(op: Op) -> MemRefType:

@@ -66,7 +66,7 @@ def subview(op: Op) -> str | None:
         zip(source.shape, offsets, sizes, steps, strict=True)
     ):
         last = _plus(first, _times(_plus(size, -1), step))
-        if limit is not None and size != 0 and max(first or 0, last or 0) >= max(limit, 1):
+        if limit is not None and first is not None and max(first, last or 0) >= limit:
             return f"reaches past the end of dimension {number}, whose size is {limit}"
     layout = _layout(source)
     offset = reduce(_plus, map(_times, offsets, layout.strides), layout.offset)
@@ -97,18 +97,28 @@ def transpose(op: Op) -> str | None:
 
 def view(op: Op) -> str | None:
     result = ranked(op.result)
-    if ranked(op.operands[0]).layout or result.layout:
+    if not parts.has_identity_layout(op.operands[0].type, result):
         return "needs memrefs with the identity layout"
     return differences(op, "memory space") or sizes_fault(result, len(op.operands) - 2)
 
 
 def reshape(op: Op) -> str | None:
     source, result, (length,) = op.operands[0].type, op.result.type, ranked(op.operands[1]).shape
-    if getattr(source, "layout", None) or getattr(result, "layout", None):
+    if not parts.has_identity_layout(source, result):
         return "needs memrefs with the identity layout"
     if isinstance(result, MemRefType) and length != result.rank:
         return f"needs a shape of {result.rank} elements for the result '{result}'"
     return differences(op, "element type")
+
+
+def _reshaped_fault(op: Op, strides: Sequence[Number]) -> str | None:
+    """Here the layout must even be spelled as MLIR would: not at all, if the source's is plain."""
+    source, result = ranked(op.operands[0]), ranked(op.result)
+    if parts.has_identity_layout(source):
+        expected = MemRefType(result.shape, source.element, None, source.space)
+    else:
+        expected = _view_of(source, result.shape, strides, _layout(source).offset)
+    return None if result is expected else f"needs the result type '{expected}', but has '{result}'"
 
 
 def _grouping_fault(groups: list[list[int]], expanded: Shape, collapsed: Shape) -> str | None:
@@ -135,21 +145,17 @@ def expand_shape(op: Op) -> str | None:
         return fault
     if any(a not in (None, b) for a, b in zip(result.shape, OUTPUT_SHAPE.numbers(op), strict=True)):
         return f"has an output_shape that differs from the shape of '{result}'"
-    if not source.layout:
-        return _result_fault(op, MemRefType(result.shape, source.element, None, source.space))
     layout, strides = _layout(source), list[Number]([1] * result.rank)
     for group, stride in zip(groups, layout.strides, strict=True):
         for dimension in reversed(group):
             strides[dimension], stride = stride, _times(stride, result.shape[dimension])
-    return _result_fault(op, _view_of(source, result.shape, strides, layout.offset))
+    return _reshaped_fault(op, strides)
 
 
 def collapse_shape(op: Op) -> str | None:
     source, result, groups = ranked(op.operands[0]), ranked(op.result), parts.reassociation(op)
     if fault := _grouping_fault(groups, source.shape, result.shape):
         return fault
-    if not source.layout:
-        return _result_fault(op, MemRefType(result.shape, source.element, None, source.space))
     layout, strides = _layout(source), []
     for group in groups:
         innermost = next((n for n in reversed(group) if source.shape[n] != 1), group[0])
@@ -159,7 +165,7 @@ def collapse_shape(op: Op) -> str | None:
             stride, outer = _times(stride, source.shape[dimension]), layout.strides[dimension - 1]
             if source.shape[dimension - 1] != 1 and None not in (stride, outer) and stride != outer:
                 return f"cannot collapse the dimensions {group}: they are not contiguous"
-    return _result_fault(op, _view_of(source, result.shape, strides, layout.offset))
+    return _reshaped_fault(op, strides)
 
 
 def strided_metadata(op: Op) -> str | None:

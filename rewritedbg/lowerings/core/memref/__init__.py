@@ -1,8 +1,11 @@
 """`--finalize-memref-to-llvm`: a memref becomes a struct that describes its buffer."""
 
+from functools import partial
+
 from rewritedbg.conversion import Conversion, Pattern, with_converter
 from rewritedbg.ir import Op
-from rewritedbg.lowerings.core.memref import access, allocation, metadata, views
+from rewritedbg.lowerings.core.memref import access, allocation, copying, metadata, views
+from rewritedbg.lowerings.core.memref.runtime import Runtime
 from rewritedbg.lowerings.llvm.converter import LLVMTypeConverter
 from rewritedbg.lowerings.llvm.layout import index_width
 from rewritedbg.lowerings.llvm.target import llvm_target
@@ -10,16 +13,24 @@ from rewritedbg.lowerings.passes import Option, Options, Pass
 
 
 def patterns(
-    converter: LLVMTypeConverter, aligned_alloc: bool = False, generic_functions: bool = False
+    converter: LLVMTypeConverter, aligned_alloc: bool = False, runtime: Runtime | None = None
 ) -> list[Pattern]:
-    heap = allocation.Heap(aligned_alloc, generic_functions).patterns()
-    listed = [*heap, *allocation.PATTERNS, *access.PATTERNS, *metadata.PATTERNS, *views.PATTERNS]
+    runtime = runtime or Runtime()
+    listed = [
+        *allocation.Heap(runtime, aligned_alloc).patterns(),
+        *allocation.PATTERNS,
+        *access.PATTERNS,
+        Pattern("memref.copy", partial(copying.lower_copy, runtime), "CopyLowering"),
+        *metadata.PATTERNS,
+        *views.PATTERNS,
+    ]
     return with_converter(converter, listed)
 
 
 def _stages(op: Op, options: Options) -> list[Conversion]:
     converter = LLVMTypeConverter(options["index-bitwidth"] or index_width(op))
-    listed = patterns(converter, options["use-aligned-alloc"], options["use-generic-functions"])
+    runtime = Runtime(options["use-generic-functions"], avoids_clashes=True)
+    listed = patterns(converter, options["use-aligned-alloc"], runtime)
     return [Conversion(llvm_target().legal("func.func"), listed)]
 
 

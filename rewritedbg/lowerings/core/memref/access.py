@@ -1,25 +1,18 @@
-"""Reading, writing and copying elements."""
+"""Reading and writing one element."""
 
 from rewritedbg.conversion import Declined, Rewriter, pattern
-from rewritedbg.ir import Attributes, Op, Type, Value
+from rewritedbg.ir import Attributes, Op, Value
 from rewritedbg.ir.attributes import TRUE, UNIT, IntegerAttr
 from rewritedbg.ir.dialects.llvm.attributes import ATOMIC_OPERATION, ORDERING
-from rewritedbg.ir.dialects.llvm.types import PTR, StructType
-from rewritedbg.ir.dialects.memref.parts import ATOMIC_KIND, alignment, memref_type, ranked
+from rewritedbg.ir.dialects.llvm.types import StructType
+from rewritedbg.ir.dialects.memref.parts import ATOMIC_KIND, alignment, ranked
 from rewritedbg.ir.graph import NO_ATTRIBUTES
-from rewritedbg.ir.strides import strides_of
-from rewritedbg.ir.types import I1, I32, MemRefType
+from rewritedbg.ir.types import I1, I32
 from rewritedbg.lowerings.core.memref.addressing import (
     Operands,
-    byte_size,
     element_address,
-    element_of,
-    index,
-    runtime_function,
 )
 from rewritedbg.lowerings.llvm import build
-from rewritedbg.lowerings.llvm.converter import converter_of
-from rewritedbg.lowerings.llvm.descriptors import Descriptor
 
 _ATOMIC_OPERATIONS = {
     "addf": "fadd",
@@ -128,57 +121,4 @@ def lower_generic_atomic(op: Op, operands: Operands, rewriter: Rewriter) -> Decl
     return None
 
 
-@pattern("memref.copy", name="CopyLowering")
-def lower_copy(op: Op, operands: Operands, rewriter: Rewriter) -> None:
-    is_one_block = all(map(_is_contiguous, op.operand_types))
-    (_copy_bytes if is_one_block else _copy_by_runtime)(op, operands, rewriter)
-    rewriter.erase(op)
-
-
-def _is_contiguous(type: Type) -> bool:
-    """Outer dimensions of size 1 may have any stride."""
-    if not isinstance(type, MemRefType):
-        return False
-    layout = strides_of(type)
-    if type.layout is None or type.size is None or layout is None:
-        return type.layout is None
-    dimensions, running = list(zip(type.shape, layout.strides, strict=True)), 1
-    while dimensions and dimensions[-1][1] == running:
-        running *= dimensions.pop()[0] or 0
-    return all(size == 1 for size, _ in dimensions)
-
-
-def _copy_bytes(op: Op, operands: Operands, rewriter: Rewriter) -> None:
-    element = element_of(rewriter, ranked(op.operands[0]))
-    source, target = (Descriptor(rewriter, each) for each in operands)
-    count = index(rewriter, 1)
-    for dimension in range(source.rank):
-        count = build.binary(rewriter, "llvm.mul", count, source.size(dimension))
-    size = build.binary(rewriter, "llvm.mul", count, byte_size(rewriter, element))
-    start, destination = (
-        build.gep(rewriter, each.aligned(), element, [each.offset()]) for each in (source, target)
-    )
-    build.memcpy(rewriter, destination, start, size)
-
-
-def _copy_by_runtime(op: Op, operands: Operands, rewriter: Rewriter) -> None:
-    """`memrefCopy` takes the addresses of two unranked descriptors."""
-    index_type = converter_of(rewriter).index_type
-    stack, unranked = rewriter.value("llvm.intr.stacksave", (), PTR), []
-    for type, descriptor in zip(op.operand_types, operands, strict=True):
-        if isinstance(type, MemRefType):
-            rank = build.constant(rewriter, type.rank, index_type)
-            fields = (rank, build.spill(rewriter, descriptor, index_type))
-            descriptor = build.pack(rewriter, StructType((index_type, PTR)), fields)
-        unranked.append(descriptor)
-    one, slots = index(rewriter, 1), []
-    for descriptor in unranked:
-        slots.append(build.alloca(rewriter, descriptor.type, one))
-        build.store(rewriter, descriptor, slots[-1])
-    size = byte_size(rewriter, element_of(rewriter, memref_type(op.operands[0])))
-    function = runtime_function(rewriter, op, "memrefCopy", (index_type, PTR, PTR))
-    build.call_function(rewriter, function, (size, *slots))
-    rewriter.create("llvm.intr.stackrestore", [stack])
-
-
-PATTERNS = [lower_load, lower_store, lower_prefetch, lower_atomic, lower_generic_atomic, lower_copy]
+PATTERNS = [lower_load, lower_store, lower_prefetch, lower_atomic, lower_generic_atomic]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rewritedbg.conversion import Declined, Rewriter
-from rewritedbg.ir import Op, Type, Value
+from rewritedbg.ir import Type, Value
 from rewritedbg.ir.dialects.llvm.attributes import OVERFLOW
-from rewritedbg.ir.dialects.llvm.types import PTR, VOID
-from rewritedbg.ir.dialects.memref.parts import AnyMemRef, memref_type
+from rewritedbg.ir.dialects.llvm.types import PTR
+from rewritedbg.ir.dialects.memref.parts import AnyMemRef, has_identity_layout, memref_type
 from rewritedbg.ir.graph import NO_ATTRIBUTES
 from rewritedbg.ir.mixed import filled
 from rewritedbg.ir.strides import strides_of
@@ -105,7 +105,7 @@ class Extents(NamedTuple):
 
 def plain_descriptor_type(rewriter: Rewriter, type: MemRefType) -> Type:
     """For a buffer that is to be made, which must have the identity layout."""
-    if type.layout:
+    if not has_identity_layout(type):
         raise Declined(
             f"only a memref with the identity layout can be given memory, and '{type}' has its "
             "own; make a plain one and view it with memref.reinterpret_cast"
@@ -141,11 +141,3 @@ class Fields:
     def _loaded(self, field: Value, type: Type) -> Value:
         is_address = isinstance(self._source, StoredDescriptor)
         return build.load(self._rewriter, field, type) if is_address else field
-
-
-def runtime_function(
-    rewriter: Rewriter, op: Op, name: str, inputs: Sequence[Type], result: Type = VOID
-) -> Op:
-    """Declared in the nearest module, which may be a device's."""
-    scopes = (each for each in op.ancestors() if each.name in ("builtin.module", "gpu.module"))
-    return build.runtime_function(rewriter, next(scopes), name, inputs, result)

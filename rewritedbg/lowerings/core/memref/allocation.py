@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rewritedbg.conversion import Declined, Pattern, Rewriter, pattern
 from rewritedbg.ir import Attribute, Op, Type, Value
-from rewritedbg.ir.attributes import UNIT, IntegerAttr, StringAttr, SymbolRefAttr
+from rewritedbg.ir.attributes import UNIT, ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, scalar
 from rewritedbg.ir.dense import DenseAttr
 from rewritedbg.ir.dialects.llvm.attributes import LINKAGE
 from rewritedbg.ir.dialects.llvm.types import PTR, ArrayType, PointerType
@@ -28,8 +28,8 @@ from rewritedbg.lowerings.core.memref.addressing import (
     element_of,
     index,
     plain_descriptor_type,
-    runtime_function,
 )
+from rewritedbg.lowerings.core.memref.runtime import Runtime
 from rewritedbg.lowerings.llvm import build
 from rewritedbg.lowerings.llvm.converter import LLVMTypeConverter, converter_of
 from rewritedbg.lowerings.llvm.layout import index_width
@@ -45,8 +45,8 @@ _NEVER_FREED = 0xDEADBEEF
 class Heap:
     """The patterns for `alloc` and `dealloc`, for one choice of runtime functions."""
 
-    aligned_alloc: bool = False
-    generic_functions: bool = False
+    runtime: Runtime
+    aligned_alloc: bool
 
     def patterns(self) -> list[Pattern]:
         allocate = (
@@ -56,14 +56,11 @@ class Heap:
         )
         return [allocate, Pattern("memref.dealloc", self.lower_dealloc, "DeallocLowering")]
 
-    def _name(self, libc: str, generic: str) -> str:
-        return f"_mlir_memref_to_llvm_{generic}" if self.generic_functions else libc
-
     def lower_alloc(self, op: Op, operands: Operands, rewriter: Rewriter) -> None:
         """`malloc` aligns only for scalars, so ask for more and round the address up."""
         type, index_type = ranked(op.result), converter_of(rewriter).index_type
         struct, element = plain_descriptor_type(rewriter, type), element_of(rewriter, type)
-        malloc = runtime_function(rewriter, op, self._name("malloc", "alloc"), [index_type], PTR)
+        malloc = self.runtime.function(rewriter, op, "malloc", [index_type], PTR)
         extents = Extents.of(rewriter, type, operands)
         size, boundary = byte_size(rewriter, element, extents.elements), None
         if wanted := alignment(op):
@@ -83,8 +80,8 @@ class Heap:
         type, converter = ranked(op.result), converter_of(rewriter)
         struct, element = plain_descriptor_type(rewriter, type), element_of(rewriter, type)
         element_size = _size_in_layout(type.element, converter, op)
-        name = self._name("aligned_alloc", "aligned_alloc")
-        function = runtime_function(rewriter, op, name, [converter.index_type] * 2, PTR)
+        inputs = [converter.index_type] * 2
+        function = self.runtime.function(rewriter, op, "aligned_alloc", inputs, PTR)
         extents = Extents.of(rewriter, type, operands)
         size = byte_size(rewriter, element, extents.elements)
         wanted = alignment(op) or max(_LEAST_ALIGNMENT, _power_of_two(element_size))
@@ -95,7 +92,7 @@ class Heap:
         rewriter.replace(op, extents.descriptor(rewriter, struct, pointer, pointer))
 
     def lower_dealloc(self, op: Op, operands: Operands, rewriter: Rewriter) -> None:
-        free = runtime_function(rewriter, op, self._name("free", "free"), [PTR])
+        free = self.runtime.function(rewriter, op, "free", [PTR])
         pointer = Fields(rewriter, op.operands[0], operands[0]).allocated()
         build.call_function(rewriter, free, [pointer])
         rewriter.erase(op)
@@ -206,6 +203,10 @@ def lower_global(op: Op, operands: Operands, rewriter: Rewriter) -> None:
 def _only_element(value: Attribute) -> Attribute:
     if isinstance(value, DenseAttr) and value.splat_value:
         return value.splat_value
+    if isinstance(value, DenseAttr) and isinstance(type := value.type.element, ComplexType):
+        parts = value.body.strip("() ").split(",")
+        if len(parts) == 2:
+            return ArrayAttr(tuple(scalar(each.strip(), type.element) for each in parts))
     raise Declined("the initial value of a global of rank 0 must be a plain dense number")
 
 

@@ -13,7 +13,7 @@ from rewritedbg.ir.dialects.memref.parts import (
 )
 from rewritedbg.ir.mixed import filled
 from rewritedbg.ir.strides import contiguous_strides
-from rewritedbg.ir.types import I8, MemRefType
+from rewritedbg.ir.types import I8, I64, MemRefType
 from rewritedbg.lowerings.core.memref.addressing import (
     Fields,
     Operands,
@@ -60,7 +60,7 @@ def lower_cast(op: Op, operands: Operands, rewriter: Rewriter) -> Declined | Non
             return Declined("a cast between unranked memrefs has no lowering")
         new = build.load(rewriter, UnrankedDescriptor(rewriter, new).pointer(), struct)
     elif not to_ranked:
-        slot = build.spill(rewriter, new, converter_of(rewriter).index_type)
+        slot = build.spill(rewriter, new, I64)
         new = build.pack(rewriter, struct, (index(rewriter, source.rank), slot))
     rewriter.replace(op, new)
     return None
