@@ -149,7 +149,8 @@ _USUAL = Palette(
     [
         (1, _USUAL, [ARITH, MATH]),
         (2, _USUAL, [MATH, f"{ARITH}=index-bitwidth=32"]),
-        (3, _USUAL._replace(shapes=["tensor<3x{}>", "vector<2x[2]x{}>"]), [ARITH, MATH]),
+        (3, _USUAL._replace(poison=0), ["--convert-to-llvm=allow-pattern-rollback=0"]),
+        (4, _USUAL._replace(shapes=["tensor<3x{}>", "vector<2x[2]x{}>"]), [ARITH, MATH]),
     ],
 )
 def test_random_functions_lower_like_llvm(seed, palette, flags):

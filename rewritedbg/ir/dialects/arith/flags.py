@@ -1,6 +1,6 @@
 """The flags, predicates and rounding modes that arithmetic ops carry."""
 
-from functools import cache
+from functools import cache, partial
 
 from rewritedbg.ir.attributes import OpaqueAttr
 from rewritedbg.ir.graph import Op
@@ -8,15 +8,12 @@ from rewritedbg.ir.interning import Attribute
 from rewritedbg.ir.properties import FlagSet, numbered
 from rewritedbg.ir.types import I32
 
-
-def _fastmath() -> FlagSet:
-    return FlagSet("#arith.fastmath", "reassoc nnan ninf nsz arcp contract afn", ",", "fast")
-
-
+_fastmath = partial(
+    FlagSet, "#arith.fastmath", "reassoc nnan ninf nsz arcp contract afn", ",", "fast"
+)
 FASTMATH = _fastmath()
-OPTIONAL_FASTMATH = _fastmath()
+OPTIONAL_FASTMATH = _fastmath(optional=True)
 """For the ops on which no flags and `fastmath<none>` are two things."""
-OPTIONAL_FASTMATH.optional, OPTIONAL_FASTMATH.default = True, None
 FASTMATH_SYNTAX = "(? fastmath ~ $fastmath^ ?)"
 
 OVERFLOW = FlagSet("#arith.overflow", "nsw nuw")
