@@ -1,0 +1,105 @@
+"""The target's data layout, and the sizes of LLVM types under it."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rewritedbg.ir import Type
+from rewritedbg.ir.dialects.llvm.types import PTR, ArrayType, PointerType, StructType
+from rewritedbg.ir.types import FloatType, IntegerType, VectorType
+
+X86_64 = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+
+_ENTRY = re.compile(r"[<,]\s*(!llvm\.ptr|[if]\d+|bf16)\s*[=,]\s*dense<\[?(\d{1,6})")
+
+
+def _entries(bits: str) -> str:
+    pairs = (each.partition("=") for each in bits.split())
+    return ", ".join(
+        f"{type} = dense<{value.replace(',', ', ')}> : vector<{4 if '!' in type else 2}xi64>"
+        for type, _, value in pairs
+    )
+
+
+_SMALL = "!llvm.ptr=64 i1=8 i8=8 i16=16 i32=32"
+_FLOATS = "f16=16 f64=64 f128=128"
+_X86_64 = "!llvm.ptr<270>=32 !llvm.ptr<271>=32 !llvm.ptr<272>=64 i64=64 i128=128 f80=128"
+_LITTLE = '"dlti.endianness" = "little"'
+
+SPECIFICATIONS = {
+    "": f"#dlti.dl_spec<{_entries(f'{_SMALL} i64=[32,64] {_FLOATS}')}, {_LITTLE}>",
+    X86_64: f"#dlti.dl_spec<{_entries(f'{_X86_64} {_SMALL} {_FLOATS}')}, {_LITTLE}, "
+    '"dlti.mangling_mode" = "e", "dlti.legal_int_widths" = array<i32: 8, 16, 32, 64>, '
+    '"dlti.stack_alignment" = 128 : i64>',
+}
+"""The `dlti.dl_spec` of each LLVM data layout string that is modelled."""
+
+
+class Measure(NamedTuple):
+    """In bytes."""
+
+    size: int
+    alignment: int
+
+    @property
+    def stride(self) -> int:
+        """The distance between neighbours in an array."""
+        return _round_up(self.size, self.alignment)
+
+
+class DataLayout:
+    def __init__(self, specification: str) -> None:
+        self._alignments = {type: int(bits) // 8 for type, bits in _ENTRY.findall(specification)}
+        self._measures: dict[Type, Measure] = {}
+        self.is_modelled = self._alignments.get(PTR.text, 8) == 8 and not re.search(
+            r'_memory_space|\bindex\b|= "big"', specification
+        )
+
+    def measure(self, type: Type) -> Measure:
+        """Raises `ValueError` for a type that has no size."""
+        if type not in self._measures:
+            self._measures[type] = self._measure(type)
+        return self._measures[type]
+
+    def _measure(self, type: Type) -> Measure:
+        match type:
+            case PointerType():
+                return Measure(8, 8)
+            case IntegerType(width):
+                return Measure(size := (width + 7) // 8, self._integer_alignment(width, size))
+            case FloatType():
+                size = (type.width + 7) // 8
+                return Measure(size, self._alignments.get(type.text) or _power_of_two(size))
+            case VectorType(shape=(length,)):
+                size = _power_of_two(length) * self.measure(type.element).size
+                return Measure(size, _power_of_two(size))
+            case ArrayType(element, length):
+                return Measure(
+                    self.measure(element).stride * length, self.measure(element).alignment
+                )
+            case StructType():
+                return _of_struct(map(self.measure, type.fields), type.packed)
+        raise ValueError(f"'{type}' has no size")
+
+    def _integer_alignment(self, width: int, size: int) -> int:
+        """That of the narrowest listed integer that holds it, else of the widest."""
+        listed = sorted(int(name[1:]) for name in self._alignments if name[0] == "i")
+        if not listed:
+            return _power_of_two(size) if width < 64 else 4
+        return self._alignments[f"i{next((each for each in listed if each >= width), listed[-1])}"]
+
+
+def _of_struct(fields: Iterable[Measure], packed: bool) -> Measure:
+    size, alignment = 0, 1
+    for field in fields:
+        needed = 1 if packed else field.alignment
+        size, alignment = _round_up(size, needed) + field.size, max(alignment, needed)
+    return Measure(_round_up(size, alignment), alignment)
+
+
+def _round_up(size: int, alignment: int) -> int:
+    return size + -size % max(alignment, 1)
+
+
+def _power_of_two(size: int) -> int:
+    return 1 << max(size - 1, 0).bit_length()

@@ -1,0 +1,1 @@
+"""What `fir-to-llvm-ir` does about the math and complex dialects."""
