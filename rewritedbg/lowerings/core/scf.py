@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from rewritedbg.conversion import Conversion, ConversionTarget, Declined, Pattern, Rewriter, pattern
 from rewritedbg.ir import Attributes, Block, Op, Region, Value
-from rewritedbg.ir.attributes import IntegerAttr, OpaqueAttr, i32_array
+from rewritedbg.ir.attributes import OpaqueAttr, i32_array
 from rewritedbg.ir.definition import SEGMENTS
-from rewritedbg.ir.dense import DenseAttr
 from rewritedbg.ir.dialects import arith
+from rewritedbg.ir.dialects.cf import CASE_SEGMENTS, case_properties
 from rewritedbg.ir.dialects.scf.parts import FORALL_BOUNDS, switch_cases
 from rewritedbg.ir.graph import NO_ATTRIBUTES
 from rewritedbg.ir.registry import groups
-from rewritedbg.ir.types import I1, I32, VectorType
+from rewritedbg.ir.types import I1, I32
 from rewritedbg.lowerings.passes import Option, Options, Pass
 
 Operands = Sequence[Value]
@@ -139,12 +139,11 @@ def lower_index_switch(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     rewriter.insert_at_end(head)
     flag = rewriter.value("arith.index_cast", op.operands, I32)
     properties = {
+        **case_properties(switch_cases(op), I32),
+        CASE_SEGMENTS: i32_array([0] * len(cases)),
         SEGMENTS: i32_array((1, 0, 0)),
-        "case_operand_segments": i32_array([0] * len(cases)),
     }
-    numbers = [IntegerAttr(each, I32) for each in switch_cases(op)]
-    values = {"case_values": DenseAttr.of(numbers, VectorType((len(cases),), I32))} if cases else {}
-    rewriter.create("cf.switch", [flag], (), {**properties, **values}, successors=[default, *cases])
+    rewriter.create("cf.switch", [flag], (), properties, successors=[default, *cases])
     rewriter.replace(op, results)
 
 

@@ -40,11 +40,9 @@ def test_lowers_like_llvm(name):
 
 @pytest.mark.parametrize("pipeline", PIPELINES)
 def test_lowers_like_llvm_with_other_passes_and_options(pipeline):
-    # LLVM aborts on the loads that a reshape makes, if it cannot roll back.
-    fatal = {"reshapes", "unit_stride_is_the_identity"} if pipeline == "no-rollback" else set()
-    # A data layout counts only on the module that the pass runs on.
-    left_out = fatal | {"narrow_layout", "narrow_pointers"}
-    text = in_modules(case for name, case in CASES.items() if name not in left_out)
+    # Without rollback, LLVM aborts on one of the reshapes, whose products it cannot legalize.
+    fatal = {"reshapes"} if pipeline == "no-rollback" else set()
+    text = in_modules(case for name, case in CASES.items() if name not in fatal)
     assert_lowers_like_llvm(text, *PIPELINES[pipeline])
 
 
