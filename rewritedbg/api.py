@@ -166,7 +166,7 @@ def _parsed(parse: Callable[[str], T], spelling: str) -> T:
 
 
 def _check_name(name: object) -> None:
-    if not isinstance(name, str) or not re.fullmatch(r"[a-z][\w-]*", name):
+    if not isinstance(name, str) or not re.fullmatch(r"[a-z][\w-]+", name):
         raise ValueError(f"a pass needs a name such as 'convert-toy-to-llvm', not {name!r}")
 
 

@@ -30,6 +30,18 @@ class Cut(Generic[Site]):
     singly: bool = False
     """Its sites are alternatives, of which one is taken."""
 
+    def apply(self, root: Op, start: int, end: int) -> None:
+        """Cut at a run of sites. A symbol that goes, or changes type, takes its uses with it."""
+        signatures = {op: _signature(op) for op in _symbols(root)}
+        self.make(self.sites(root)[start:end])
+        references = _references(root)
+        stale = [op for op, old in signatures.items() if not op.parent or _signature(op) is not old]
+        while stale:
+            users = references.pop(symbol_name(stale.pop()), [])
+            callers = {each: _signature(each) for op in users for each in op.ancestors()}
+            _erase_ops(users)
+            stale += (op for op, old in callers.items() if _signature(op) is not old)
+
 
 def _blocks(op: Op) -> Iterator[Block]:
     return (block for region in op.regions for block in region)
@@ -89,16 +101,18 @@ def _symbols(root: Op) -> list[Op]:
 
 
 def _erase_symbols(ops: Sequence[Op]) -> None:
-    """Erase them, and the ops elsewhere that refer to them."""
-    root, names = list(ops[0].ancestors())[-1], set(map(symbol_name, ops))
     for op in ops:
         op.erase()
-    _erase_ops([op for op in _inner_ops(root) if _referents(op) & names])
 
 
-def _referents(op: Op) -> set[str]:
-    values = (*op.properties.values(), *op.attributes.values())
-    return {each.name for each in values if isinstance(each, SymbolRefAttr)}
+def _references(root: Op) -> dict[str | None, list[Op]]:
+    """For each symbol, the ops inside functions that name it."""
+    found: dict[str | None, list[Op]] = {}
+    for op in _inner_ops(root):
+        for each in (*op.properties.values(), *op.attributes.values()):
+            if isinstance(each, SymbolRefAttr):
+                found.setdefault(each.name, []).append(op)
+    return found
 
 
 # Ops

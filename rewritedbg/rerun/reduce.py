@@ -78,7 +78,7 @@ class Reduction:
                 state = f"{counted(self.size, 'op')} left after {counted(self.reruns, 'rerun')}"
                 progress(f"cutting {cut.name}: {state}")
                 root = clone(self._module.op)
-                cut.make(cut.sites(root)[start:end])
+                cut.apply(root, start, end)
                 if self._accept(root):
                     count = len(cut.sites(root))
                 end = min(start, count)
