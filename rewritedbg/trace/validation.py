@@ -79,11 +79,15 @@ class Validator:
             ev.Outcome: [_among(texts, "reason")],
             ev.Conversion: [self._ops("root"), _among(self._patterns, "patterns", 1)],
             ev.Remap: [_among(values, "operands", 2)],
-            ev.ConvertType: [_among(texts, "type"), _among(texts, "to", 1), _among(texts, "reason")],
+            ev.ConvertType: [
+                _among(texts, "type"), _among(texts, "to", 1), _among(texts, "reason")
+            ],
             ev.Replace: [_among(values, "values", 2), self._replacements_fit],
             ev.Map: [_among(values, "old", 1), _among(values, "new", 1)],
             ev.Cast: [self._ops("op"), _among(values, "original")],
-            ev.Signature: [_among(blocks, "old"), _among(blocks, "new"), _among(values, "arguments", 2)],
+            ev.Signature: [
+                _among(blocks, "old"), _among(blocks, "new"), _among(values, "arguments", 2)
+            ],
             ev.Diagnostic: [self._ops("op")],
         }  # fmt: skip
         return defaultdict(list, table)
