@@ -7,6 +7,7 @@ from rewritedbg.conversion import (
     Declined,
     Pattern,
     Rewriter,
+    SignatureConversion,
     converted_signature,
     pattern,
     with_converter,
@@ -33,24 +34,45 @@ def _flat(operands: Operands) -> list[Value]:
     return [each for values in operands for each in values]
 
 
-def _destination(op: Op, position: int, passed: Sequence[Value], rewriter: Rewriter) -> Block:
-    """A successor that takes what is passed. Another branch may have converted it already."""
-    block, types = op.successors[position], tuple([each.type for each in passed])
+def _new_signature(
+    block: Block, passed: Sequence[Value], rewriter: Rewriter
+) -> SignatureConversion | None:
+    """`None` if the block takes what is passed, as it does once another branch has converted it."""
+    types = tuple([each.type for each in passed])
     if block.argument_types == types:
-        return block
+        return None
     signature = converted_signature(block, rewriter.converter)
     if signature.types != types:
         raise Declined(
             f"the converted operands have types {list(types)}, but the block's arguments "
             f"convert to {list(signature.types)}"
         )
-    return rewriter.convert_signature(block, signature)
+    return signature
+
+
+def _destinations(op: Op, passed: Operands, rewriter: Rewriter) -> list[Block]:
+    """The op's successors, each converted to take what is passed to it."""
+    blocks = op.successors
+    signatures = {
+        block: signature
+        for block, values in zip(blocks, passed, strict=True)
+        if (signature := _new_signature(block, values, rewriter))
+    }
+    # Converting a block rewrites each branch to it, which for a wide switch would be quadratic.
+    is_wide = len(signatures) > 2
+    if is_wide:
+        rewriter.modify(op, successors=())
+    new = {block: rewriter.convert_signature(block, each) for block, each in signatures.items()}
+    converted = [new.get(block, block) for block in blocks]
+    if is_wide:
+        rewriter.modify(op, successors=converted)
+    return converted
 
 
 @pattern("cf.br", name="BranchOpLowering", one_to_n=True)
 def lower_branch(op: Op, operands: Operands, rewriter: Rewriter) -> None:
     passed, (properties, attributes) = _flat(operands), carried(op, "llvm.br")
-    successors = [_destination(op, 0, passed, rewriter)]
+    successors = _destinations(op, [passed], rewriter)
     rewriter.replace_with_new(
         op, "llvm.br", passed, (), properties, attributes=attributes, successors=successors
     )
@@ -61,8 +83,7 @@ def lower_conditional_branch(op: Op, operands: Operands, rewriter: Rewriter) -> 
     condition, if_true, if_false = map(_flat, groups(op, operands).values())
     if len(condition) != 1:
         return Declined(f"the condition was converted to {len(condition)} values")
-    true_block = _destination(op, 0, if_true, rewriter)
-    false_block = _destination(op, 1, if_false, rewriter)
+    true_block, false_block = _destinations(op, [if_true, if_false], rewriter)
     held = carried(op, "llvm.cond_br")
     build.cond_br(rewriter, condition[0], true_block, false_block, if_true, if_false, *held)
     rewriter.erase(op)
@@ -72,7 +93,7 @@ def lower_conditional_branch(op: Op, operands: Operands, rewriter: Rewriter) -> 
 @pattern("cf.switch", name="SwitchOpLowering")
 def lower_switch(op: Op, operands: Sequence[Value], rewriter: Rewriter) -> None:
     passed = cf.switch_operands(op, operands)
-    blocks = [_destination(op, n, values, rewriter) for n, values in enumerate(passed)]
+    blocks = _destinations(op, passed, rewriter)
     values = op.properties.get("case_values")
     build.switch(
         rewriter, operands[0], values if isinstance(values, DenseAttr) else (), blocks, passed

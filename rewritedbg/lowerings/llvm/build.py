@@ -11,7 +11,6 @@ from rewritedbg.ir import Attribute, Attributes, Block, Op, Type, Value
 from rewritedbg.ir.attributes import (
     FALSE,
     TRUE,
-    FloatAttr,
     IntegerAttr,
     StringAttr,
     SymbolRefAttr,
@@ -22,6 +21,7 @@ from rewritedbg.ir.definition import SEGMENTS
 from rewritedbg.ir.dense import DenseAttr
 from rewritedbg.ir.dialects.builtin import MODULE
 from rewritedbg.ir.dialects.cf import CASE_SEGMENTS, case_properties
+from rewritedbg.ir.dialects.llvm.arithmetic import number
 from rewritedbg.ir.dialects.llvm.attributes import DYNAMIC_INDEX, FCMP, ICMP, NO_WRAP
 from rewritedbg.ir.dialects.llvm.symbols import function_type
 from rewritedbg.ir.dialects.llvm.types import (
@@ -38,11 +38,8 @@ from rewritedbg.ir.symbols import symbol_name
 from rewritedbg.ir.types import (
     I1,
     INDEX,
-    FloatType,
-    IndexType,
     IntegerType,
     VectorType,
-    element_type,
     same_shape,
 )
 
@@ -51,16 +48,8 @@ from rewritedbg.ir.types import (
 
 def constant(builder: Builder, value: Attribute | float, type: Type) -> Value:
     """A number becomes an attribute of `type`: for a vector, a splat."""
-    attribute = value if isinstance(value, Attribute) else _number(value, type)
+    attribute = value if isinstance(value, Attribute) else number(value, type)
     return builder.value("llvm.mlir.constant", (), type, {"value": attribute})
-
-
-def _number(value: float, type: Type) -> Attribute:
-    element = element_type(type)
-    assert isinstance(element, IntegerType | IndexType | FloatType), f"{type} holds no numbers"
-    is_float = isinstance(element, FloatType)
-    scalar = FloatAttr.of(float(value), element) if is_float else IntegerAttr(int(value), element)  # type: ignore[arg-type]
-    return DenseAttr.splat(scalar, type) if isinstance(type, VectorType) else scalar
 
 
 def index_constant(builder: Builder, value: int, type: Type) -> Value:

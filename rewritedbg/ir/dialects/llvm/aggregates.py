@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rewritedbg.ir.attributes import DenseArrayAttr
 from rewritedbg.ir.constraints import SIGNLESS, element_of, same_as
 from rewritedbg.ir.definition import OpDefinition
-from rewritedbg.ir.dialects.llvm.types import AGGREGATE, ANY, VECTOR, member_type
+from rewritedbg.ir.dialects.llvm.types import AGGREGATE, ANY, VECTOR, is_compatible, member_type
 from rewritedbg.ir.graph import Attributes, Op
 from rewritedbg.ir.interning import Type
 from rewritedbg.ir.properties import Integers
@@ -64,6 +64,8 @@ def _no_member(container: Type, position: tuple[int, ...]) -> str:
 def _verify_member(op: Op) -> str | None:
     container, position = op.operands[0].type, _numbers(op.properties, "position")
     given = op.operands[1].type if op.name == "llvm.insertvalue" else op.result.type
+    if not is_compatible(container):
+        return f"expected a type that LLVM has, but got '{container}'"
     member = member_type(container, position)
     if member is None:
         return _no_member(container, position)

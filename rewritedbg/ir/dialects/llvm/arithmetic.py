@@ -1,8 +1,8 @@
 """Constants, arithmetic, comparisons and casts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from rewritedbg.ir.attributes import FloatAttr, IntegerAttr, StringAttr
+from rewritedbg.ir.attributes import FloatAttr, IntegerAttr, OpaqueAttr, StringAttr
 from rewritedbg.ir.constraints import Constraint, bool_like, same_as
 from rewritedbg.ir.definition import OpDefinition
 from rewritedbg.ir.dense import DenseAttr
@@ -26,8 +26,16 @@ from rewritedbg.ir.dialects.llvm.types import (
     ArrayType,
 )
 from rewritedbg.ir.graph import Op
+from rewritedbg.ir.interning import Attribute, Type
 from rewritedbg.ir.properties import Property
-from rewritedbg.ir.types import IntegerType, VectorType, element_type
+from rewritedbg.ir.types import (
+    FloatType,
+    IndexType,
+    IntegerType,
+    VectorType,
+    element_type,
+    same_shape,
+)
 
 # A flag's syntax before the operands, its syntax after them, and its properties.
 _Flag = tuple[str, str, Mapping[str, Property]]
@@ -65,10 +73,24 @@ _COMPARABLE = Constraint(
 )
 
 
+def number(value: float, type: Type) -> Attribute:
+    """The attribute for a number in a type: for a vector, a splat."""
+    element = element_type(type)
+    scalar: IntegerAttr | FloatAttr
+    if isinstance(element, FloatType):
+        scalar = FloatAttr.of(float(value), element)
+    else:
+        assert isinstance(element, IntegerType | IndexType), f"{type} holds no numbers"
+        scalar = IntegerAttr(int(value), element)
+    return DenseAttr.splat(scalar, type) if isinstance(type, VectorType) else scalar
+
+
 def _verify_extension(op: Op) -> str | None:
     source, result = element_type(op.operands[0].type), element_type(op.result.type)
     assert isinstance(source, IntegerType) and isinstance(result, IntegerType)
-    return None if source.width < result.width else f"cannot extend '{source}' to '{result}'"
+    if source.width < result.width and same_shape(op.operands[0].type, result) is op.result.type:
+        return None
+    return f"cannot extend '{op.operands[0].type}' to '{op.result.type}'"
 
 
 def _verify_bitcast(op: Op) -> str | None:
@@ -94,6 +116,21 @@ def _verify_constant(op: Op) -> str | None:
         fits = not isinstance(value, DenseAttr) or isinstance(type, VectorType | ArrayType)
     return None if fits else f"cannot have the type '{type}' for this kind of value"
 
+
+def _zero(op: Op) -> Attribute:
+    type, element = op.result.type, element_type(op.result.type)
+    if not isinstance(element, IntegerType | FloatType):
+        return OpaqueAttr("#llvm.zero")
+    return number(0, type)
+
+
+_VALUES: dict[str, Callable[[Op], Attribute] | str] = {
+    "undef": lambda _: OpaqueAttr("#llvm.undef"),
+    "poison": lambda _: OpaqueAttr("#llvm.poison"),
+    "zero": _zero,
+    "none": "",
+}
+"""What folders of other dialects see in the constants that hold no attribute."""
 
 _CAST_VERIFIERS = {"sext": _verify_extension, "zext": _verify_extension, "bitcast": _verify_bitcast}
 
@@ -160,7 +197,9 @@ OPS = [
         verify=_verify_constant,
     ),
     *(
-        OpDefinition(f"llvm.mlir.{name}", "attr-dict : type($res)", results={"res": ANY})
-        for name in ("undef", "poison", "zero", "none")
+        OpDefinition(
+            f"llvm.mlir.{name}", "attr-dict : type($res)", results={"res": ANY}, constant=value
+        )
+        for name, value in _VALUES.items()
     ),
 ]

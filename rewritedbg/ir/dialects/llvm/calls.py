@@ -164,7 +164,7 @@ OPS = [
     OpDefinition(
         "llvm.inline_asm",
         "(? has_side_effects $has_side_effects^ ?) (? is_align_stack $is_align_stack^ ?)"
-        " (? tail_call_kind = < $tail_call_kind^ > ?) (? asm_dialect = $asm_dialect^ ?)"
+        " (? tail_call_kind = _ < $tail_call_kind^ > ?) (? asm_dialect = $asm_dialect^ ?)"
         " (? operand_attrs = $operand_attrs^ ?) attr-dict $asm_string , $constraints $arguments"
         " : function-type($arguments,$res)",
         operands={"arguments*": ANY},

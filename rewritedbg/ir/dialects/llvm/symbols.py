@@ -231,6 +231,7 @@ OPS = [
         "$global_name attr-dict : type($res)",
         results={"res": POINTER},
         properties={"global_name": Property(SymbolRefAttr)},
+        constant="global_name",
         refers_to=("global_name", _verify_address),
     ),
     *(
