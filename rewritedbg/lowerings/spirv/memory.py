@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from rewritedbg.conversion import Declined, Rewriter, pattern
-from rewritedbg.ir import Attribute, Attributes, Op, Type, Value
+from rewritedbg.ir import Attribute, Attributes, Op, Value
 from rewritedbg.ir.attributes import UNIT, IntegerAttr, SymbolRefAttr
 from rewritedbg.ir.dialects.llvm.attributes import LINKAGE
-from rewritedbg.ir.dialects.llvm.types import ArrayType, PointerType, StructType
+from rewritedbg.ir.dialects.llvm.types import PointerType
 from rewritedbg.ir.dialects.spirv.enums import MEMORY_ACCESS
 from rewritedbg.ir.dialects.spirv.memory import pointer_type
 from rewritedbg.ir.dialects.spirv.rules import SCALARS
 from rewritedbg.ir.dialects.spirv.structure import global_type
-from rewritedbg.ir.registry import constant_of
 from rewritedbg.ir.types import I32, IntegerType
 from rewritedbg.lowerings.llvm import build
 
@@ -89,23 +88,8 @@ def lower_access_chain(op: Op, operands: Sequence[Value], rewriter: Rewriter) ->
     assert isinstance(written, IntegerType)
     # As in MLIR, the zero's attribute keeps the signedness that the index was written with.
     zero = build.constant(rewriter, IntegerAttr(0, written), indices[0].type)
-    path = [zero, *_with_constant_members(pointee, indices)]
-    rewriter.replace(op, build.gep(rewriter, base, pointee, path, type=type))
+    rewriter.replace(op, build.gep(rewriter, base, pointee, [zero, *indices], type=type))
     return None
-
-
-def _with_constant_members(type: Type, indices: Sequence[Value]) -> list[Value | int]:
-    """LLVM wants a plain number wherever an index chooses a struct's member."""
-    path: list[Value | int] = []
-    for index in indices:
-        number = constant_of(index)
-        if isinstance(type, StructType) and isinstance(number, IntegerAttr):
-            path.append(number.value)
-            type = type.fields[number.value]
-        else:
-            path.append(index)
-            type = type.element if isinstance(type, ArrayType) else type
-    return path
 
 
 def _access_properties(op: Op) -> dict[str, Attribute]:
