@@ -11,6 +11,11 @@ ENGINE_OPTIONS = ("flags", "patterns", "disabled", "case", "reader")
 
 def recording_of(source: Source) -> Recording:
     """Raises `UserError` for bad usage or unreadable input."""
+    if source.tool:
+        from rewritedbg.record.tool import TOOL_OPTIONS, tool_recording
+
+        refuse_options(source, "a tool", *TOOL_OPTIONS)
+        return tool_recording(source)
     if source.is_trace:
         from rewritedbg.record.saved import SavedRecording
 

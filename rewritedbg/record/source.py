@@ -29,6 +29,8 @@ class Source:
     only_function: str = ""
     reader: str = ""
     """The program that reads what the engine cannot; by default it is looked for on PATH."""
+    directory: str = ""
+    """Where `tool` runs, if not here. It then gets no standard input."""
     text: str | None = None
     """Stands in for what `file` holds."""
 
