@@ -1,0 +1,112 @@
+// Where ops and blocks stand in the trace: each region is one flat ring of labels and ops.
+#pragma once
+
+#include "spool.h"
+
+#include "mlir/IR/Operation.h"
+
+namespace rewritedbg {
+using namespace mlir;
+
+/// An op, a block's label, or the anchor of a region's ring. It outlives what it stands for,
+/// since addresses are used again and so cannot serve as ids.
+struct Node {
+  Node *prev = nullptr, *next = nullptr;
+  Operation *op = nullptr;
+  Block *block = nullptr;
+  Id id = 0, firstResult = 0, shape = 0;
+  bool written = false, isLabel = false, stray = false;
+  /// What the conversion in hand knows of the op.
+  bool replaced = false, covered = false;
+  /// Hashes of the op as it was last seen: by address, and its operands and successors by id.
+  uint64_t fingerprint = 0, references = 0;
+  Node *regions = nullptr;
+  /// For a cast that is being followed: the ops that were written as its users.
+  SmallVector<Node *, 2> *users = nullptr;
+
+  bool stands() const { return next; }
+  bool destroyed() const { return !op && !block; }
+};
+
+struct Label : Node {
+  struct Argument {
+    Value value;
+    Type type;
+    Id id;
+  };
+  SmallVector<Argument, 0> arguments;
+};
+
+class Layout {
+public:
+  explicit Layout(Spool &out) : out(out) { clear(); }
+
+  /// The ring of what is detached, whole modules included.
+  Node outside;
+  /// Called before each event that changes the IR.
+  std::function<void()> beforeChange;
+
+  void clear() { outside.prev = outside.next = &outside; }
+
+  template <size_t N, typename... Fields>
+  void change(const char (&tag)[N], const Fields &...fields) {
+    finishMove();
+    if (beforeChange)
+      beforeChange();
+    out.event(tag, fields...);
+  }
+
+  static void link(Node &node, Node &after) {
+    node.prev = &after;
+    node.next = after.next;
+    after.next = after.next->prev = &node;
+  }
+
+  /// Neighbours that are moved one after another make one event, which `finishMove` writes.
+  void move(Node &node, Node &after) {
+    node.stray = false;
+    if (after.next == &node)
+      return;
+    if (&after != run.last || &node != run.following || &node == run.after) {
+      finishMove();
+      run = {&node, nullptr, &after, nullptr};
+    }
+    run.last = &node;
+    run.following = node.next;
+    unlink(node);
+    link(node, after);
+  }
+
+  void finishMove() {
+    if (run.first) {
+      Run done = std::exchange(run, {});
+      change("move", done.first->id, done.last->id, done.after->id);
+    }
+  }
+
+  /// The node that came after the one last moved.
+  Node *nextToMove() const { return run.following; }
+
+  void erase(Node *node) {
+    if (node && node->stands()) {
+      change("erase", node->id);
+      unlink(*node);
+    }
+  }
+
+private:
+  static void unlink(Node &node) {
+    if (node.stands()) {
+      node.prev->next = node.next;
+      node.next->prev = node.prev;
+      node.prev = node.next = nullptr;
+    }
+  }
+
+  struct Run {
+    Node *first, *last, *after, *following;
+  } run = {};
+  Spool &out;
+};
+
+} // namespace rewritedbg

@@ -1,0 +1,289 @@
+// Writes the steps of legalization: verdicts, folds, patterns and rollbacks.
+//
+// The driver cannot be heard to find an op legal. But it takes ops from lists whose order is
+// known, and tries a fold or patterns on each that is not legal: those it passed over were.
+#pragma once
+
+#include "rewrites.h"
+#include "rules.h"
+
+#include "mlir/IR/Iterators.h"
+
+namespace rewritedbg {
+
+class Legalizer {
+public:
+  Legalizer(Trace &trace, Rules &rules, Rewrites &rewrites)
+      : trace(trace), steps(trace.steps), mirror(trace.mirror), rules(rules), rewrites(rewrites) {}
+
+  enum Try { Fold = 1, Patterns = 2 };
+
+  /// The driver is about to take these ops in turn, each with all that it holds if `deep`.
+  void beginList(ArrayRef<Operation *> ops, bool deep) {
+    push(Frame::List, nullptr);
+    for (Operation *op : ops)
+      deep ? enqueueAll(op) : queue.push_back(&mirror.node(op));
+  }
+
+  void endList(bool reachedTheEnd) {
+    closeUpTo(Frame::List);
+    if (reachedTheEnd)
+      passOver(nullptr);
+    pop();
+  }
+
+  /// The driver is about to try something on an op that it did not find legal.
+  void reach(Node &node, Try what) {
+    while (true) {
+      Frame &top = frames.back();
+      if (top.kind == Frame::Verdict && top.node == &node && !top.legalized && !(top.tried & what))
+        break;
+      if (top.kind == Frame::Verdict || (top.kind == Frame::Folding && (top.stuck || !awaits(node))))
+        close();
+      else
+        beginVerdict(node);
+    }
+    frames.back().tried |= what;
+  }
+
+  bool isIllegal() const { return frames.back().illegal; }
+
+  void notFolded() {
+    if (frames.back().noteworthy)
+      steps.single("fold", frames.back().node->id, "unchanged");
+  }
+
+  /// With no `values` the op was folded in place, and the driver takes it again.
+  void folded(ValueRange values, ArrayRef<Operation *> constants) {
+    Node &node = *frames.back().node;
+    steps.begin("fold", node.id);
+    push(Frame::Folding, &node);
+    rewrites.note(Rewrites::Entry::Touched, node.op);
+    mirror.refresh(node);
+    for (Operation *constant : constants)
+      if (Node *placed = mirror.place(constant))
+        queue.push_back(placed);
+    mirror.finish();
+    frames.back().inPlace = values.empty();
+    frames.back().firstMade = mirror.made.size();
+    values.empty() ? queue.push_back(&node) : rewrites.replace(node.op, values);
+  }
+
+  void beginPattern(const Pattern &pattern) {
+    if (frames.back().kind == Frame::Attempt) // An action handler skipped the one before.
+      endPattern("unknown");
+    steps.begin("pattern", frames.back().node->id, "unknown", rules.number(pattern));
+    push(Frame::Attempt, frames.back().node);
+    frames.back().inBody = true;
+    rewrites.note(Rewrites::Entry::Touched, frames.back().node->op);
+  }
+
+  bool inBody() const { return !frames.empty() && frames.back().inBody; }
+
+  void addReason(StringRef reason) {
+    std::string &reasons = frames.back().reason;
+    if (!StringRef(reasons).contains(reason))
+      reasons += (reasons.empty() ? "" : "; ") + reason.str();
+  }
+
+  /// If it matched, the driver goes on to the ops that it modified, and then to those it made.
+  void endBody(bool matched) {
+    Frame &attempt = frames.back();
+    attempt.inBody = false;
+    rewrites.refreshFrom(attempt.firstEntry, attempt.firstMade);
+    if (!matched)
+      return;
+    for (auto wanted : {Rewrites::Entry::Modified, Rewrites::Entry::Inserted}) {
+      llvm::SmallPtrSet<Node *, 8> seen;
+      for (auto [kind, node] : llvm::drop_begin(rewrites.journal, attempt.firstEntry))
+        if (kind == wanted && seen.insert(node).second)
+          queue.push_back(node);
+      if (wanted == Rewrites::Entry::Modified)
+        attempt.firstCreated = queue.size();
+    }
+  }
+
+  void endProducts(bool legalized) {
+    closeUpTo(Frame::Attempt);
+    Frame &attempt = frames.back();
+    if (legalized) {
+      passOver(nullptr);
+      frames[frames.size() - 2].legalized = true;
+      return endPattern("applied");
+    }
+    beginRollback();
+    attempt.reason = "failed to legalize the blocks that it moved or made";
+    if (attempt.stuck)
+      attempt.reason = (attempt.next <= attempt.firstCreated
+                            ? "failed to legalize operation updated in-place '"
+                            : "failed to legalize generated operation '") +
+                       attempt.stuck->getStringRef().str() + "'";
+  }
+
+  void endFailedPattern() { endPattern(frames.back().rollingBack ? "rolled-back" : "declined"); }
+
+  void endPatterns() {
+    if (frames.back().kind == Frame::Attempt)
+      endPattern("unknown");
+  }
+
+  /// The IR is about to be edited. False if that is no part of legalizing an op.
+  bool explainsEdit() {
+    Frame &top = frames.back();
+    if (top.kind == Frame::Attempt)
+      return true;
+    if (top.kind == Frame::Folding && (top.rollingBack || isBeingReplaced(top)))
+      return true;
+    if (top.kind == Frame::Verdict && !top.legalized && top.tried & Patterns && rewrites.delayed) {
+      Frame &parent = frames[frames.size() - 2];
+      if (parent.kind == Frame::Attempt || (parent.kind == Frame::Folding && !parent.inPlace)) {
+        close();
+        beginRollback();
+        return true;
+      }
+    }
+    return llvm::any_of(frames, [](Frame &frame) { return frame.kind == Frame::Attempt; });
+  }
+
+private:
+  struct Frame {
+    enum Kind { List, Verdict, Folding, Attempt } kind;
+    Node *node;
+    /// Its part of the queue runs from `first` to the queue's end, once the frames above are gone.
+    size_t first, next, firstEntry, firstMade, firstCreated = 0;
+    /// For a verdict.
+    OperationName name = OperationName::getFromOpaquePointer(nullptr);
+    int tried = 0;
+    bool illegal = false, noteworthy = false, legalized = false;
+    /// For a fold or a pattern. `stuck` is its product that could not be legalized.
+    bool inPlace = false, inBody = false, rollingBack = false;
+    std::optional<OperationName> stuck = {};
+    std::string reason = {};
+  };
+
+  void push(Frame::Kind kind, Node *node) {
+    size_t end = queue.size();
+    frames.push_back({kind, node, end, end, rewrites.journal.size(), mirror.made.size()});
+  }
+
+  void pop() {
+    queue.resize(frames.back().first);
+    frames.pop_back();
+  }
+
+  void enqueueAll(Operation *root) {
+    root->walk<WalkOrder::PreOrder, ForwardDominanceIterator<>>([&](Operation *op) {
+      // Most ops come right after the one before them, which saves a look-up.
+      Node *next = queue.empty() ? nullptr : queue.back()->next;
+      Node *node = next && next->op == op ? next : mirror.find(op);
+      if (!node || !node->written)
+        return WalkResult::skip();
+      queue.push_back(node);
+      return rules.coversContents(op) ? WalkResult::skip() : WalkResult::advance();
+    });
+  }
+
+  bool awaits(Node &node) const {
+    return std::find(queue.begin() + frames.back().next, queue.end(), &node) != queue.end();
+  }
+
+  /// With rollback off, the driver replaces a folded op as soon as the fold returns.
+  bool isBeingReplaced(Frame &fold) const {
+    return !rewrites.delayed && !fold.inPlace && fold.node->op;
+  }
+
+  /// Writes a verdict for each op in the innermost list that comes before `until`.
+  void passOver(Node *until) {
+    Frame &top = frames.back();
+    trace.edits.settle();
+    if (top.kind == Frame::Folding && !rewrites.delayed && top.next == top.first)
+      rewrites.redirected(top.firstMade);
+    if (until && !awaits(*until))
+      return;
+    while (top.next < queue.size())
+      if (Node *node = queue[top.next++]; node == until)
+        break;
+      else if (node->written)
+        passOver(*node);
+  }
+
+  void passOver(Node &node) {
+    const char *why = node.replaced || !node.op
+                          ? "it was replaced or erased, alone or with an op around it"
+                      : node.covered ? "an op around it is recursively legal"
+                                     : nullptr;
+    if (why)
+      return steps.single("verdict", node.id, "ignored", trace.tables.text(why));
+    steps.single("verdict", node.id, "legal", rules.of(node.op->getName()).text);
+    if (rules.coversContents(node.op))
+      rewrites.markContents(Rewrites::Entry::Covered, node.op);
+  }
+
+  void beginVerdict(Node &node) {
+    passOver(&node);
+    Rules::Rule rule = rules.of(node.op->getName());
+    bool illegal = rules.isIllegal(node.op, rule);
+    steps.begin("verdict", node.id, illegal ? "illegal" : "no-rule", rule.text);
+    push(Frame::Verdict, &node);
+    frames.back().name = node.op->getName();
+    frames.back().illegal = illegal;
+    frames.back().noteworthy = illegal || rule.hasPatterns;
+  }
+
+  void beginRollback() {
+    if (!std::exchange(frames.back().rollingBack, true))
+      steps.single("rollback", frames.back().node->id, "done");
+  }
+
+  void endPattern(const char *outcome) {
+    Frame &attempt = frames.back();
+    bool applied = frames[frames.size() - 2].legalized;
+    if (!applied)
+      undo(attempt);
+    steps.end(outcome, applied ? 0 : trace.tables.text(attempt.reason));
+    pop();
+  }
+
+  void undo(Frame &frame) {
+    rewrites.unmarkFrom(frame.firstEntry);
+    rewrites.refreshFrom(frame.firstEntry, mirror.made.size());
+    rewrites.journal.resize(frame.firstEntry);
+  }
+
+  void closeUpTo(Frame::Kind kind) {
+    while (frames.back().kind != kind)
+      close();
+  }
+
+  /// Ends the verdict or the fold that is innermost.
+  void close() {
+    Frame &top = frames.back(), &parent = frames[frames.size() - 2];
+    if (top.kind == Frame::Verdict) {
+      parent.stuck = top.legalized ? std::nullopt : std::optional(top.name);
+      steps.end();
+    } else if (!top.stuck) {
+      passOver(nullptr);
+      parent.legalized = true;
+      steps.end("folded", top.inPlace ? trace.tables.text("it was changed in place") : 0);
+    } else if (top.inPlace) {
+      steps.end("unchanged", trace.tables.text("it was changed in place"));
+    } else {
+      beginRollback();
+      undo(top);
+      std::string name = top.stuck->getStringRef().str();
+      steps.end("rolled-back",
+                trace.tables.text("failed to legalize generated constant '" + name + "'"));
+    }
+    pop();
+  }
+
+  Trace &trace;
+  Steps &steps;
+  Mirror &mirror;
+  Rules &rules;
+  Rewrites &rewrites;
+  std::vector<Frame> frames;
+  std::vector<Node *> queue;
+};
+
+} // namespace rewritedbg

@@ -1,0 +1,8 @@
+// The probe: it runs inside an MLIR tool and writes what happens there as trace events.
+// docs/recording.md says how its parts fit together.
+//
+// It is one translation unit, since MLIR's headers take most of the time to compile. It reads
+// some of MLIR's private members, so it is compiled with -fno-access-control.
+
+#include "driver_hooks.h"
+#include "pass_hooks.h"

@@ -1,0 +1,138 @@
+// Hands events to rewritedbg through a file. spool.py reads it, and describes its layout.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/JSON.h"
+#include <atomic>
+#include <cerrno>
+#include <charconv>
+#include <fcntl.h>
+#include <string>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace rewritedbg {
+
+using Id = uint32_t;
+using Ids = llvm::SmallVector<Id, 6>;
+
+/// Text that is JSON already.
+struct Json {
+  llvm::StringRef text;
+};
+
+inline std::string quoted(llvm::StringRef text) {
+  std::string json;
+  llvm::raw_string_ostream(json)
+      << llvm::json::Value(llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
+  return json;
+}
+
+class Spool {
+public:
+  /// Mapped from the file, so whatever is here outlives the process, however it dies.
+  struct Shared {
+    std::atomic<uint64_t> written, flushed;
+    uint64_t writer, error;
+    /// The processes of one run take turns, and go on with each other's numbering.
+    uint64_t texts, shapes, patterns, nodes, values, steps, root, unused[5];
+    char buffer[1 << 18];
+  } *shared = nullptr;
+
+  bool open(const std::string &folder) {
+    events = ::open((folder + "/events").c_str(), O_RDWR | O_CLOEXEC);
+    sightings = ::open((folder + "/sightings").c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    void *mapped = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED, events, 0);
+    shared = mapped == MAP_FAILED ? nullptr : static_cast<Shared *>(mapped);
+    return shared;
+  }
+
+  void takeTurn() {
+    while (flock(events, LOCK_EX) && errno == EINTR) {}
+    shared->writer = getpid();
+    at = shared->buffer + (std::max<uint64_t>(shared->written, shared->flushed) - shared->flushed);
+  }
+
+  void endTurn() {
+    shared->writer = 0;
+    flock(events, LOCK_UN);
+  }
+
+  /// One event, with its fields in the order of trace/events.py.
+  template <size_t N, typename... Fields>
+  void event(const char (&tag)[N], const Fields &...fields) {
+    put('[');
+    field(tag);
+    ((put(','), field(fields)), ...);
+    put("]\n", 2);
+    uint64_t flushed = shared->flushed.load(std::memory_order_relaxed);
+    shared->written.store(flushed + (at - shared->buffer), std::memory_order_release);
+  }
+
+  /// Names a pattern, a pass or a function that was met.
+  void sighted(const char *kind, llvm::StringRef name, llvm::StringRef root = "", int benefit = 0) {
+    std::string line = "[" + quoted(kind) + "," + quoted(name) + "," + quoted(root) + "," +
+                       std::to_string(benefit) + "]\n";
+    if (write(sightings, line.data(), line.size()) != ssize_t(line.size()))
+      shared->error = errno ? errno : ENOSPC;
+  }
+
+private:
+  size_t room() const { return std::end(shared->buffer) - at; }
+
+  void flush() {
+    ssize_t size = at - shared->buffer;
+    errno = ENOSPC; // A short write sets no error of its own.
+    if (pwrite(events, shared->buffer, size, sizeof(Shared) + shared->flushed) == size)
+      shared->flushed += size;
+    else
+      shared->error = errno;
+    at = shared->buffer;
+  }
+
+  void put(char character) { put(&character, 1); }
+
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void put(const char *text, size_t size) {
+    if (LLVM_UNLIKELY(size > room()))
+      return putInPieces({text, size});
+    at = std::copy_n(text, size, at);
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE void putInPieces(llvm::StringRef text) {
+    for (; !text.empty(); text = text.substr(sizeof shared->buffer)) {
+      flush();
+      at = llvm::copy(text.take_front(sizeof shared->buffer), at);
+    }
+  }
+
+  void field(Id number) {
+    if (LLVM_UNLIKELY(room() < 10))
+      flush();
+    at = std::to_chars(at, at + 10, number).ptr;
+  }
+
+  void field(bool flag) { field(Json{flag ? "true" : "false"}); }
+  void field(Json json) { put(json.text.data(), json.text.size()); }
+
+  /// A word of the vocabulary, which needs no escaping.
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void field(const char *word) {
+    put('"');
+    put(word, strlen(word));
+    put('"');
+  }
+
+  template <typename Item>
+  void field(const llvm::SmallVectorImpl<Item> &items) {
+    put('[');
+    llvm::interleave(items, [&](const Item &item) { field(item); }, [&] { put(','); });
+    put(']');
+  }
+
+  int events = -1, sightings = -1;
+  char *at = nullptr;
+};
+
+} // namespace rewritedbg

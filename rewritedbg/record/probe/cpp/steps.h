@@ -1,0 +1,36 @@
+// Writes steps, and keeps their depth.
+#pragma once
+
+#include "spool.h"
+
+namespace rewritedbg {
+
+class Steps {
+public:
+  explicit Steps(Spool &out) : out(out) {}
+
+  /// A step that holds no others, and whose outcome is known.
+  void single(const char *kind, Id op, const char *outcome, Id detail = 0) {
+    out.event("step", kind, depth, op, outcome, detail);
+    ++out.shared->steps;
+  }
+
+  void begin(const char *kind, Id op, const char *outcome = "unknown", Id detail = 0) {
+    single(kind, op, outcome, detail);
+    ++depth;
+  }
+
+  void end(const char *outcome = nullptr, Id reason = 0) {
+    --depth;
+    if (outcome)
+      out.event("outcome", depth, outcome, reason);
+  }
+
+  uint64_t count() const { return out.shared->steps; }
+
+private:
+  Spool &out;
+  Id depth = 0;
+};
+
+} // namespace rewritedbg

@@ -1,0 +1,153 @@
+"""Records a command with the probe inside it.
+
+The probe writes trace events itself. They are passed on as they are, since even reading them
+here would take longer than the tool does.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
+
+from rewritedbg import __version__
+from rewritedbg.errors import UserError, did_you_mean
+from rewritedbg.record.pattern_names import expression_for, short_name
+from rewritedbg.record.probe.build import preloaded_probe, probe_version
+from rewritedbg.record.probe.installation import RUN_VARIABLE, NoProbe, find_mlir
+from rewritedbg.record.probe.spool import Sighting, Spool
+from rewritedbg.record.process import Command, Ended
+from rewritedbg.record.recording import Progress, Recording
+from rewritedbg.record.source import Source
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.file import Sink, decode, encode, writing_bytes
+
+Write = Callable[[bytes], object]
+
+_ANY_ERROR = b'["diagnostic","error"'
+_OTHER_THREAD = "passes that ran on another thread at the same time were not recorded"
+
+
+class ProbeRecording(Recording):
+    """Raises `NoProbe` where the probe cannot go."""
+
+    def __init__(self, source: Source, command: Command) -> None:
+        self._source, self._command = source, command
+        self._program = command.program().resolve()
+        self._mlir = find_mlir(self._program, command.words[1:], probe_version())
+        if self._mlir and re.search(r"[ :]", gettempdir()):
+            raise NoProbe("LD_PRELOAD cannot name a folder with a space or a colon; set TMPDIR")
+        self._built = preloaded_probe(self._mlir) if self._mlir else None
+        self._only_pass = source.only_pass.lstrip("-")
+        self._only_function = source.only_function.removeprefix("@")
+        self.header = ev.Header(
+            producer="probe",
+            producer_version=__version__,
+            command=source.arguments(),
+            sources=command.sources(),
+        )
+        limits = {"pass": self._only_pass, "function": self._only_function}
+        if kept := " of ".join(f"the {what} {name}" for what, name in limits.items() if name):
+            self.header.missing["verdicts"] = f"only {kept} was recorded; record it all to see more"
+
+    def run(self, sink: Sink, progress: Progress) -> ev.End:
+        return self._record(lambda data: sink(decode(data)), progress, pass_through=False)
+
+    def save(self, path: str | Path) -> tuple[ev.End, Sequence[ev.Event]]:
+        with writing_bytes(path, self.header) as write:
+            return self._record(
+                write, lambda _: None, pass_through=True
+            ), []  # The tool has spoken.
+
+    def _record(self, write: Write, progress: Progress, pass_through: bool) -> ev.End:
+        with (
+            TemporaryDirectory(prefix="rewritedbg-") as folder,
+            Spool.made_in(Path(folder)) as spool,
+        ):
+            relay = _Relay(spool, write)
+            ended = self._command.run(
+                self._environment(Path(folder)),
+                lambda: progress(f"{relay.forward(has_ended=False):,} steps recorded"),
+                pass_through,
+                workers=lambda: list(filter(None, [spool.counters().writer])),
+            )
+            relay.forward(has_ended=True)
+            counters = spool.counters()
+        *crash, end = ended.events(died_at_work=bool(counters.writer))
+        assert isinstance(end, ev.End)
+        if end.status in ("succeeded", "failed"):
+            if not (counters.written or relay.sightings or pass_through):
+                raise self._nothing_ran(ended)
+            if counters.written or relay.sightings:
+                self._check_names(relay.sightings)
+        if any(each.kind == "thread" for each in relay.sightings):
+            write(encode([ev.Diagnostic("warning", _OTHER_THREAD)]))
+        if end.status == "failed" and not relay.has_error:
+            said = ended.last_lines() or f"the tool exited with status {end.exit_code}"
+            write(encode([ev.Diagnostic("error", said)]))
+        write(encode([*crash, end]))
+        return end
+
+    def _environment(self, folder: Path) -> dict[str, str]:
+        variables = {
+            RUN_VARIABLE + probe_version(): str(folder),
+            "REWRITEDBG_ONLY_PASS": self._only_pass,
+            "REWRITEDBG_ONLY_FUNCTION": self._only_function,
+            "REWRITEDBG_DISABLE": "|".join(map(expression_for, self._source.disabled)),
+        }
+        if self._mlir and self._built:
+            (folder / "built").symlink_to(self._built)  # The cache's own path may have a space.
+            probe, gate = f"{folder}/built/probe.so", f"{folder}/built/gate.so"
+            is_direct = self._mlir.program == self._program
+            preloaded = [probe if is_direct else "", gate, os.environ.get("LD_PRELOAD")]
+            variables["LD_PRELOAD"] = ":".join(filter(None, preloaded))
+            variables |= {"REWRITEDBG_PROBE": probe, "REWRITEDBG_MLIR": str(self._mlir.library)}
+        return variables
+
+    def _nothing_ran(self, ended: Ended) -> UserError:
+        name = self._command.words[0]
+        if ended.code:
+            return UserError(f"{name} failed before any pass ran:\n{ended.last_lines()}".strip())
+        return UserError(f"{name} ran no MLIR pass and no conversion, so there is nothing to show")
+
+    def _check_names(self, sightings: Sequence[Sighting]) -> None:
+        def seen(kind: str) -> set[str]:
+            return {each.name for each in sightings if each.kind == kind}
+
+        for kind, name in (("pass", self._only_pass), ("function", self._only_function)):
+            if name and name not in seen(kind):
+                hint = did_you_mean(name, seen(kind))
+                raise UserError(f"no {kind} of this run is called '{name}'{hint}")
+        patterns = seen("pattern")
+        for name in self._source.disabled:
+            if not any(map(re.compile(expression_for(name)).match, patterns)):
+                hint = did_you_mean(name, set(map(short_name, patterns)))
+                raise UserError(f"no pattern of this run's conversions is called '{name}'{hint}")
+
+
+class _Relay:
+    """Passes the probe's events on, each after the patterns that it refers to."""
+
+    def __init__(self, spool: Spool, write: Write) -> None:
+        self._spool, self._write = spool, write
+        self.sightings: list[Sighting] = []
+        self.has_error = False
+
+    def forward(self, has_ended: bool) -> int:
+        """Returns the number of steps so far."""
+        counters = self._spool.counters()
+        new = self._spool.sightings()
+        self.sightings += new
+        if patterns := [_pattern(each) for each in new if each.kind == "pattern"]:
+            self._write(encode(patterns))
+        for data in self._spool.lines(counters, has_ended):
+            self.has_error = self.has_error or _ANY_ERROR in data
+            self._write(data)
+        return counters.steps
+
+
+def _pattern(seen: Sighting) -> ev.Pattern:
+    name = short_name(seen.name) or "(unnamed)"
+    return ev.Pattern(name, seen.root, seen.benefit, seen.name if seen.name != name else "")

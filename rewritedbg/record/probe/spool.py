@@ -1,0 +1,97 @@
+"""Reads what the probe writes, while it runs and after it has died.
+
+The `events` file has counters, then a buffer, and then all that was flushed from the buffer. The
+probe maps the first two into its memory, so they are up to date however it ends. The `sightings`
+file has a line for each pattern, pass and function that Python should know of.
+"""
+
+from __future__ import annotations
+
+import os
+import struct
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, Literal, NamedTuple
+
+import msgspec
+
+from rewritedbg.errors import UserError
+
+_COUNTERS = struct.Struct("=11Q40x")
+_FLUSHED_START = _COUNTERS.size + (1 << 18)
+_CHUNK_BYTES = 1 << 18
+
+
+class Counters(NamedTuple):
+    """`Spool::Shared` in spool.h."""
+
+    written: int
+    flushed: int
+    writer: int
+    """The process that is inside a pass manager or a conversion, if any is."""
+    error: int
+    texts: int
+    shapes: int
+    patterns: int
+    nodes: int
+    values: int
+    steps: int
+    root: int
+
+
+class Sighting(msgspec.Struct, array_like=True):
+    kind: Literal["pattern", "pass", "function", "thread"]
+    name: str
+    root: str
+    benefit: int
+
+
+_decoder = msgspec.json.Decoder(Sighting)
+
+
+class Spool:
+    def __init__(self, events: BinaryIO, sightings: BinaryIO) -> None:
+        self._events, self._sightings = events.fileno(), sightings
+        self._read = 0
+        self._unfinished = b""
+
+    @staticmethod
+    @contextmanager
+    def made_in(folder: Path) -> Iterator[Spool]:
+        with ExitStack() as stack:
+            events = stack.enter_context((folder / "events").open("w+b"))
+            events.write(bytes(_FLUSHED_START))
+            events.flush()
+            yield Spool(events, stack.enter_context((folder / "sightings").open("w+b")))
+
+    def counters(self) -> Counters:
+        counters = Counters(*_COUNTERS.unpack(os.pread(self._events, _COUNTERS.size, 0)))
+        if counters.error:
+            why = os.strerror(counters.error)
+            raise UserError(f"the probe cannot write its events: {why}; set TMPDIR")
+        return counters
+
+    def sightings(self) -> list[Sighting]:
+        """The new ones. Those that an event refers to are here before the event is."""
+        data = self._sightings.read()
+        end = data.rfind(b"\n") + 1
+        self._sightings.seek(end - len(data), os.SEEK_CUR)
+        return _decoder.decode_lines(data[:end])
+
+    def lines(self, counters: Counters, has_ended: bool) -> Iterator[bytes]:
+        """The new events, in pieces that end with a line."""
+        for data in self._pieces(counters, has_ended):
+            lines, newline, rest = data.rpartition(b"\n")
+            if newline:
+                yield self._unfinished + lines + newline
+                self._unfinished = b""
+            self._unfinished += rest
+
+    def _pieces(self, counters: Counters, has_ended: bool) -> Iterator[bytes]:
+        while self._read < counters.flushed:
+            size = min(counters.flushed - self._read, _CHUNK_BYTES)
+            yield os.pread(self._events, size, _FLUSHED_START + self._read)
+            self._read += size
+        if has_ended and counters.written > counters.flushed:
+            yield os.pread(self._events, counters.written - counters.flushed, _COUNTERS.size)

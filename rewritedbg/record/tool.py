@@ -1,0 +1,17 @@
+"""Records the user's own command, by the best means that its build allows."""
+
+from rewritedbg.errors import UserError
+from rewritedbg.record.probe.installation import NoProbe
+from rewritedbg.record.probe.recording import ProbeRecording
+from rewritedbg.record.process import Command
+from rewritedbg.record.recording import Recording
+from rewritedbg.record.source import Source
+
+TOOL_OPTIONS = ("disabled", "only_pass", "only_function")
+
+
+def tool_recording(source: Source) -> Recording:
+    try:
+        return ProbeRecording(source, Command(source.tool))
+    except NoProbe as why_no_probe:
+        raise UserError(f"cannot record: {why_no_probe}") from None
