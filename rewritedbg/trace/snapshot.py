@@ -34,13 +34,10 @@ class OpState(NamedTuple):
 
 
 class Snapshot:
-    """Free to make, and each question costs only what it looks at.
+    """Free to make, and each question costs only what it looks at."""
 
-    With `ghosts`, the nodes that this very step erased still stand where they were.
-    """
-
-    def __init__(self, trace: Trace, step: int, ghosts: bool = False) -> None:
-        self.trace, self.step, self.ghosts = trace, step, ghosts
+    def __init__(self, trace: Trace, step: int) -> None:
+        self.trace, self.step = trace, step
         self._end = trace.end_of(step)
 
     @property
@@ -95,8 +92,7 @@ class Snapshot:
         return trace.texts[state.types[state.arguments.index(value)]]  # type: ignore[no-any-return]
 
     def _shows(self, slot: Slot) -> bool:
-        step = self.step
-        return slot.born <= step < slot.died or (self.ghosts and slot.erased and slot.died == step)
+        return slot.born <= self.step < slot.died
 
     def _slot(self, node: int) -> Slot:
         """Where a node stands; failing that, where it last stood or will first stand."""
