@@ -17,6 +17,11 @@ def tell(text: str) -> None:
     sys.stderr.write(printable(text) + "\n")
 
 
+def tell_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"rewritedbg: note: {note}")
+
+
 def tell_problems(events: Iterable[ev.Event], sources: Mapping[str, str]) -> None:
     """Diagnostics and crashes, as a compiler prints them."""
     for event in events:

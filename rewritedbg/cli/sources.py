@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rewritedbg.cli.output import tell
+from rewritedbg.cli.output import tell_notes
 from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.record.source import Source
 
@@ -95,8 +95,7 @@ def trace_of(source: Source) -> Trace:
     trace = recording_of(source).trace()
     if trace.end and trace.end.status == "cancelled" and not source.is_trace:
         raise KeyboardInterrupt
-    for note in trace.header.notes:
-        tell(f"rewritedbg: note: {note}")
+    tell_notes(trace.header.notes)
     if trace.end is None:
-        tell("rewritedbg: note: this trace is cut; it is shown up to its last whole event")
+        tell_notes(["this trace is cut; it is shown up to its last whole event"])
     return trace

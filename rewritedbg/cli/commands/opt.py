@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import click
 
-from rewritedbg.cli.output import result, tell, tell_problems
+from rewritedbg.cli.output import result, tell, tell_notes, tell_problems
 from rewritedbg.cli.sources import source_command
 from rewritedbg.errors import SourceError, UserError
 from rewritedbg.files import replacing
+from rewritedbg.record.dispatch import ENGINE_OPTIONS, refuse_options
+from rewritedbg.record.llvm_source import is_llvm_ir
 from rewritedbg.record.source import Source
 
 
@@ -21,12 +23,18 @@ def command(source: Source, output: str, split: bool, generic: bool, locations: 
 
     \b
     rewritedbg opt kernel.mlir --convert-scf-to-cf --convert-to-llvm -o lowered.mlir
+    rewritedbg opt kernel.ll --lower-spirv-calls
     """
     if source.tool or source.is_trace:
         raise UserError("opt takes FILE [PASS…]; for other sources use: show --step end --generic")
     if split and source.case:
         raise UserError("give either --split-input-file or --case")
-    text, status = _lower(source, split, generic, locations)
+    if not is_llvm_ir(source):
+        text, status = _lower(source, split, generic, locations)
+    elif split or generic or locations:
+        raise UserError("--split-input-file and --mlir-print-… do not apply to LLVM IR")
+    else:
+        text, status = _lower_calls(source)
     if output == "-":
         result(text, end="")
     elif not status:
@@ -35,9 +43,19 @@ def command(source: Source, output: str, split: bool, generic: bool, locations: 
     return status
 
 
+def _lower_calls(source: Source) -> tuple[str, int]:
+    from rewritedbg.record.spirv_calls import CallsRecording
+
+    refuse_options(source, "LLVM IR", "flags")
+    recording = CallsRecording(source)
+    tell_notes(recording.header.notes)
+    text, problems = recording.assembly()
+    tell_problems(problems, recording.header.sources)
+    return text, 1 if problems else 0
+
+
 def _lower(source: Source, split: bool, generic: bool, locations: bool) -> tuple[str, int]:
     from rewritedbg.ir.text import cases, print_module
-    from rewritedbg.record.dispatch import ENGINE_OPTIONS, refuse_options
     from rewritedbg.record.engine import Engine
 
     refuse_options(source, "the engine", *ENGINE_OPTIONS)

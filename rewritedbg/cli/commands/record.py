@@ -4,7 +4,7 @@ import os
 
 import click
 
-from rewritedbg.cli.output import tell, tell_problems
+from rewritedbg.cli.output import tell_notes, tell_problems
 from rewritedbg.cli.sources import source_command
 from rewritedbg.errors import UserError
 from rewritedbg.record.dispatch import recording_of
@@ -26,8 +26,7 @@ def command(source: Source, output: str) -> int:
         if os.path.isfile(each) and os.path.isfile(output) and os.path.samefile(each, output):
             raise UserError(f"the trace would be written over {each}; choose another name for -o")
     recording = recording_of(source)
-    for note in recording.header.notes:
-        tell(f"rewritedbg: note: {note}")
+    tell_notes(recording.header.notes)
     end, problems = recording.save(output)
     tell_problems(problems, recording.header.sources)
     return end.exit_code
