@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -30,6 +29,9 @@ class Shown:
         self.function = function_around(snapshot, op)
         self._functions = self._with_successor()
         self._holds = cache(self._holds_region)
+        self._entries = list(self.index.mapping.entries(step, self._is_inside))
+        self._casts = list(filter(self._is_inside, self.index.casts.at(snapshot)))
+        self._needs = list(self.index.commit.needs(snapshot, self._entries))
 
     def _with_successor(self) -> list[int]:
         """A function that was converted has left its body to the op that was put before it."""
@@ -47,31 +49,19 @@ class Shown:
     def _is_inside(self, node: int) -> bool:
         return self.function == self.snapshot.root or self._holds(self.snapshot.region_of(node))
 
-    def _entries(self) -> Iterator[Entry]:
-        for entry in self.index.mapping.entries(self.step):
-            if any(
-                self._is_inside(self.trace.owner(each)) for each in entry.old[:1] + entry.new[:1]
-            ):
-                yield entry
-
     def text(self) -> str:
         ir = [line for function in self._functions for line in self.tree.lines(function)]
         sections = {
             "OP TREE": [*not_captured(self.trace, "ir"), *ir],
             "PATTERN": step_lines(self.index, self.step),
-            "VALUE MAPPING": self.index.mapping.lines(self.step, self._entries()),
-            "CASTS": self.index.cast_lines(self.step, self._is_inside),
+            "VALUE MAPPING": self.index.mapping.lines(self.step, self._entries),
+            "CASTS": self.index.cast_lines(self.step, self._casts, self._needs),
         }
         parts = [f"{title}\n{plain(lines)}" for title, lines in sections.items()]
         return "\n\n".join([f"step {self.step}/{len(self.trace)}", *parts])
 
     def json(self) -> Json:
-        trace, snapshot, index = self.trace, self.snapshot, self.index
-        step = Step(trace, self.step) if self.step else None
-        casts = [
-            op for op in index.casts.at(snapshot) if self._is_inside(op) and snapshot.exists(op)
-        ]
-        needs = [n for n in index.commit.needs(snapshot) if self._is_inside(trace.owner(n.value))]
+        trace, step = self.trace, Step(self.trace, self.step) if self.step else None
         return {
             "step": self.step,
             "steps": len(trace),
@@ -80,10 +70,10 @@ class Shown:
             "outcome": step and step.outcome,
             "ir": "\n".join(self.tree.text(function) for function in self._functions),
             "pattern": self._attempt(step) if step and step.pattern else None,
-            "mapping": [self._entry(e) for e in self._entries() if trace.stands(e.step, self.step)],
-            "casts": [self._cast(op) for op in casts],
+            "mapping": [self._entry(e) for e in self._entries if trace.stands(e.step, self.step)],
+            "casts": [self._cast(op) for op in self._casts if self.snapshot.exists(op)],
             "needed_casts": [
-                self._crossing("source", each.inputs, (each.value,)) for each in needs
+                self._crossing("source", each.inputs, (each.value,)) for each in self._needs
             ],
             "missing": trace.header.missing,
         }

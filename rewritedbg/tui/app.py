@@ -66,9 +66,16 @@ class DebuggerApp(App[UserError]):
             screen = (choice.screen or DebuggerScreen)(result)
             screen.cursor.breakpoints += breakpoints
             self.push_screen(screen)
-            self.call_after_refresh(gc.enable)
+            self.call_after_refresh(_collect_rarely)
         elif not isinstance(self._start, Menu):
             self.exit(result)
         elif result:
             self.push_screen(Listing(f"Cannot open {choice.name}", error_lines(result)))
         return None
+
+
+def _collect_rarely() -> None:
+    """The command line paused the collector. A full collection is as slow as several keys."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 50)
+    gc.enable()

@@ -22,12 +22,12 @@ from rewritedbg.report.views.lines import (
     value_link,
     value_links,
 )
-from rewritedbg.report.views.mapping import CAST
 from rewritedbg.report.views.outline import Outline
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.layout import NEVER
 
+CAST = "builtin.unrealized_conversion_cast"
 USERS_NAMED = 3
 
 

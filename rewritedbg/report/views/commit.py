@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from rewritedbg.report.views.casts import Casts, crossing, live_users, used_by
 from rewritedbg.report.views.lifetimes import Lifetimes
@@ -11,15 +12,16 @@ from rewritedbg.report.views.lines import Line, Link, Span, line, muted, value_l
 from rewritedbg.report.views.mapping import Entry, Mapping
 from rewritedbg.report.views.outline import Outline
 from rewritedbg.trace import Snapshot, Trace
-from rewritedbg.trace.events import Ids
+from rewritedbg.trace import events as ev
 from rewritedbg.trace.layout import NEVER
 
 
 class Need(NamedTuple):
     """A replaced value that is still wanted, and for which nothing of its type stands."""
 
+    step: int
     value: int
-    inputs: Ids
+    inputs: ev.Ids
 
 
 class Commit:
@@ -30,35 +32,6 @@ class Commit:
             for step in outline.of_kind("commit")
             if (run := trace.conversion_at(step))
         }
-        self._mapped_to: dict[int, int] = {}
-        """The first step at which a value stood for another."""
-        retyped = []
-        for entry in mapping.all():
-            for value in entry.new:
-                self._mapped_to.setdefault(value, entry.step)
-            if not entry.is_cast and len(entry.old) == 1 and self._changes_type(entry):
-                retyped.append(entry)
-        self._candidates = Lifetimes(
-            (each.step, max(each.step, self._unwanted_by(each)), each.old[0]) for each in retyped
-        )
-
-    def _changes_type(self, entry: Entry) -> bool:
-        type_of = Snapshot(self.trace, entry.step).type_of
-        return len(entry.new) != 1 or type_of(entry.new[0]) != type_of(entry.old[0])
-
-    def _unwanted_by(self, entry: Entry) -> int:
-        """A step from which on the entry's value surely needs no cast."""
-        trace, (value,) = self.trace, entry.old
-        end = min(self.step_of(entry.step), trace.undone.get(entry.step, NEVER))
-        if value in self._mapped_to:
-            return end
-        return min(end, max(map(self._gone_by, trace.ever_used_by(value)), default=0))
-
-    def _gone_by(self, op: int) -> int:
-        for step in map(self.trace.step_at, self.trace.replacements(op)):
-            if step not in self.trace.undone:
-                return step
-        return self._casts.death(op)
 
     def step_of(self, step: int) -> int:
         """The step until which replacements wait; 0 if none do."""
@@ -67,26 +40,53 @@ class Commit:
             return 0
         return self._commits.get(run.first, min(run.last, len(self.trace)) + 1)
 
-    def need(self, value: int, snapshot: Snapshot) -> Need | None:
-        """For a value that is replaced."""
+    def need(self, entry: Entry, snapshot: Snapshot) -> Need | None:
         step = snapshot.step
-        if self._mapping.stand_in(value, snapshot):
+        if entry.is_cast or len(entry.old) != 1 or not self.trace.stands(entry.step, step):
+            return None
+        (value,) = entry.old
+        if step >= self.step_of(step) or self._mapping.stand_in(value, snapshot):
             return None
         # As in MLIR, a value that stands for another is cast back even if nothing uses it.
-        if self._mapped_to.get(value, NEVER) > step and not any(live_users(snapshot, (value,))):
+        stands_in = self._mapping.first_standing_in(value) <= step
+        if not stands_in and not any(live_users(snapshot, entry.old)):
             return None
-        hops = self._mapping.chain((value,), step)
-        return Need(value, hops[-1] if hops else ())
+        hops = self._mapping.chain(entry.old, step)
+        return Need(entry.step, value, hops[-1] if hops else ())
 
-    def needs(self, snapshot: Snapshot) -> Iterator[Need]:
+    def needs(self, snapshot: Snapshot, among: Iterable[Entry] | None = None) -> Iterator[Need]:
         """Newest first. Values that would share a cast count once."""
         seen = set()
-        for value in self._candidates.alive(snapshot.step):
-            if need := self.need(value, snapshot):
-                cast = (need.inputs or value, snapshot.type_of(value))
+        for entry in self.candidates.alive(snapshot.step) if among is None else among:
+            if need := self.need(entry, snapshot):
+                cast = (need.inputs or need.value, snapshot.type_of(need.value))
                 if cast not in seen:
                     seen.add(cast)
                     yield need
+
+    @cached_property
+    def candidates(self) -> Lifetimes[Entry]:
+        """The entries that change a type, each for as long as its old value may be wanted."""
+        types, lives = _lasting_types(self.trace), []
+        for position, old, new in self._mapping.pairs():
+            if len(old) == 1 and (len(new) != 1 or types.get(old[0], -1) != types.get(new[0], -2)):
+                entry = self._mapping.entry_of(position, old, new)
+                if not entry.is_cast and (end := self._unwanted_by(entry)) > entry.step:
+                    lives.append((entry.step, end, entry))
+        return Lifetimes(lives)
+
+    def _unwanted_by(self, entry: Entry) -> int:
+        trace, (value,) = self.trace, entry.old
+        end = min(self.step_of(entry.step), trace.undone.get(entry.step, NEVER))
+        if not end or self._mapping.first_standing_in(value) < end:
+            return end
+        return min(end, max(map(self._gone_by, trace.ever_used_by(value)), default=0))
+
+    def _gone_by(self, op: int) -> int:
+        for step in map(self.trace.step_at, self.trace.replacements(op)):
+            if step not in self.trace.undone:
+                return step
+        return self._casts.death(op)
 
     def lines(self, need: Need, snapshot: Snapshot) -> Iterator[Line]:
         yield line(
@@ -99,3 +99,20 @@ class Commit:
         )
         users = used_by(self.trace, live_users(snapshot, (need.value,)))
         yield line(muted("    the commit would need it; "), users, hang=4)
+
+
+def _lasting_types(trace: Trace) -> dict[int, int]:
+    """The type of each value, but for those whose type may be changed in place."""
+    types: dict[int, int] = {}
+    node: Any
+    for slot in trace.layout.slots.values():
+        if type(node := slot.node) is ev.Block:
+            types.update(zip(node.arguments, node.types, strict=False))
+        elif node.results:
+            types.update(zip(node.results, trace.shapes[node.shape].result_types, strict=False))
+    for changed, positions in trace.changes.items():
+        node = trace.node(changed)
+        if type(node) is ev.Block or getattr(trace.events[positions[-1]], "shape", 0) != node.shape:
+            for value in node.arguments if type(node) is ev.Block else node.results:
+                types.pop(value, None)
+    return types

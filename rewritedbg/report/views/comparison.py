@@ -4,31 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from rewritedbg.report.views.casts import CAST
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import Span, line, typed, value_link
-from rewritedbg.report.views.mapping import CAST
-from rewritedbg.report.views.tree import CREATED, ERASED, NEEDED, PLAIN, Overlay, Piece, Tree
-from rewritedbg.trace import Snapshot
+from rewritedbg.report.views.mapping import Entry
+from rewritedbg.report.views.overlay import Overlay
+from rewritedbg.report.views.tree import CREATED, ERASED, NEEDED, PLAIN, Piece, Tree
 from rewritedbg.trace.events import Ids
 from rewritedbg.trace.snapshot import OpState
 
 _REMOVED = ERASED._replace(note="")
 
 
-class Committed(Snapshot):
+class Committed(Overlay):
     """Users have the values that the commit would give them."""
 
     def __init__(self, index: Index, step: int) -> None:
-        super().__init__(index.trace, step)
+        super().__init__(index.trace, step, step, index.gaps)
         self._mapping, self._is_waiting = index.mapping, step < index.commit.step_of(step)
 
-    def is_replaced(self, value: int) -> bool:
+    def replacement(self, value: int) -> Entry | None:
         entry = self._mapping.entry((value,), self.step) if self._is_waiting else None
-        return entry is not None and not entry.is_cast
+        return entry if entry and not entry.is_cast else None
 
     def operands(self, op: int) -> Ids:
         return tuple(
-            (self.is_replaced(each) and self._mapping.stand_in(each, self)) or each
+            (self.replacement(each) and self._mapping.stand_in(each, self)) or each
             for each in super().operands(op)
         )
 
@@ -41,7 +42,7 @@ class CommittedTree(Tree):
 
     def __init__(self, index: Index, step: int, folded: Collection[int] = ()) -> None:
         super().__init__(index, step, folded)
-        self.layout = Overlay(self.trace, step, step)
+        self.layout = self.snapshot
         self._committed = Committed(index, step)
         self._present: dict[int, bool] = {}
 
@@ -50,6 +51,9 @@ class CommittedTree(Tree):
             return around and self.layout.stands(node) and not self.snapshot.replaced_at(node)
 
         return self.inherited(node, self._present, True, own)
+
+    def row_count(self, op: int) -> int:
+        return len(self.pieces(op))
 
     def unfolded(self, node: int) -> list[Piece]:
         if not self.layout.stands(node):
@@ -68,8 +72,9 @@ class CommittedTree(Tree):
 
     def _casts_for(self, values: Ids) -> list[Piece]:
         trace, pieces = self.trace, []
-        for value in filter(self._committed.is_replaced, values):
-            if need := self.index.commit.need(value, self.snapshot):
+        for value in values:
+            entry = self._committed.replacement(value)
+            if entry and (need := self.index.commit.need(entry, self.snapshot)):
                 inputs = [Span(" "), *typed(self.snapshot, need.inputs)] if need.inputs else []
                 to = Span(self.snapshot.type_of(value), "type")
                 text = line(value_link(trace, value), " = ", Span(CAST, "op"), inputs, " to ", to)
@@ -82,8 +87,11 @@ class DiffTree(Tree):
 
     def __init__(self, index: Index, first: int, last: int, folded: Collection[int] = ()) -> None:
         super().__init__(index, last, folded)
-        self.layout = Overlay(self.trace, last, first - 1)
+        self.layout = index.overlay(last, since=first - 1)
         self._before, self._after = CommittedTree(index, first - 1), CommittedTree(index, last)
+
+    def row_count(self, op: int) -> int:
+        return len(self.pieces(op))
 
     def unfolded(self, node: int) -> list[Piece]:
         old, new = (tree.unfolded(node) for tree in (self._before, self._after))

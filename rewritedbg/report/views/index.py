@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from heapq import merge
 
 from rewritedbg.report.views.casts import Casts
-from rewritedbg.report.views.commit import Commit
+from rewritedbg.report.views.commit import Commit, Need
 from rewritedbg.report.views.lines import Line, not_captured, remark
 from rewritedbg.report.views.mapping import Mapping
 from rewritedbg.report.views.outline import Outline
+from rewritedbg.report.views.overlay import Gaps, Overlay
 from rewritedbg.report.views.wording import Wording
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Snapshot, Trace
@@ -21,6 +22,7 @@ class Index:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self.wording = Wording(trace)
+        self.gaps: Gaps = {}
         self._source_lines: dict[str, list[str]] = {}
 
     @cached_property
@@ -56,29 +58,32 @@ class Index:
         with bulk_work():
             self.trace.prepare()
             self.mapping.prepare()
-            _ = self.outline.sorts, self.outline.ops, self.commit, self.signatures
+            _ = self.outline.sorts, self.outline.ops, self.commit.candidates, self.signatures
             for file in self.trace.header.sources:
                 self.source_lines(file)
 
-    def cast_lines(self, step: int, keep: Callable[[int], bool] = lambda _: True) -> Iterator[Line]:
-        """This step's casts, those that the commit would need, then the older ones.
+    def overlay(self, step: int, since: int) -> Overlay:
+        return Overlay(self.trace, step, since, self.gaps)
 
-        `keep` is asked about the op or block that each belongs to.
-        """
-        trace, casts, snapshot = self.trace, self.casts, Snapshot(self.trace, step)
+    def cast_lines(
+        self, step: int, ops: Iterable[int] | None = None, needs: Iterable[Need] | None = None
+    ) -> Iterator[Line]:
+        """Casts, and those that the commit would need, newest first. By default, all of them."""
+        trace, snapshot, is_empty = self.trace, Snapshot(self.trace, step), True
         yield from not_captured(trace, "casts")
-        ops, older, is_empty = filter(keep, casts.at(snapshot)), [], True
-        for op in ops:
-            if trace.birth(op) != step and op != self.outline.events[step].op:
-                older.append(op)
-                break
+
+        def newness(each: int | Need) -> int:
+            if isinstance(each, Need):
+                return each.step
+            return step if each == self.outline.events[step].op else trace.birth(each)
+
+        casts = self.casts.at(snapshot) if ops is None else ops
+        needed = self.commit.needs(snapshot) if needs is None else needs
+        for each in merge(casts, needed, key=newness, reverse=True):
             is_empty = False
-            yield from casts.lines(op, snapshot)
-        for need in self.commit.needs(snapshot):
-            if keep(trace.owner(need.value)):
-                is_empty = False
-                yield from self.commit.lines(need, snapshot)
-        for op in chain(older, ops):
-            yield from casts.lines(op, snapshot)
-        if is_empty and not older and "casts" not in trace.header.missing:
+            if isinstance(each, Need):
+                yield from self.commit.lines(each, snapshot)
+            else:
+                yield from self.casts.lines(each, snapshot)
+        if is_empty and "casts" not in trace.header.missing:
             yield remark("No cast stands at this step.")

@@ -57,16 +57,16 @@ _LABEL_WIDTH = 10
 def line(
     *parts: Part, link: Link | None = None, tone: Tone = "", hang: int | None = None, note: str = ""
 ) -> Line:
-    spans: list[Span] = []
-    for part in parts:
-        if isinstance(part, str):
-            spans.append(Span(part))
-        elif isinstance(part, Span):
-            spans.append(part)
-        else:
-            spans += part
-    safe = [s if s.text.isprintable() else s._replace(text=one_line(s.text)) for s in spans]
+    safe = [
+        span if span.text.isprintable() else span._replace(text=one_line(span.text))
+        for part in parts
+        for span in _spans_of(part)
+    ]
     return Line(tuple(safe), link, tone, hang, one_line(note) if note else "")
+
+
+def _spans_of(part: Part) -> Iterable[Span]:
+    return (part,) if isinstance(part, Span) else (Span(part),) if isinstance(part, str) else part
 
 
 def plain(lines: Iterable[Line]) -> str:
@@ -99,9 +99,11 @@ def fields(label: str, rows: Iterable[Line]) -> Iterator[Line]:
 
 
 def joined(groups: Iterable[Part], separator: str = ", ") -> list[Span]:
+    between = muted(separator)
     spans: list[Span] = []
     for group in groups:
-        spans += (muted(separator), *line(group).spans)
+        spans.append(between)
+        spans += _spans_of(group)
     return spans[1:]
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from rewritedbg.report.views.lines import (
@@ -20,7 +21,10 @@ from rewritedbg.report.views.lines import (
 )
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.layout import NEVER
 
+Pair = tuple[int, ev.Ids, ev.Ids]
+"""An event's position, with the old and the new values of one of its entries."""
 _LONGEST_CHAIN = 64
 
 
@@ -47,43 +51,57 @@ class Mapping:
             found.setdefault(events[position].old, []).append(position)
         return found
 
+    @cached_property
+    def _leading_to(self) -> dict[int, int]:
+        """Where the first entry is that leads to each value."""
+        return {value: at for at, _, new in self.pairs(backwards=True) for value in new}
+
     def prepare(self) -> None:
-        _ = self._maps
+        _ = self._maps, self._leading_to
 
-    def _entries_at(self, position: int) -> list[Entry]:
-        trace = self.trace
-        event: Any = trace.events[position]
-        step = trace.step_at(position)
+    def _pairs_at(self, position: int) -> list[Pair]:
+        event: Any = self.trace.events[position]
         if type(event) is ev.Map:
-            maker: Any = trace.node(trace.owner(event.new[0])) if event.new else None
-            is_cast = type(maker) is ev.Create and maker.operands == event.old
-            return [Entry(step, event.old, event.new, is_cast and is_cast_op(trace, maker.id))]
-        results = getattr(trace.node(event.op), "results", ())
-        pairs = zip(results, event.values, strict=False)
-        return [Entry(step, (old,), new, False) for old, new in pairs]
+            return [(position, event.old, event.new)]
+        results = getattr(self.trace.node(event.op), "results", ())
+        return [(position, (old,), new) for old, new in zip(results, event.values, strict=False)]
 
-    def all(self) -> Iterator[Entry]:
-        for position in self._positions:
-            yield from self._entries_at(position)
+    def pairs(self, backwards: bool = False) -> Iterator[Pair]:
+        positions = reversed(self._positions) if backwards else self._positions
+        return chain.from_iterable(map(self._pairs_at, positions))
+
+    def entry_of(self, position: int, old: ev.Ids, new: ev.Ids) -> Entry:
+        trace = self.trace
+        is_map = type(trace.events[position]) is ev.Map
+        maker = trace.node(trace.owner(new[0])) if new and is_map else None
+        is_cast = type(maker) is ev.Create and maker.operands == old
+        return Entry(trace.step_at(position), old, new, is_cast)
+
+    def first_standing_in(self, value: int) -> int:
+        """The step from which a value has stood for another."""
+        return self.trace.step_at(self._leading_to[value]) if value in self._leading_to else NEVER
 
     def history(self, values: ev.Ids) -> list[Entry]:
         """Every entry that a tuple has in the whole run, oldest first."""
         positions = self._maps.get(values, [])
         if len(values) == 1:
             positions = sorted(positions + self.trace.replacements(self.trace.owner(values[0])))
-        return [each for at in positions for each in self._entries_at(at) if each.old == values]
+        return [self.entry_of(*p) for at in positions for p in self._pairs_at(at) if p[1] == values]
 
     def first_step(self, step: int) -> int:
         """The step since which entries count: each conversion starts with an empty mapping."""
         run = self.trace.conversion_at(step)
         return run.first if run else step
 
-    def entries(self, step: int) -> Iterator[Entry]:
-        """Newest first, with those that this very step undid."""
+    def entries(self, step: int, keep: Callable[[int], bool] | None = None) -> Iterator[Entry]:
+        """Newest first, with those that this very step undid. `keep` is asked about owners."""
         trace, positions = self.trace, self._positions
         first = bisect_left(positions, trace.starts[self.first_step(step)])
         for index in reversed(range(first, bisect_left(positions, trace.end_of(step)))):
-            for entry in self._entries_at(positions[index]):
+            for pair in self._pairs_at(positions[index]):
+                if keep and not any(keep(trace.owner(each[0])) for each in pair[1:] if each):
+                    continue
+                entry = self.entry_of(*pair)
                 if trace.undone.get(entry.step, step) >= step:
                     yield entry
 
@@ -144,10 +162,3 @@ class Mapping:
             hang=4,
             note=f"step {entry.step}",
         )
-
-
-CAST = "builtin.unrealized_conversion_cast"
-
-
-def is_cast_op(trace: Trace, op: int) -> bool:
-    return trace.op_name(op) == CAST

@@ -6,11 +6,11 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple, TypeVar
 
+from rewritedbg.report.views.casts import CAST
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import Line, Link, Role, Span, Tone, line, muted
-from rewritedbg.report.views.mapping import CAST
-from rewritedbg.trace import Snapshot, Step, Trace
-from rewritedbg.trace.layout import Slot
+from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace import events as ev
 
 T = TypeVar("T")
 _DEEPEST_INDENT = 24
@@ -50,34 +50,14 @@ class Row(NamedTuple):
     piece: int = 0
 
 
-class Overlay(Snapshot):
-    """A snapshot in which the nodes that were erased after the step `since` still stand."""
-
-    def __init__(self, trace: Trace, step: int, since: int) -> None:
-        super().__init__(trace, step)
-        self._since = since
-
-    def _shows(self, slot: Slot) -> bool:
-        if slot.born <= self.step < slot.died:
-            return True
-        is_ghost = slot.erased and self._since < slot.died <= self.step
-        return is_ghost and self._slot(slot.node.id) is slot
-
-    def stands(self, node: int) -> bool:
-        """Whether the node itself is there, whatever became of the ops around it."""
-        return self._shows(self._slot(node))
-
-    def is_ghost(self, node: int) -> bool:
-        return self._slot(node).died <= self.step
-
-
 class Tree:
     """The IR as the driver holds it at a step, with what that step did to it."""
 
     def __init__(self, index: Index, step: int, folded: Collection[int] = ()) -> None:
         self.index, self.trace, self.step, self.folded = index, index.trace, step, folded
-        self.snapshot = Snapshot(self.trace, step)
-        self.layout = Overlay(self.trace, step, step - 1)
+        self.snapshot = index.overlay(step, since=step)
+        self.layout = index.overlay(step, since=step - 1)
+        """What has rows: also the nodes that this step erased."""
         self.root = self.snapshot.root
         self._pieces: dict[int, list[Piece]] = {}
         self._depths: dict[int, int] = {}
@@ -153,16 +133,26 @@ class Tree:
 
     # Walking
 
+    def regions(self, node: int) -> list[int]:
+        """For each row of a node, the region that follows it. Most ops need no wording for that."""
+        made = self.trace.node(node)
+        if isinstance(made, ev.Create) and not self.trace.shapes[made.shape].regions:
+            return [0] * self.row_count(node)
+        return [piece.region for piece in self.pieces(node)]
+
+    def row_count(self, op: int) -> int:
+        """Of an op with no regions."""
+        return 1
+
     def first(self) -> Row | None:
         return Row(self.root) if self.root and self.pieces(self.root) else None
 
     def after(self, row: Row) -> Row | None:
         node, piece = row
-        pieces = self.pieces(node)
-        region = pieces[piece].region
-        if region and (inner := self._shown(region, self.layout.next)):
+        regions = self.regions(node)
+        if regions[piece] and (inner := self._shown(regions[piece], self.layout.next)):
             return Row(inner)
-        if piece + 1 < len(pieces):
+        if piece + 1 < len(regions):
             return Row(node, piece + 1)
         return self._following(node)
 
@@ -170,17 +160,17 @@ class Tree:
         node, piece = row
         if not piece:
             return self._preceding(node)
-        region = self.pieces(node)[piece - 1].region
+        region = self.regions(node)[piece - 1]
         inner = self._shown(region, self.layout.previous) if region else 0
         return self._last_row(inner) if inner else Row(node, piece - 1)
 
     def _shown(self, node: int, move: Callable[[int], int]) -> int:
-        while (node := move(node)) and not self.pieces(node):
+        while (node := move(node)) and not self.regions(node):
             pass
         return node
 
     def _last_row(self, node: int) -> Row:
-        return Row(node, len(self.pieces(node)) - 1)
+        return Row(node, len(self.regions(node)) - 1)
 
     def _following(self, node: int) -> Row | None:
         if node == self.root:
@@ -199,7 +189,7 @@ class Tree:
     def _opening(self, node: int) -> Row | None:
         """The row that opens the region around a node."""
         region, parent = self.layout.region_of(node), self.layout.parent(node)
-        regions = [piece.region for piece in self.pieces(parent)] if parent else []
+        regions = self.regions(parent) if parent else []
         return Row(parent, regions.index(region)) if region in regions else None
 
     def nearest(self, node: int) -> Row | None:

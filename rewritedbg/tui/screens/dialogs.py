@@ -87,7 +87,7 @@ class Choosing(LinesPane):
 
     def started(self) -> None:
         if rows := self.rows:
-            keys = walk(rows, rows.first(), _SEARCHED_ROWS if self._start else self.size.height - 1)
+            keys = walk(rows, rows.first(), _SEARCHED_ROWS if self._start else self.room.height - 1)
             links = ((key, rows.line(key).link) for key in keys)
             self.point(next((k for k, link in links if link and self._start in (None, link)), None))
             self.reveal(self.cursor if self._start else None)

@@ -37,16 +37,16 @@ class Bar(Canvas):
 
     @property
     def _split(self) -> int:
-        return max(self.size.width - cell_len(self._right.text), 1)
+        return max(self.room.width - cell_len(self._right.text), 1)
 
     def left(self) -> Line:
         return self._left
 
     def strips(self) -> list[Strip]:
         left = paint(self.left(), self.inks, self._split)
-        if self._split == self.size.width:
+        if self._split == self.room.width:
             return [left]
-        return [left + paint(self._right, self.inks, self.size.width - self._split)]
+        return [left + paint(self._right, self.inks, self.room.width - self._split)]
 
     def on_click(self, event: events.Click) -> None:
         if at := event.get_content_offset(self):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
+from textual.theme import Theme
 from textual.widget import Widget
 
 from rewritedbg.report.views.lines import BLANK, Link
@@ -28,23 +30,36 @@ class Canvas(Widget):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.auto_links = False
+        self.room = Size(0, 0)
+        """The same as `size`, which is worked out anew each time it is asked for."""
         self._strips: list[Strip] = []
 
-    @property
+    @cached_property
     def inks(self) -> Inks:
         return inks_of(self.app.current_theme, self.background_colors[1])
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self.draw))
+        self.app.theme_changed_signal.subscribe(self, self._restyle)
+
+    def _restyle(self, _: Theme) -> None:
+        def redraw() -> None:
+            vars(self).pop("inks", None)
+            self.draw()
+
+        self.call_after_refresh(redraw)
 
     def on_resize(self) -> None:
+        self.room = self.size
+        self.resized()
+
+    def resized(self) -> None:
         self.draw()
 
     def strips(self) -> list[Strip]:
         raise NotImplementedError
 
     def draw(self) -> None:
-        width, height = self.size
+        width, height = self.room
         if width and height:
             old, new = self._strips, self.strips()
             self._strips = new = new + [paint(BLANK, self.inks, width)] * (height - len(new))
@@ -53,7 +68,7 @@ class Canvas(Widget):
                 self.refresh(*regions)
 
     def render_line(self, y: int) -> Strip:
-        width = self.size.width
+        width = self.room.width
         if y < len(self._strips) and self._strips[y].cell_length == width:
             return self._strips[y]
         return paint(BLANK, self.inks, width)

@@ -70,10 +70,10 @@ class OpTree(Pane[Row]):
             tree = self._rebuild() if node else tree
             self.point(tree.nearest(node or index.outline.events[step].op), shown=bool(node))
             if target := node or _focus_of(index, step):
-                self.reveal(tree.nearest(target), margin=max(self.size.height // 4, 2))
+                self.reveal(tree.nearest(target), margin=max(self.room.height // 4, 2))
         self.draw()
 
-    def on_resize(self) -> None:
+    def resized(self) -> None:
         if self._at:
             self.show(*self._at)
 
@@ -84,13 +84,13 @@ class OpTree(Pane[Row]):
         rows: Rows[Row]
         if not tree.first():
             notice = [*not_captured(index.trace, "ir")] or [remark("This trace holds no IR here.")]
-            rows, self.top, self.cursor = _Notice([*wrapped(notice, self.size.width)]), None, None
+            rows, self.top, self.cursor = _Notice([*wrapped(notice, self.room.width)]), None, None
         else:
             op = index.outline.events[step].op
             current = tree.nearest(op) if op else None
             is_marked = current and (current.node == op or current.node in self.folded)
             rows = _TreeRows(
-                tree, current.node if current and is_marked else 0, self.size.width < _ROOMY
+                tree, current.node if current and is_marked else 0, self.room.width < _ROOMY
             )
             top = self.top and tree.nearest(self.top.node)
             if top and self.top and top.node == self.top.node:

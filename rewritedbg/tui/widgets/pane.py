@@ -64,7 +64,7 @@ class Pane(Canvas, Generic[K], can_focus=True):
     # Drawing
 
     def strips(self) -> list[Strip]:
-        rows, (width, height), inks = self.rows, self.size, self.inks
+        rows, (width, height), inks = self.rows, self.room, self.inks
         if rows is None:
             return []
         keys = walk(rows, rows.first() if self.top is None else self.top, height)
@@ -102,7 +102,7 @@ class Pane(Canvas, Generic[K], can_focus=True):
 
     def reveal(self, key: K | None, margin: int = 1) -> None:
         """Scroll as little as leaves `margin` rows around a key; from afar, centre it."""
-        rows, height = self.rows, self.size.height
+        rows, height = self.rows, self.room.height
         if rows is None or key is None or not height:
             return
         margin, near = min(margin, (height - 1) // 2), height // 3 + 1
@@ -142,7 +142,7 @@ class Pane(Canvas, Generic[K], can_focus=True):
 
     def action_page(self, direction: int) -> None:
         place = self.window.index(self.cursor) if self.cursor in self.window else 0
-        top, count = self.top, direction * max(self.size.height - 1, 1)
+        top, count = self.top, direction * max(self.room.height - 1, 1)
         self.slide(count)
         if self.window:
             edge = self.window[-1 if direction > 0 else 0]
@@ -159,14 +159,14 @@ class Pane(Canvas, Generic[K], can_focus=True):
         links = links_in(self.rows.line(self.cursor))
         at = min((-1 if self._link is None else self._link) + direction, len(links) - 1)
         self._link = at if at >= 0 else None
-        self._x = max(links[at][0].stop + 2 - self.size.width, 0) if at >= 0 else 0
+        self._x = max(links[at][0].stop + 2 - self.room.width, 0) if at >= 0 else 0
         self.draw()
         self.cursor_moved()
 
     def action_sideways(self, direction: int) -> None:
         rows = self.rows
         longest = max((len(rows.line(key).text) for key in self.window), default=0) if rows else 0
-        self._x = max(min(self._x + direction * _SIDEWAYS, longest - self.size.width), 0)
+        self._x = max(min(self._x + direction * _SIDEWAYS, longest - self.room.width), 0)
         self.draw()
 
     def action_follow(self) -> None:
@@ -224,8 +224,8 @@ class LinesPane(Pane[int]):
         self.draw()
 
     def strips(self) -> list[Strip]:
-        if self._width != self.size.width:
-            self._width, self._x = self.size.width, 0
+        if self._width != self.room.width:
+            self._width, self._x = self.room.width, 0
             self.rows, self.top = Lazy(wrapped(self._lines(), self._width)), None
             self.point(None)
             self.started()

@@ -42,22 +42,26 @@ class _SourceRows:
 class SourceView(Pane[int]):
     def __init__(self) -> None:
         super().__init__("SOURCE", "source")
-        self._shown: tuple[Index, str] | None = None
+        self._shown: tuple[Index, Location | None] | None = None
+        self._file = ""
 
     def show(self, index: Index, at: Location | None) -> None:
+        if self._shown == (index, at):
+            return
         file = at.file if at else next(iter(index.trace.header.sources), "")
         texts = index.source_lines(file)
         current = at.line if at and at.line <= len(texts) else 0
-        if self._shown != (index, file):
-            self._shown, self.top = (index, file), None
+        if not self._shown or (self._shown[0], self._file) != (index, file):
+            self.top = None
+        self._shown, self._file = (index, at), file
         self.detail = file.rpartition("/")[2]
         if texts:
             self.rows = _SourceRows(file, texts, current)
         else:
             self.rows = Lazy([remark(f"The trace does not hold the text of {at or 'its input'}.")])
         self.point(current or None, shown=False)
-        self.on_resize()
+        self.resized()
 
-    def on_resize(self) -> None:
+    def resized(self) -> None:
         self.reveal(self.cursor, margin=2)
         self.draw()

@@ -66,10 +66,10 @@ class StepList(Pane[int]):
         self.rows = rows = _StepRows(cursor)
         self.top = rows.after(self.top - 1) if self.top else None
         self.point(cursor.step or None, shown=False)
-        self.on_resize()
+        self.resized()
 
-    def on_resize(self) -> None:
-        self.reveal(self.cursor, margin=max(self.size.height // 4, 2))
+    def resized(self) -> None:
+        self.reveal(self.cursor, margin=max(self.room.height // 4, 2))
         self.draw()
 
     def action_move(self, count: int) -> None:
@@ -77,7 +77,7 @@ class StepList(Pane[int]):
             self.post_message(Stepped(walk(self.rows, self.cursor, count)[-1]))
 
     def action_page(self, direction: int) -> None:
-        self.action_move(direction * max(self.size.height - 1, 1))
+        self.action_move(direction * max(self.room.height - 1, 1))
 
     def clicked(self, key: int, x: int, is_double: bool) -> None:
         if not is_double:

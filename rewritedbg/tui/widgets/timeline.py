@@ -40,9 +40,9 @@ class TimelineView(Canvas):
         self.draw()
 
     def _lay_out(self, opened: Opened) -> None:
-        self._laid_out = self.size.width
+        self._laid_out = self.room.width
         self._gutter = len(f"{max(opened.timeline.live_casts)} casts ")
-        self._columns = columns = opened.timeline.columns(max(self.size.width - self._gutter, 0))
+        self._columns = columns = opened.timeline.columns(max(self.room.width - self._gutter, 0))
         most = max((each.casts for each in columns), default=0) or 1
         self._sparks = "".join(_BARS[-(-each.casts * 8 // most)] for each in columns)
         self._marks: list[tuple[str, Role] | None] = []
@@ -58,7 +58,7 @@ class TimelineView(Canvas):
     def strips(self) -> list[Strip]:
         if (opened := self._opened) is None:
             return []
-        if self._laid_out != self.size.width:
+        if self._laid_out != self.room.width:
             self._lay_out(opened)
         count = f"{opened.timeline.live_casts[self._step]} casts "
         rows = [
@@ -66,7 +66,7 @@ class TimelineView(Canvas):
             self._track(),
             self._passes(opened),
         ]
-        return [paint(row, self.inks, self.size.width) for row in rows[: self.size.height]]
+        return [paint(row, self.inks, self.room.width) for row in rows[: self.room.height]]
 
     def _track(self) -> Line:
         columns, step = self._columns, self._step
