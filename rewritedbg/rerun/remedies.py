@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rewritedbg.report.why import Finding
 from rewritedbg.report.why.leftovers import RECONCILE
+from rewritedbg.report.why.wording import listed
 from rewritedbg.rerun.known_passes import ends_in_llvm, passes_for
 from rewritedbg.rerun.pass_list import PassList
 
@@ -44,13 +45,13 @@ def _delay(passes: PassList, name: str, makers: Sequence[str]) -> Iterator[Remed
 
 
 def _agree(passes: PassList, names: Sequence[str]) -> Iterator[Remedy]:
-    for model, other in zip(names, reversed(names), strict=True):
-        theirs = passes.settings(other)
-        for setting in passes.settings(model):
-            if setting not in theirs:
-                kept = [each for each in theirs if _key(each) != _key(setting)]
-                changed = passes.with_settings(other, [*kept, setting])
-                yield Remedy(f"give {other} {setting} too", changed)
+    for setting in dict.fromkeys(each for name in names for each in passes.settings(name)):
+        others, changed = [name for name in names if setting not in passes.settings(name)], passes
+        for name in others:
+            kept = [each for each in passes.settings(name) if _key(each) != _key(setting)]
+            changed = changed.with_settings(name, [*kept, setting])
+        if others:
+            yield Remedy(f"also give {setting} to {listed(others)}", changed)
     yield from _drop_options(passes, names)
 
 

@@ -29,7 +29,7 @@ class Cause(Struct, frozen=True):
         "unvisited",  # ... a dialect, whose ops a pass never looked at.
         "no-pass",  # ... a dialect that no pass lowers.
         "too-early",  # ... a pass that ran before there was work for it.
-        "disagreement",  # ... two passes that give one type different forms.
+        "disagreement",  # ... the pass, or the two, that give a type a form of their own.
         "lone-cast",  # ... a pass, or the input, with a cast that nothing undoes.
         "crash",
         "error",

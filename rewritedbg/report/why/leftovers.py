@@ -160,7 +160,10 @@ class _Leftovers:
 
     def _add(self, path: _Path, explanation: Explanation) -> Group:
         if explanation.cause in self._groups:
-            return self._groups.of(explanation.cause)
+            group = self._groups.of(explanation.cause)
+            known = group.explanation.passes
+            known += [each for each in explanation.passes if each not in known]
+            return group
         explanation.evidence.append(self._history(path))
         explanation.step = explanation.step or self._trace.birth(path.casts[-1])
         return self._groups.add("leftover-cast", path.casts[-1], explanation)
@@ -192,9 +195,10 @@ class _Leftovers:
             f"a value that passes between their ops goes {self._route(path)}, and {stays}",
         ]
         passes = [pass_name(one), pass_name(other)]
-        return Explanation(
-            Cause("disagreement", " ".join(sorted(passes))), sentences, [], 0, passes
-        )
+        # A pass whose options set it apart is one cause, however many others it disagrees with.
+        with_options = [pass_name(each) for each in (one, other) if "{" in pass_label(each)]
+        subject = with_options[0] if len(with_options) == 1 else " ".join(sorted(passes))
+        return Explanation(Cause("disagreement", subject), sentences, [], 0, passes)
 
     def _lone(self, path: _Path, cast: int, stays: str) -> Explanation:
         born, (source, result) = self._trace.birth(cast), self._casts.types(cast, self._end)

@@ -91,6 +91,12 @@ def test_passes_that_disagree_on_several_types_are_one_finding(ask):
     assert "index-bitwidth=32" in finding.summary
 
 
+def test_one_pass_at_odds_with_two_others_is_one_finding(ask):
+    (finding,) = ask(COUNTDOWN, SCF, f"{ARITH}=index-bitwidth=16", FUNC, CF, RECONCILE)
+    assert_says(finding, "leftover-cast", finding.op, "index-bitwidth=16", "i16", "i64")
+    assert len(finding.passes) == 3
+
+
 def test_a_subview_that_was_not_expanded(ask):
     text = """
     func.func @middle(%m: memref<8xf64>, %i: index) -> f64 {
