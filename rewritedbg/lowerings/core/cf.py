@@ -1,6 +1,7 @@
 """`--convert-cf-to-llvm`. Each branch converts the signatures of the blocks that it reaches."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from rewritedbg.conversion import (
     Conversion,
@@ -105,8 +106,7 @@ class _AssertLowering:
     """Branches to a new block that prints the message and aborts."""
 
     def __init__(self) -> None:
-        self._names_tried: dict[Op, int] = {}
-        """For each module, so that the search for a free name does not start over."""
+        self._suffixes = count()  # As in MLIR, they go on counting from one module to the next.
 
     def __call__(self, op: Op, operands: Sequence[Value], rewriter: Rewriter) -> None:
         module, block = build.module_of(op), op.block
@@ -143,12 +143,10 @@ class _AssertLowering:
         return build.gep(rewriter, build.address_of(rewriter, name), type, [0])
 
     def _free_name(self, module: Op, rewriter: Rewriter) -> str:
-        while True:
-            tried = self._names_tried.get(module, 0)
-            name = f"assert_msg_{tried - 1}" if tried else "assert_msg"
-            if rewriter.find_symbol(module, name) is None:
-                return name
-            self._names_tried[module] = tried + 1
+        name = "assert_msg"
+        while rewriter.find_symbol(module, name):
+            name = f"assert_msg_{next(self._suffixes)}"
+        return name
 
 
 def patterns(converter: LLVMTypeConverter) -> list[Pattern]:

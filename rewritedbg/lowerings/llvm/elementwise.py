@@ -68,7 +68,8 @@ def by_rows(builder: Builder, operands: Sequence[Value], type: Type, row: RowBui
     if not shape:
         return row(operands, type)
     if count > MAX_ROWS:
-        raise Unsupported(f"'{type}' has {count} rows, and the engine unrolls {MAX_ROWS} at most")
+        message = f"'{type}' has {count} rows, and the engine unrolls {MAX_ROWS} at most"
+        raise Unsupported(message, builder.point[1])
     result = build.poison(builder, type)
     for position in product(*map(range, shape)):
         rows = [build.extract(builder, each, *position) for each in operands]

@@ -38,6 +38,7 @@ func.func @f(%c: i1) {
 module @inner {
   func.func @g(%c: i1) {
     cf.assert %c, "again"
+    cf.assert %c, "and again"
     return
   }
 }"""

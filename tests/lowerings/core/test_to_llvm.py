@@ -83,6 +83,13 @@ def test_what_only_mlir_can_lower_is_refused():
         lower("func.func private @f(!ptr.ptr<#ptr.generic_space>)", PASS)
 
 
+def test_a_vector_too_large_to_unroll_is_refused_at_its_op():
+    text = EVERY_DIALECT.replace("2x3xf32", "2000x2000x3xf32")
+    with pytest.raises(Unsupported, match="4000000 rows") as raised:
+        lower(text, PASS)
+    assert raised.value.op.name == "arith.mulf"
+
+
 def test_what_the_filter_leaves_out_is_not_refused():
     assert "llvm.func @f" in lower(SPLAT, f"{PASS}=filter-dialects=func")
 
