@@ -7,11 +7,11 @@ from rewritedbg.record.process import Command
 from rewritedbg.record.recording import Recording
 from rewritedbg.record.source import Source
 
-TOOL_OPTIONS = ("disabled", "only_pass", "only_function")
+TOOL_OPTIONS = ("disabled", "only_pass", "only_function", "directory")
 
 
 def tool_recording(source: Source) -> Recording:
     try:
-        return ProbeRecording(source, Command(source.tool))
+        return ProbeRecording(source, Command(source.tool, source.directory))
     except NoProbe as why_no_probe:
         raise UserError(f"cannot record: {why_no_probe}") from None

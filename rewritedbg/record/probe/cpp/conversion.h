@@ -34,12 +34,8 @@ public:
 
   /// The driver is about to try a fold or patterns. False if the op is left out of the trace.
   bool reach(Operation *op, Legalizer::Try what) {
-    if (phase == Waiting && mode == Mode::Analysis) {
-      Operation *copy = op;
-      while (copy->getParentOp())
-        copy = copy->getParentOp();
-      beginOn(copy);
-    }
+    if (phase == Waiting && mode == Mode::Analysis)
+      beginOn(Trace::moduleOf(op));
     if (phase != Legalizing)
       return false;
     trace.edits.settle();
@@ -113,6 +109,9 @@ public:
                          trace.tables.text(mode == Mode::Analysis
                                                ? "an analysis leaves its input as it was"
                                                : "the conversion failed, so all is undone"));
+    for (size_t index = firstMade; phase == Undoing && index < mirror.made.size(); ++index)
+      if (mirror.made[index]->destroyed()) // It may have been made outside the roots.
+        mirror.layout.erase(mirror.made[index]);
     for (Node *root : nodes)
       if (!root->op)
         mirror.layout.erase(root);

@@ -163,6 +163,7 @@ HOOK(LogicalResult, remapOperands,
   Conversion *run = inPattern();
   if (!run)
     return original(pattern, op, rewriter);
+  llvm::SaveAndRestore converting(run->rewrites.converter, pattern->getTypeConverter());
   StandIn standIn(*pattern, op->getContext());
   LogicalResult result = original(&standIn, op, rewriter);
   if (standIn.wasReached)

@@ -16,7 +16,7 @@ bool followed(Subjects *...subjects) {
     return false;
   if ((session->mirror.has(subjects) || ...))
     return run->editing();
-  session->edits.settle();
+  session->edits.settle(); // One of them may have only just arrived.
   return (session->mirror.has(subjects) || ...) && run->editing();
 }
 
@@ -48,8 +48,15 @@ HOOK(void, addOp, OP_LIST "13addNodeToListEPS2_", OpList *list, Operation *op) {
 HOOK(void, transferOps, OP_LIST TRANSFER, OpList *list, OpList &source, Block::iterator first,
      Block::iterator end) {
   if (Block *block = conversion() ? list->getContainingBlock() : nullptr;
-      block && followed(&*first, block))
+      block && followed(&*first, block)) {
+    Block *from = first->getBlock();
+    bool isWhole = first == from->begin() && end == from->end();
+    if (isWhole && block->empty() && from->getParent() &&
+        from->getNextNode() == block && inPattern() && !inRequest &&
+        (from->getNumArguments() || block->getNumArguments()))
+      conversion()->rewrites.beginUntoldSignature(from, block);
     session->edits.arriving(&*first, &*std::prev(end), block);
+  }
   original(list, source, first, end);
 }
 

@@ -90,7 +90,13 @@ public:
   void endBody(bool matched) {
     Frame &attempt = frames.back();
     attempt.inBody = false;
+    rewrites.endUntoldSignatures();
+    // The patterns in the driver's own source file go round the hook on modifying an op.
+    Node &root = *attempt.node;
+    Id shape = root.shape;
     rewrites.refreshFrom(attempt.firstEntry, attempt.firstMade);
+    if (root.op && root.shape != shape)
+      rewrites.note(Rewrites::Entry::Modified, root.op);
     if (!matched)
       return;
     for (auto wanted : {Rewrites::Entry::Modified, Rewrites::Entry::Inserted}) {
@@ -227,7 +233,7 @@ private:
     push(Frame::Verdict, &node);
     frames.back().name = node.op->getName();
     frames.back().illegal = illegal;
-    frames.back().noteworthy = illegal || rule.hasPatterns;
+    frames.back().noteworthy = illegal || rules.hasPatterns(node.op->getName());
   }
 
   void beginRollback() {

@@ -14,9 +14,9 @@ using Signature = TypeConverter::SignatureConversion;
 /// part of it. With rollback off, uses are redirected by the time it ends.
 class Request {
 public:
-  Request() : run(isOpen ? nullptr : inPattern()) {
+  Request() : run(inRequest ? nullptr : inPattern()) {
     if (run) {
-      isOpen = true;
+      inRequest = true;
       session->edits.settle();
       firstMade = session->mirror.made.size();
     }
@@ -26,7 +26,7 @@ public:
     if (run && !run->rewrites.delayed)
       run->rewrites.redirected(firstMade);
     if (run)
-      isOpen = false;
+      inRequest = false;
   }
 
   explicit operator bool() const { return run; }
@@ -36,7 +36,6 @@ public:
 
 private:
   Conversion *run;
-  static inline thread_local bool isOpen = false;
 };
 
 HOOK(void, replaceByValues, REWRITER "9replaceOpEPNS_9OperationENS_10ValueRangeE",

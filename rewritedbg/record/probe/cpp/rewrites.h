@@ -114,8 +114,10 @@ public:
   };
 
   OldBlock beforeSignature(Block *block, const TypeConverter::SignatureConversion &signature) {
-    trace.edits.settle();
-    OldBlock old = {&mirror.node(block), mirror.ids(block->getArguments()), signature};
+    mirror.refresh(mirror.node(block));
+    OldBlock old = {&mirror.node(block), {}, signature};
+    for (Label::Argument &argument : old.label->arguments)
+      old.arguments.push_back(argument.id);
     if (!llvm::equal(block->getArgumentTypes(), signature.getConvertedTypes())) {
       for (auto [argument, id] : llvm::zip(block->getArguments(), old.arguments))
         awaitRedirection(argument, id);
@@ -127,7 +129,7 @@ public:
 
   void afterSignature(OldBlock &old, Block *block, size_t firstMade) {
     trace.edits.settle();
-    if (block == old.label->block || !mirror.has(block))
+    if (block == old.label->block || !old.label->written || !mirror.has(block))
       return;
     waiting = true;
     // The casts for dropped arguments went to the block's start, so the last made is first.
@@ -154,6 +156,33 @@ public:
       out.event("map", Ids{id}, mirror.ids(values));
     }
     out.event("signature", old.label->id, mirror.find(block)->id, arguments);
+  }
+
+  /// The converter of the pattern that is running, where it is known.
+  const TypeConverter *converter = nullptr;
+
+  /// All of a block's ops are about to go to a new block after it, and no hook has said why: the
+  /// driver's own pattern for functions is converting its signature.
+  void beginUntoldSignature(Block *block, Block *next) {
+    std::optional<TypeConverter::SignatureConversion> signature;
+    if (converter)
+      signature = converter->convertBlockSignature(block);
+    if (!signature || !llvm::equal(signature->getConvertedTypes(), next->getArgumentTypes())) {
+      signature.emplace(block->getNumArguments());
+      for (auto [argument, type] : llvm::zip(block->getArguments(), next->getArgumentTypes()))
+        signature->addInputs(argument.getArgNumber(), type);
+    }
+    untold.push_back({beforeSignature(block, *signature), &mirror.node(next), mirror.made.size()});
+  }
+
+  void endUntoldSignatures() {
+    for (auto &[old, label, firstMade] : untold)
+      if (label->block && !old.label->stands()) {
+        afterSignature(old, label->block, firstMade);
+        if (!delayed)
+          redirected(firstMade);
+      }
+    untold.clear();
   }
 
   /// Writes what changed in place among the journal's entries and the nodes made, from there on.
@@ -210,6 +239,7 @@ private:
     Id old;
   };
   std::vector<Use> uses;
+  std::vector<std::tuple<OldBlock, Label *, size_t>> untold;
   Trace &trace;
   Mirror &mirror;
   Spool &out;

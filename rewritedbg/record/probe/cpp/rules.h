@@ -16,12 +16,13 @@ public:
   Rules(Tables &tables, const ConversionTarget &target) : target(target), tables(tables) {}
 
   const ConversionTarget &target;
+  /// It is gone by the time the conversion returns.
   const PatternApplicator *applicator = nullptr;
 
   struct Rule {
     std::optional<Action> action;
     Id text = 0;
-    bool hasPatterns = false, recursive = false;
+    bool recursive = false;
   };
 
   Rule of(OperationName name) {
@@ -34,13 +35,16 @@ public:
                : target.legalDialects.count(name.getDialectNamespace())
                    ? forDialect(name.getDialectNamespace(), info->action)
                    : forOthers();
-      auto patterns = applicator->patterns.find(name);
-      bool rooted = patterns != applicator->patterns.end() && !patterns->second.empty();
       found->second = {target.getOpAction(name), tables.text(text),
-                       rooted || !applicator->anyOpPatterns.empty(),
                        info && info->isRecursivelyLegal};
     }
     return found->second;
+  }
+
+  bool hasPatterns(OperationName name) const {
+    auto rooted = applicator->patterns.find(name);
+    return !applicator->anyOpPatterns.empty() ||
+           (rooted != applicator->patterns.end() && !rooted->second.empty());
   }
 
   bool isIllegal(Operation *op, const Rule &rule) const {

@@ -61,6 +61,15 @@ inline thread_local Session *session __attribute__((tls_model("initial-exec"))) 
 
 inline Conversion *conversion() { return session ? session->conversion : nullptr; }
 
+/// The conversion in hand, if one of its patterns is running and is shown.
+inline Conversion *inPattern() {
+  Conversion *run = conversion();
+  return run && !run->deaf && run->legalizer.inBody() ? run : nullptr;
+}
+
+/// Set during a call of the rewriter that is written as one request.
+inline thread_local bool inRequest = false;
+
 inline Session *openSession() {
   const char *folder = getenv("REWRITEDBG_RUN_" PROBE_VERSION);
   auto opened = std::make_unique<Session>();

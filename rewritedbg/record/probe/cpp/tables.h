@@ -50,9 +50,9 @@ public:
     return number;
   }
 
-  /// The text of a type or an attribute.
+  /// The text of a type or an attribute. Unless `isFinal`, a recursive type may be half made.
   template <typename Subject>
-  Id printed(Subject subject) {
+  Id printed(Subject subject, bool isFinal = true) {
     if (!subject)
       return text("<<NULL>>");
     if (Id number = byAddress.lookup(subject.getAsOpaquePointer()))
@@ -60,11 +60,16 @@ public:
     std::string spelling;
     llvm::raw_string_ostream stream(spelling);
     subject.print(stream, printer(subject.getContext()));
+    auto canChange = [](Type type) {
+      return type.hasTrait<TypeTrait::IsMutable>() ? WalkResult::interrupt() : WalkResult::advance();
+    };
+    if (!isFinal && subject.walk(canChange).wasInterrupted())
+      return text(spelling);
     return byAddress[subject.getAsOpaquePointer()] = text(spelling);
   }
 
-  Ids printed(TypeRange types) {
-    return llvm::map_to_vector<6>(types, [&](Type type) { return printed(type); });
+  Ids printed(TypeRange types, bool isFinal = true) {
+    return llvm::map_to_vector<6>(types, [&](Type type) { return printed(type, isFinal); });
   }
 
   Id shape(Operation *op, Hash hash) {

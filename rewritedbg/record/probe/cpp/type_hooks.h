@@ -6,12 +6,6 @@
 
 namespace rewritedbg {
 
-/// The conversion in hand, if one of its patterns is running and is shown.
-inline Conversion *inPattern() {
-  Conversion *run = conversion();
-  return run && !run->deaf && run->legalizer.inBody() ? run : nullptr;
-}
-
 inline LogicalResult answered(Type type, LogicalResult result, ArrayRef<Type> types) {
   if (Conversion *run = conversion(); run && type && failed(result))
     run->types.remember(type);

@@ -12,11 +12,10 @@ public:
   explicit TypeAnswers(Trace &trace) : trace(trace) {}
 
   void beginAttempt() { written.clear(); }
-  bool has(Type type) const { return written.contains(type); }
 
   void converted(Type type, TypeRange results) {
     if (written.insert(type).second)
-      trace.out.event("type", trace.tables.printed(type), trace.tables.printed(results));
+      trace.out.event("type", trace.tables.printed(type), trace.tables.printed(results, false));
   }
 
   /// A converter remembers its failures, so the inner ones are heard of only the first time,

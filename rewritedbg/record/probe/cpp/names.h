@@ -1,0 +1,105 @@
+// Finds what a module's values were called in its source. MLIR's parser keeps only locations,
+// and an op's is just after the names of its results.
+#pragma once
+
+#include "mirror.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace rewritedbg {
+
+class Names {
+public:
+  static void write(Spool &out, Mirror &mirror, Operation *module) {
+    Names names(mirror);
+    Uses uses;
+    names.collect(module, uses);
+    if (!names.json.empty())
+      out.event("names", Json{"{" + names.json.substr(1) + "}"});
+  }
+
+private:
+  /// Names are made distinct within each function, since lowering merges its regions.
+  using Uses = llvm::StringMap<unsigned>;
+
+  explicit Names(Mirror &mirror) : mirror(mirror) {}
+
+  void collect(Operation *parent, Uses &outer) {
+    Uses own, &uses = parent->hasTrait<OpTrait::IsIsolatedFromAbove>() ? own : outer;
+    SmallVector<Operation *> inner;
+    for (Region &region : parent->getRegions())
+      for (Block &block : region) {
+        for (Label::Argument &argument : mirror.find(&block)->arguments)
+          if (StringRef text = around(argument.value.getLoc()).second; text.consume_front("%"))
+            add(argument.id, text.take_while(isInName).str(), uses);
+        for (Operation &op : block)
+          if (Node *node = mirror.find(&op); node && node->written) {
+            addResults(*node, uses);
+            if (op.getNumRegions())
+              inner.push_back(&op);
+          }
+      }
+    for (Operation *op : inner)
+      collect(op, uses);
+  }
+
+  /// Reads `%a, %b:2 =` backwards.
+  void addResults(Node &node, Uses &uses) {
+    unsigned left = node.op->getNumResults();
+    StringRef text = left ? around(node.op->getLoc()).first.rtrim() : "";
+    for (const char *separator = "="; left && text.consume_back(separator); separator = ",") {
+      size_t sigil = text.rfind('%');
+      auto [name, suffix] = text.substr(sigil).substr(1).rtrim().split(':');
+      unsigned count = 1;
+      if (!llvm::all_of(name, isInName) || (!suffix.empty() && suffix.getAsInteger(10, count)) ||
+          count > left)
+        return;
+      left -= count;
+      for (unsigned index = 0; index < count; ++index)
+        add(node.firstResult + left + index,
+            count == 1 ? name.str() : name.str() + "#" + std::to_string(index), uses);
+      text = text.take_front(sigil).rtrim();
+    }
+  }
+
+  void add(Id value, const std::string &name, Uses &uses) {
+    if (name.empty())
+      return;
+    std::string distinct = name;
+    while (!uses.try_emplace(distinct, 0).second)
+      distinct = name + "_" + std::to_string(++uses[name]);
+    (((json += ",\"") += std::to_string(value)) += "\":\"").append(distinct) += '"';
+  }
+
+  static bool isInName(char each) { return llvm::isAlnum(each) || StringRef("_$.-").contains(each); }
+
+  /// The text of a location's line, before it and from it on.
+  std::pair<StringRef, StringRef> around(Location location) {
+    auto at = dyn_cast<FileLineColRange>(location);
+    if (!at)
+      return {};
+    auto [found, isNew] = files.try_emplace(at.getFilename());
+    File &file = found->second;
+    if (isNew && llvm::sys::fs::is_regular_file(at.getFilename().getValue()))
+      if (auto buffer = llvm::MemoryBuffer::getFile(at.getFilename().getValue())) {
+        file.buffer = std::move(*buffer);
+        file.buffer->getBuffer().split(file.lines, '\n');
+      }
+    if (at.getStartLine() - 1 >= file.lines.size())
+      return {};
+    StringRef line = file.lines[at.getStartLine() - 1];
+    return {line.take_front(at.getStartColumn() - 1), line.substr(at.getStartColumn() - 1)};
+  }
+
+  struct File {
+    std::unique_ptr<llvm::MemoryBuffer> buffer;
+    SmallVector<StringRef, 0> lines;
+  };
+  Mirror &mirror;
+  DenseMap<StringAttr, File> files;
+  std::string json;
+};
+
+} // namespace rewritedbg
