@@ -1,8 +1,8 @@
 """Reading users' files, and writing files so that a failed run damages nothing."""
 
+import io
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,24 +14,36 @@ MAX_INPUT_BYTES = 1 << 30
 STDIN_NAME = "<stdin>"
 
 
-def read_text(path: str) -> str:
-    """The text of a UTF-8 file, or of standard input for `-`, with plain newlines."""
+def read_bytes(path: str) -> bytes:
+    """What a file holds, or standard input for `-`."""
     try:
-        source = sys.stdin.fileno() if path == "-" else path
-        with open(source, encoding="utf-8-sig", closefd=path != "-") as file:
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
             too_large = os.fstat(file.fileno()).st_size > MAX_INPUT_BYTES
-            text = "" if too_large else file.read(MAX_INPUT_BYTES + 1)
+            data = bytearray()
+            while not too_large and (more := file.read(1 << 20)):
+                data += more
+                too_large = len(data) > MAX_INPUT_BYTES
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
+    if too_large:
+        raise UserError(f"{path} is larger than the limit of {MAX_INPUT_BYTES >> 30} GiB")
+    return bytes(data)
+
+
+def decoded(data: bytes, path: str) -> str:
+    """UTF-8 text, with plain newlines and no byte order mark."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         byte = error.object[error.start]
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(
             f"{path} is not UTF-8 text (byte 0x{byte:02x} on line {line}); save it as UTF-8"
         ) from None
-    if too_large or len(text) > MAX_INPUT_BYTES:
-        raise UserError(f"{path} is larger than the limit of {MAX_INPUT_BYTES >> 30} GiB")
-    return text
+
+
+def read_text(path: str) -> str:
+    return decoded(read_bytes(path), path)
 
 
 @contextmanager

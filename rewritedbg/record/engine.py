@@ -111,7 +111,7 @@ class EngineRecording(Recording):
             producer_version=__version__,
             command=engine.source.arguments(),
             sources=engine.input.texts,
-            notes=notes,
+            notes=engine.input.notes + notes,
         )
 
     def _choose_passes(self, module: Module) -> str:

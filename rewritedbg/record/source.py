@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rewritedbg.trace.file import is_trace
 
@@ -33,6 +33,8 @@ class Source:
     """Where `tool` runs, if not here. It then gets no standard input."""
     text: str | None = None
     """Stands in for what `file` holds."""
+    data: bytes | None = field(default=None, repr=False)
+    """What `file` held, once it has been read: a pipe can be read only once."""
 
     @property
     def is_trace(self) -> bool:

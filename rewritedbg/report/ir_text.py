@@ -47,6 +47,8 @@ def module_text(snapshot: Snapshot) -> str:
 
 def op_text(snapshot: Snapshot, op: int) -> OpText:
     """An op as a person reads it: in its own syntax where that is known, by its lasting names."""
+    if printed := snapshot.printed(op):
+        return _as_printed(snapshot, op, printed)
     rebuilder = _Rebuilder(snapshot, _parsed, _parsed_type)
     state = snapshot.op(op)
     regions = [rebuilder.entry_only(region) for region in state.regions]
@@ -62,6 +64,14 @@ def op_text(snapshot: Snapshot, op: int) -> OpText:
     entries = {node for node, block in rebuilder.blocks.items() if block in printer.unlabelled}
     pieces = [one_line(each) for each in printer.take().split(_REGION, len(printer.regions))]
     return OpText(pieces, [ids[each] for each in printer.regions], entries)
+
+
+def _as_printed(snapshot: Snapshot, op: int, printed: str) -> OpText:
+    regions = list(snapshot.op(op).regions)
+    entries = filter(None, map(snapshot.next, regions))
+    bare = {each for each in entries if snapshot.is_block(each) and not snapshot.arguments(each)}
+    lines = (printed.split("\n") + [""] * len(regions))[: len(regions) + 1]
+    return OpText([one_line(each) for each in lines], regions, bare)
 
 
 def op_line(snapshot: Snapshot, op: int) -> str:

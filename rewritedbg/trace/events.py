@@ -69,6 +69,8 @@ class Shape(_Event, tag="shape"):
     properties: dict[str, int] = {}
     attributes: dict[str, int] = {}
     regions: Annotated[int, Meta(ge=0, le=MAX_REGIONS)] = 0
+    text: int = 0
+    """How a log printed the op: a line, and one more after each region. It is shown as it is."""
 
 
 class Pattern(_Event, tag="pattern"):

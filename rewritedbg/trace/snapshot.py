@@ -73,6 +73,11 @@ class Snapshot:
             Location(texts[made.file], made.line, made.column) if made.line else None,
         )
 
+    def printed(self, op: int) -> str:
+        """The op's text, if the producer had that and not its parts."""
+        shape: ev.Shape = self.trace.shapes[self._state(op).shape]
+        return self.trace.texts[shape.text]
+
     def operands(self, op: int) -> ev.Ids:
         return self._state(op).operands  # type: ignore[no-any-return]
 

@@ -76,4 +76,5 @@ def _lower(source: Source, split: bool, generic: bool, locations: bool) -> tuple
             status = status or 1
         else:
             printed[-1] = print_module(module, generic, locations) + "\n"
+    tell_notes(engine.input.notes)
     return "// -----\n".join(printed), status
