@@ -162,8 +162,7 @@ def _command(source: Source) -> str:
 
 
 def _passes_run(trace: Trace) -> list[str]:
-    numbers = Facts(trace).passes
-    return list(dict.fromkeys(pass_name(Step(trace, number)) for number in numbers))
+    return list(dict.fromkeys(pass_name(Step(trace, each)) for each in Facts(trace).passes))
 
 
 def _names_its_passes(source: Source, trace: Trace) -> bool:

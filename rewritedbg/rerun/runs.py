@@ -51,7 +51,8 @@ def _rerun_tool(source: Source) -> Trace:
     texts = {file: source.text} if source.text is not None else {}
     with TemporaryDirectory(prefix="rewritedbg-") as folder:
         command = confined(command, Path(folder), texts)
-        return recording_of(replace(source, tool=command, file="", text=None)).trace()
+        confined_source = replace(source, tool=command, directory=folder, file="", text=None)
+        return recording_of(confined_source).trace()
 
 
 def _without_stdin(command: tuple[str, ...]) -> list[str]:

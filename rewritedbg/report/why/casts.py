@@ -77,9 +77,11 @@ class Casts:
 
     def describe(self, value: int, at: Snapshot) -> str:
         """A value as a reader would point it out."""
-        owner, name = self._trace.owner(value), self._trace.value_name(value)
+        owner, name = self._trace.owner(value), self._facts.value_name(value)
         if not at.is_block(owner):
-            return f"{name}, the result of {self._facts.placed(owner)}"
-        if at.next(at.region_of(owner)) == owner:
-            return f"{name}, an argument of {self._facts.placed(at.parent(owner))}"
-        return f"{name}, an argument of the block {self._trace.block_name(owner)}"
+            role = f"the result of {self._facts.placed(owner)}"
+        elif at.next(at.region_of(owner)) == owner:
+            role = f"an argument of {self._facts.placed(at.parent(owner))}"
+        else:
+            role = f"an argument of the block {self._trace.block_name(owner)}"
+        return f"{name}, {role}" if name else role

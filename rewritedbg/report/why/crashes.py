@@ -11,6 +11,8 @@ from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_n
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 
+_FRAMES = 8
+
 
 def crash(facts: Facts) -> Finding:
     """The op, the pattern and the type that were in hand."""
@@ -23,7 +25,8 @@ def crash(facts: Facts) -> Finding:
     doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
     sentences = [f"the run crashed{where}{doing}: {brief(event.message)}"]
     evidence = [Evidence(_frame_line(facts, each), each.number) for each in stack[-6:]]
-    if event.frames and trace.header.producer == "engine":
+    is_python = trace.header.producer == "engine"  # Its frames run from the outermost in.
+    if event.frames and is_python:
         sentences.append(f"It was raised at {brief(event.frames[-1])}")
     if rewrite:
         evidence[-1].children = answers(facts, rewrite)
@@ -44,7 +47,8 @@ def crash(facts: Facts) -> Finding:
             sentences.append(origin.text)
             evidence.append(origin)
     number = step.number if step else len(trace)
-    frames = [Evidence(brief(each), number or None) for each in event.frames[-12:]]
+    innermost = event.frames[-_FRAMES:] if is_python else event.frames[:_FRAMES]
+    frames = [Evidence(brief(each), number or None) for each in innermost]
     evidence.append(Evidence(brief(event.message), number or None, frames))
     cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
     explanation = Explanation(cause, sentences, evidence, number, [pass_name(step) if step else ""])

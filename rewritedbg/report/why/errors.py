@@ -21,11 +21,10 @@ _PLACE = re.compile(r"(.*):(\d+):(\d+)")
 
 def failures(facts: Facts) -> list[Finding]:
     """One for each error that the driver gave; failing those, one for any other error."""
-    trace = facts.trace
-    errors = [(step, each) for step, each in trace.all(ev.Diagnostic) if each.severity == "error"]
+    errors = [(step, each) for step, each in facts.all(ev.Diagnostic) if each.severity == "error"]
     found = [each for step, error in errors if (each := _driver_error(facts, step, error))]
     if not found:
-        failed = [run for run in trace.conversions if run.succeeded is False]
+        failed = [run for run in facts.conversions if run.succeeded is False]
         # A pass may shrug off a failed conversion, and fail later for another reason.
         fatal = [run for run in failed if _ended_its_pass(facts, run)]
         found = [each for run in fatal if (each := _failed_conversion(facts, run))]
@@ -114,9 +113,12 @@ def _other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     if last is None:
         sentences = [f"the run failed before any pass began: {said}"]
     elif within and within.outcome == "succeeded":
-        sentences = [f"the IR does not verify once {pass_label(last)} has run: {said}"]
+        what = "the IR does not verify" if error.op else "the run failed"
+        sentences = [f"{what} after {pass_label(last)} had succeeded: {said}"]
     else:
-        sentences = [f"{pass_label(last)} failed, but not for want of legalizing an op: {said}"]
+        sentences = [
+            f"{pass_label(last)} failed with an error that is not the conversion driver's: {said}"
+        ]
     explanation = _from_error(facts, step, error, sentences)
     if error.op and (left := _left_behind(facts, error.op)):
         sentences += ["the op around it was converted, and it was not", *left.sentences]
@@ -170,7 +172,7 @@ def _location(error: ev.Diagnostic) -> Location | None:
 def unexplained(facts: Facts, end: ev.End) -> Finding:
     """The run failed, and the trace holds no error."""
     failed = [each for each in map(facts.step, facts.passes) if each.outcome == "failed"]
-    last = failed[-1] if failed else facts.step(len(facts.trace)) if len(facts.trace) else None
+    last = failed[-1] if failed else facts.step(facts.last) if facts.last else None
     if failed:
         text = f"{pass_label(failed[-1])} failed without giving an error"
     elif last:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from rewritedbg.errors import excerpt
 from rewritedbg.report.ir_text import op_line
@@ -15,9 +16,14 @@ from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
 from rewritedbg.report.why.wording import brief, pass_label, pass_name, sentence
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.history import ConversionRun
 from rewritedbg.trace.snapshot import Location
 
 CAST = "builtin.unrealized_conversion_cast"
+
+_BEFORE_ANY = ev.Step("change", -1)
+
+E = TypeVar("E")
 
 
 def dialect_of(name: str) -> str:
@@ -34,14 +40,29 @@ class Lowerer:
     """The ops that it is known to have patterns for."""
 
 
-class Facts:
+class _StepEvents:
     def __init__(self, trace: Trace) -> None:
+        self._events: list[Any] = trace.events
+        self._starts = trace.starts
+
+    def __getitem__(self, number: int) -> ev.Step:
+        return self._events[self._starts[number]] if number else _BEFORE_ANY
+
+    def within(self, span: range) -> Iterator[tuple[int, ev.Step]]:
+        first = max(span.start, 1)
+        return enumerate(map(self._events.__getitem__, self._starts[first : span.stop]), first)
+
+
+class Facts:
+    """About the steps of one input: all of them, unless a tool was given several."""
+
+    def __init__(self, trace: Trace, span: range | None = None) -> None:
         self.trace = trace
-        self.end = Snapshot(trace, len(trace))
-        events: list[Any] = trace.events
-        self.step_events: list[ev.Step] = [ev.Step("change", -1)]
+        self.span = span = range(len(trace) + 1) if span is None else span
+        self.last = span[-1]
+        self.end = Snapshot(trace, self.last)
+        self.step_events = _StepEvents(trace)
         """Each step's first event, by its number."""
-        self.step_events += [events[at] for at in trace.starts[1:]]
 
     def step(self, number: int) -> Step:
         return Step(self.trace, number)
@@ -54,8 +75,24 @@ class Facts:
 
     # Steps
 
+    def all(self, kind: type[E]) -> list[tuple[int, E]]:
+        """As `Trace.all`, within these steps."""
+        trace = self.trace
+        positions, events = trace.positions(cast(Any, kind)), cast(list[E], trace.events)
+        ends = (trace.starts[self.span.start], trace.end_of(self.last))
+        first, stop = (bisect_left(positions, each) for each in ends)
+        return [(trace.step_at(each), events[each]) for each in positions[first:stop]]
+
+    @cached_property
+    def conversions(self) -> list[ConversionRun]:
+        runs, ends = self.trace.conversions, (self.span.start, self.span.stop)
+        first, stop = (bisect_left(runs, each, key=lambda run: run.first) for each in ends)
+        return runs[first:stop]
+
     def numbers_of(self, kind: ev.StepKind) -> list[int]:
-        return [number for number, event in enumerate(self.step_events) if event.kind == kind]
+        return [
+            number for number, event in self.step_events.within(self.span) if event.kind == kind
+        ]
 
     @cached_property
     def passes(self) -> list[int]:
@@ -78,7 +115,7 @@ class Facts:
     @cached_property
     def _steps_by_op(self) -> dict[int, list[int]]:
         found: defaultdict[int, list[int]] = defaultdict(list)
-        for number, event in enumerate(self.step_events):
+        for number, event in self.step_events.within(self.span):
             found[event.op].append(number)
         return found
 
@@ -100,17 +137,16 @@ class Facts:
 
     @cached_property
     def lowerers(self) -> list[Lowerer]:
-        trace, patterns = self.trace, self.trace.patterns
         by_pass: dict[str, Lowerer] = {}
-        for run in trace.conversions:
-            if run.first > len(trace) or run.event.mode == "analysis":
+        for run in self.conversions:
+            if run.event.mode == "analysis":
                 continue
-            first, last = self.step(run.first), min(run.last, len(trace))
+            first, last = self.step(run.first), min(run.last, self.last)
             lowerer = by_pass.setdefault(pass_label(first), Lowerer(first))
             lowerer.last = last
-            span = self.step_events[run.first : last + 1] if not run.event.patterns else ()
-            known = run.event.patterns or {each.detail for each in span if each.kind == "pattern"}
-            lowerer.roots.update(patterns[each].root for each in known)
+            steps = self.step_events.within(range(run.first, last + 1))
+            known = run.event.patterns or {s.detail for _, s in steps if s.kind == "pattern"}
+            lowerer.roots.update(self.trace.patterns[each].root for each in known)
         return list(by_pass.values())
 
     @cached_property
@@ -146,6 +182,11 @@ class Facts:
         """An op's name, with its symbol if it has one."""
         symbol = self.entries(op).get("sym_name", "").strip('"')
         return self.trace.op_name(op) + (f" @{brief(symbol, 80)}" if symbol else "")
+
+    def value_name(self, value: int) -> str:
+        """What the source calls a value; empty if the trace only numbers it."""
+        is_named = any(value in names.values for _, names in self.trace.all(ev.Names))
+        return self.trace.value_name(value) if is_named else ""
 
     def placed(self, op: int) -> str:
         """`title`, with the op's line."""
@@ -194,7 +235,7 @@ class Facts:
             kind=kind,
             op=name,
             location=str(location) if location else None,
-            step=explanation.step or min(1, len(self.trace)),
+            step=explanation.step or min(max(self.span.start, 1), self.last),
             summary=" ".join(map(sentence, explanation.sentences)),
             excerpt=excerpt(source, location.line, location.column) if location else [],
             evidence=explanation.evidence,

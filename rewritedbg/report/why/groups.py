@@ -83,7 +83,7 @@ class Groups:
         return [self._finding(group) for group in self._by_cause.values()]
 
     def _finding(self, group: Group) -> Finding:
-        facts, explanation, end = self._facts, group.explanation, len(self._facts.trace)
+        facts, explanation, end = self._facts, group.explanation, self._facts.last
         names = Counter(facts.trace.op_name(op) for op in group.others)
         also = []
         if group.others:

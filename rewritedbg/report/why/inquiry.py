@@ -1,26 +1,48 @@
 """Decides, by how a run ended, which questions to ask of its trace."""
 
+from itertools import pairwise
+
 from rewritedbg.report.why.crashes import crash
 from rewritedbg.report.why.errors import failures, unexplained
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding, Kind
 from rewritedbg.report.why.leftovers import leftovers
 from rewritedbg.runtime import bulk_work
-from rewritedbg.trace import Trace
+from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
 
 
 def findings(trace: Trace) -> list[Finding]:
     """Root cause first. With none, ask `doubt` before calling the run clean."""
+    status = trace.end.status if trace.end else "cut"
+    fatal: list[Finding] = []
+    silent: list[Finding] = []
     with bulk_work():
-        facts, end = Facts(trace), trace.end
-        if trace.positions(ev.Crash) or (end and end.status == "crashed"):
-            return [crash(facts)]
-        if end and end.status == "succeeded":
-            return leftovers(facts)
-        distinct: dict[tuple[Kind, Cause], Finding] = {}
-        for each in failures(facts):
-            distinct.setdefault((each.kind, each.cause), each)
-        if end and end.status == "failed" and not distinct:
-            return [unexplained(facts, end)]
-        return list(distinct.values())
+        for span in _inputs(trace):
+            facts, is_last = Facts(trace, span), span[-1] == len(trace)
+            # A tool that checks expected errors exits 0 though a pass failed.
+            has_failed = any(Step(trace, each).outcome == "failed" for each in facts.passes)
+            if is_last and (status == "crashed" or trace.positions(ev.Crash)):
+                fatal.insert(0, crash(facts))
+            elif (has_failed or status != "succeeded") and (found := failures(facts)):
+                fatal += found
+            elif is_last and trace.end and status == "failed" and not fatal:
+                fatal.append(unexplained(facts, trace.end))
+            elif not is_last or status in ("succeeded", "failed"):
+                silent += leftovers(facts)
+    distinct: dict[tuple[Kind, Cause], Finding] = {}
+    for each in fatal + silent:
+        distinct.setdefault((each.kind, each.cause), each)
+    return list(distinct.values())
+
+
+def _inputs(trace: Trace) -> list[range]:
+    """The steps of each module that a tool was given in turn, as by `--split-input-file`."""
+    starts = [0]
+    seen: set[int] = set()
+    for number, root in trace.all(ev.Root):
+        step = Step(trace, number) if seen and root.op not in seen and number else None
+        if step and step.kind == "change" and not step.depth and number > starts[-1]:
+            starts.append(number)
+        seen.add(root.op)
+    return [range(*each) for each in pairwise([*starts, len(trace) + 1])]

@@ -146,9 +146,9 @@ class _Leftovers:
         elif self._trace.owner(value) == op:
             keeps = f"{title} was never converted, and still yields {old}"
         else:
-            owner, name = self._trace.owner(value), self._trace.value_name(value)
-            is_own = self._end.parent(owner) == op
-            held = f"its argument {name}" if is_own else f"the block argument {name} that it feeds"
+            is_own = self._end.parent(self._trace.owner(value)) == op
+            argument = f"argument {self._facts.value_name(value)}".strip()
+            held = f"its {argument}" if is_own else f"the block {argument} that it feeds"
             keeps = f"{title} was never converted, so {held} is still {old}"
         beside = f"the converted ops {'after' if value else 'before'} it use {new}"
         explanation.sentences[:0] = [
@@ -220,7 +220,7 @@ class _Leftovers:
         return " → ".join([types[0][0], *(result for _, result in types)])
 
     def _history(self, path: _Path) -> Evidence:
-        facts, end = self._facts, len(self._trace)
+        facts, end = self._facts, self._facts.last
         lines = []
         for cast in path.casts:
             born = self._trace.birth(self._casts.first_form(cast))
@@ -242,7 +242,7 @@ class _Leftovers:
 
     def _group_untranslatable_ops(self) -> None:
         """Only once the pipeline has wound up, and only where it was heading for LLVM."""
-        if any(run.first > self._reconciles[-1] for run in self._trace.conversions):
+        if any(run.first > self._reconciles[-1] for run in self._facts.conversions):
             return
         survivors = self._facts.survivors
         odd = {name for name in set(survivors.values()) if not _translates(name) and name != CAST}

@@ -34,8 +34,7 @@ class _LiveCast:
         culprit, explanation = self._target() if kind == "target" else self._source()
         lack = step.reason if step.kind == "cast" else None
         lack = lack or f"no {kind} materialization of the type converter builds one"
-        wanted = f"from {self._from} to" if self._inputs else "from nothing to"
-        explanation.sentences.insert(1, f"That takes a cast {wanted} {self._to}, and {lack}")
+        explanation.sentences.insert(1, f"a cast would have to bridge the two, but {lack}")
         born = self._trace.birth(cast)
         users = (facts.shown(each, step.number) for each in self._users)
         story = [
@@ -53,7 +52,8 @@ class _LiveCast:
         facts, original = self._facts, self._casts.original(self._cast)
         rewrite = self._rewrite_of(original)
         who = f"{actor(rewrite)} on {facts.placed(rewrite.op)}" if rewrite else "a pattern"
-        value = self._trace.value_name(original) if original else "a value"
+        is_result = rewrite and original and self._trace.owner(original) == rewrite.op
+        value = facts.value_name(original) or ("its result" if is_result else "a value")
         did = f"turned {value} from {self._to} into {self._from}"
         if not self._inputs:
             did = f"removed {value} and gave nothing in its place"

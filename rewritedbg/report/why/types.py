@@ -77,6 +77,7 @@ def _roles(facts: Facts, attempt: Step) -> Iterator[tuple[str, str]]:
             groups.append(("block argument" if position else noun, at.arguments(block), of))
     for noun, values, of in groups:
         for position, value in enumerate(values):
-            yield f"{noun} #{position} ({facts.trace.value_name(value)}){of}", at.type_of(value)
+            name = facts.value_name(value)
+            yield f"{noun} #{position}{f' ({name})' if name else ''}{of}", at.type_of(value)
     for name, text in (op.properties | op.attributes).items():
         yield "the signature" if name == "function_type" else f"the '{name}' attribute", text

@@ -26,7 +26,7 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
     if facts.disabled:
         explanation.sentences.append(f"This run was made without {listed(facts.disabled)}")
     history = (Evidence(verdict_line(each), each.number) for each in verdicts)
-    line = facts.shown(op, len(facts.trace))
+    line = facts.shown(op, facts.last)
     line.step, line.children = explanation.step or None, first_few(history, len(verdicts))
     explanation.evidence.insert(0, line)
     if origin := facts.origin(op):

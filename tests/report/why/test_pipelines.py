@@ -92,7 +92,8 @@ def test_passes_that_disagree_on_several_types_are_one_finding(ask):
 
 
 def test_one_pass_at_odds_with_two_others_is_one_finding(ask):
-    (finding,) = ask(COUNTDOWN, SCF, f"{ARITH}=index-bitwidth=16", FUNC, CF, RECONCILE)
+    text = COUNTDOWN.replace("%n, %one", "%n, %from")
+    (finding,) = ask(text, SCF, f"{ARITH}=index-bitwidth=16", FUNC, CF, RECONCILE)
     assert_says(finding, "leftover-cast", finding.op, "index-bitwidth=16", "i16", "i64")
     assert len(finding.passes) == 3
 
