@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -29,7 +30,7 @@ class DebuggerApp(App[UserError]):
     def __init__(
         self, start: Run | Choice | Menu, breaks: Sequence[str] = (), theme: str | None = None
     ) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self._start = Choice("", "", "", start) if isinstance(start, Run) else start
         self._breaks = breaks
         self.register_theme(DARK)

@@ -11,6 +11,7 @@ from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.report.navigation.selecting import ops_of_shapes, steps_of_patterns
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.outline import Sort
+from rewritedbg.trace import Snapshot
 from rewritedbg.trace import events as ev
 
 FORMS = {
@@ -100,7 +101,7 @@ def _on_type(index: Index, type_: str) -> list[int] | None:
         elif node.shape in results:
             values += [node.results[at] for at in results[node.shape]]
     makers = {trace.owner(value) for value in values}
-    holders = {trace.node(trace.layout.slots[n].region).id for n in makers if not trace.op_name(n)}
+    holders = {Snapshot(trace, trace.birth(n)).parent(n) for n in makers if not trace.op_name(n)}
     users = {user for value in values for user in trace.ever_used_by(value)}
     return _arrivals(index, makers | holders | users) if values else None
 

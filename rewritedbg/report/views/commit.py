@@ -48,7 +48,7 @@ class Commit:
         if step >= self.step_of(step) or self._mapping.stand_in(value, snapshot):
             return None
         # As in MLIR, a value that stands for another is cast back even if nothing uses it.
-        stands_in = self._mapping.first_standing_in(value) <= step
+        stands_in = self._mapping.first_standing_in(value, step) <= step
         if not stands_in and not any(live_users(snapshot, entry.old)):
             return None
         hops = self._mapping.chain(entry.old, step)
@@ -78,7 +78,7 @@ class Commit:
     def _unwanted_by(self, entry: Entry) -> int:
         trace, (value,) = self.trace, entry.old
         end = min(self.step_of(entry.step), trace.undone.get(entry.step, NEVER))
-        if not end or self._mapping.first_standing_in(value) < end:
+        if not end or self._mapping.first_standing_in(value, entry.step) < end:
             return end
         return min(end, max(map(self._gone_by, trace.ever_used_by(value)), default=0))
 

@@ -41,6 +41,8 @@ class Mapping:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self._positions = sorted(trace.positions(ev.Replace) + trace.positions(ev.Map))
+        self._leading_to: dict[int, dict[int, int]] = {}
+        """For each conversion, where the first entry is that leads to each value."""
 
     @cached_property
     def _maps(self) -> dict[ev.Ids, list[int]]:
@@ -51,13 +53,10 @@ class Mapping:
             found.setdefault(events[position].old, []).append(position)
         return found
 
-    @cached_property
-    def _leading_to(self) -> dict[int, int]:
-        """Where the first entry is that leads to each value."""
-        return {value: at for at, _, new in self.pairs(backwards=True) for value in new}
-
     def prepare(self) -> None:
-        _ = self._maps, self._leading_to
+        _ = self._maps
+        for run in self.trace.conversions:
+            self.first_standing_in(0, run.first)
 
     def _pairs_at(self, position: int) -> list[Pair]:
         event: Any = self.trace.events[position]
@@ -66,9 +65,16 @@ class Mapping:
         results = getattr(self.trace.node(event.op), "results", ())
         return [(position, (old,), new) for old, new in zip(results, event.values, strict=False)]
 
-    def pairs(self, backwards: bool = False) -> Iterator[Pair]:
-        positions = reversed(self._positions) if backwards else self._positions
-        return chain.from_iterable(map(self._pairs_at, positions))
+    def pairs(self, first: int = 0, last: int = NEVER) -> Iterator[Pair]:
+        """Those of the steps from `first` to `last`."""
+        return chain.from_iterable(
+            map(self._pairs_at, map(self._positions.__getitem__, self._between(first, last)))
+        )
+
+    def _between(self, first: int, last: int) -> range:
+        trace, positions = self.trace, self._positions
+        start = bisect_left(positions, trace.starts[min(first, len(trace))])
+        return range(start, bisect_left(positions, trace.end_of(last)))
 
     def entry_of(self, position: int, old: ev.Ids, new: ev.Ids) -> Entry:
         trace = self.trace
@@ -77,9 +83,15 @@ class Mapping:
         is_cast = type(maker) is ev.Create and maker.operands == old
         return Entry(trace.step_at(position), old, new, is_cast)
 
-    def first_standing_in(self, value: int) -> int:
-        """The step from which a value has stood for another."""
-        return self.trace.step_at(self._leading_to[value]) if value in self._leading_to else NEVER
+    def first_standing_in(self, value: int, step: int) -> int:
+        """When a value first stands for another, in the conversion that `step` lies in."""
+        if (run := self.trace.conversion_at(step)) is None:
+            return NEVER
+        if run.first not in self._leading_to:
+            pairs = reversed(list(self.pairs(run.first, run.last)))
+            self._leading_to[run.first] = {each: at for at, _, new in pairs for each in new}
+        position = self._leading_to[run.first].get(value)
+        return NEVER if position is None else self.trace.step_at(position)
 
     def history(self, values: ev.Ids) -> list[Entry]:
         """Every entry that a tuple has in the whole run, oldest first."""
@@ -96,8 +108,7 @@ class Mapping:
     def entries(self, step: int, keep: Callable[[int], bool] | None = None) -> Iterator[Entry]:
         """Newest first, with those that this very step undid. `keep` is asked about owners."""
         trace, positions = self.trace, self._positions
-        first = bisect_left(positions, trace.starts[self.first_step(step)])
-        for index in reversed(range(first, bisect_left(positions, trace.end_of(step)))):
+        for index in reversed(self._between(self.first_step(step), step)):
             for pair in self._pairs_at(positions[index]):
                 if keep and not any(keep(trace.owner(each[0])) for each in pair[1:] if each):
                     continue

@@ -59,7 +59,7 @@ class Dialog(ModalScreen[T | None]):
             self.dismiss(result)
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
+        if event.screen_offset not in self.query_one("#box").region:
             self.action_close()
 
     async def on_followed(self, message: Followed) -> None:

@@ -1,0 +1,70 @@
+import pytest
+
+from rewritedbg.errors import UserError
+from rewritedbg.report.navigation.breakpoints import breakpoint_at
+from rewritedbg.report.navigation.search import search
+from rewritedbg.report.navigation.timeline import Timeline
+from tests.report.views.test_every_step import index_of
+
+
+@pytest.mark.parametrize(
+    ("sample", "spec", "steps"),
+    [
+        ("at", "pattern:LoadLowering", [6]),
+        ("at", "LoadLowering", [6]),
+        ("at", "pattern:*OpLowering", [27]),
+        ("at", "memref.load", [4]),
+        ("at", "op:func.*", [3, 10, 16, 25]),
+        ("at", "at.mlir:5", [10, 25, 28]),
+        ("at", "5", [10, 25, 28]),
+        ("at", "type:index", [3, 4, 13, 16, 20, 31, 34, 35]),
+        ("at", "signature", [18]),
+        ("at", "rollback", []),
+        ("at", "cast", [6, 12, 13, 29, 30, 31, 33, 34, 35, 36]),
+        ("failing/declined", "decline", [11, 12]),
+        ("failing/declined", "failure", [1, 9]),
+        ("failing/illegal_result", "rollback", [14, 15, 16]),
+    ],
+)
+def test_where_a_breakpoint_stops(sample, spec, steps):
+    found = breakpoint_at(index_of(f"{sample}.mlir"), spec).steps
+    assert found == steps
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("memref.lod", "did you mean 'memref.load'"),
+        ("line:99", "no such line"),
+        ("other.mlir:4", "no such"),
+        ("type:i6", "no such type"),
+        ("op:", "no such op"),
+    ],
+)
+def test_a_breakpoint_on_nothing_is_refused(spec, message):
+    with pytest.raises(UserError, match=message):
+        breakpoint_at(index_of("at.mlir"), spec)
+
+
+@pytest.mark.parametrize(
+    ("query", "steps"),
+    [
+        ("POWER of two", [11]),
+        ("scale declined", [11, 12]),
+        ("%sixfold", [9, 10, 11, 12]),
+        ("%5", [8]),
+        ("%99", []),
+        ("@scale verdict no-rule", [3]),
+        ("= [", []),
+    ],
+)
+def test_search(query, steps):
+    assert search(index_of("failing/declined.mlir"), query).steps == steps
+
+
+@pytest.mark.parametrize("width", [1, 7, 36, 150])
+def test_the_timeline_covers_every_step_at_any_width(width):
+    columns = Timeline(index_of("at.mlir")).columns(width)
+    assert len(columns) == width
+    assert {step for each in columns for step in each.steps} == set(range(1, 37))
+    assert max(each.casts for each in columns) == 4
