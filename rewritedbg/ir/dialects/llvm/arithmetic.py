@@ -68,7 +68,7 @@ _CASTS = (
     ("fpext fptrunc", FLOATS, FLOATS, _PLAIN),
 )
 _COMPARABLE = Constraint(
-    "an integer or a pointer, or a one-dimensional vector of those",
+    "a signless integer or a pointer, or a one-dimensional vector of those",
     lambda type: INTEGERS.accepts(type) or POINTERS.accepts(type),
 )
 
