@@ -69,7 +69,9 @@ class Validator:
         uses = [_among(values, "operands", 1), _among(blocks, "successors", 1)]
         arguments = [_among(blocks, "id"), _among(texts, "types", 1), _have_a_type_each]
         table: dict[type, list[Check]] = {
-            ev.Shape: [_among(texts, "result_types", 1), _among(texts, "text"), self._entries_exist],
+            ev.Shape: [
+                _among(texts, "result_types", 1), _among(texts, "text"), self._entries_exist
+            ],
             ev.Create: [*uses, _among(texts, "file"), self._results_fit],
             ev.Modify: [*uses, self._ops("id"), self._keep_their_outline],
             ev.Block: arguments,

@@ -1,0 +1,200 @@
+"""What is measured. Each suite yields the rows of a table, its heading first."""
+
+import statistics
+import sys
+from collections.abc import Iterator
+
+from benchmarks.inputs import MLIR_OPT, PIPELINE, PLAIN, Inputs
+from benchmarks.processes import Cost, cost, installed, ours, output
+from benchmarks.terminal import Terminal
+
+Rows = Iterator[tuple[str, ...]]
+
+SIZES = (1_000, 10_000, 100_000)
+XDSL_PASSES = ("convert-func-to-riscv-func", "convert-arith-to-riscv", "reconcile-unrealized-casts")
+RUNS = 3
+ENTER = "\r"
+
+
+def _xdsl_opt(file: object, runs: int) -> Cost:
+    return cost(installed("xdsl-opt"), "-p", ",".join(XDSL_PASSES), str(file), runs=runs)
+
+
+def _phases(system: str, file: object, *passes: str) -> list[float]:
+    printed = output(sys.executable, "-m", "benchmarks.phases", system, str(file), *passes)
+    return [float(each) for each in printed.split()]
+
+
+def _faster(what: str, goal: float, seconds: float, baseline: float) -> tuple[str, ...]:
+    ratio = baseline / seconds
+    verdict = "met" if ratio >= goal else "missed"
+    times = f"{seconds:.2f} s", f"{baseline:.2f} s"
+    return what, *times, f"{ratio:.1f}× faster", f"{goal}× faster: {verdict}"
+
+
+def _within(
+    what: str, goal: float, ours: float, baseline: float, unit: str = "s"
+) -> tuple[str, ...]:
+    ratio = ours / baseline
+    verdict = "met" if ratio <= goal else "missed"
+    amounts = (f"{each:.{2 if unit == 's' else 0}f} {unit}" for each in (ours, baseline))
+    return what, *amounts, f"{ratio:.2f}×", f"within {goal}×: {verdict}"
+
+
+def goals(inputs: Inputs) -> Rows:
+    """Against the baselines"""
+    yield "What", "rewritedbg", "Baseline", "Ratio", "Goal"
+    trace, plain = inputs.folder / "goal.rwtrace", inputs.file("plain", 10_000)
+    recorded = ours("record", "-o", trace, plain, *PLAIN, runs=RUNS)
+    yield _faster(
+        "read, lower and record 10k plain ops; `xdsl-opt`, untraced",
+        4,
+        recorded.seconds,
+        _xdsl_opt(plain, RUNS).seconds,
+    )
+    generic = inputs.file("generic", 10_000)
+    reads = (min(_phases(each, generic)[0] for _ in range(RUNS)) for each in ("rewritedbg", "xdsl"))
+    yield _faster("read and verify 10k ops in generic form; xDSL's parser", 5, *reads)
+    tiny = inputs.file("plain", 4)
+    started = ours("opt", tiny, *PLAIN, runs=RUNS)
+    yield _faster(
+        "`opt` on three ops; `xdsl-opt`", 1, started.seconds, _xdsl_opt(tiny, RUNS).seconds
+    )
+    with Terminal(installed("rewritedbg"), plain, *PLAIN) as terminal:
+        painted = terminal.seconds_until("VALUE MAPPING")
+    with Terminal(installed("xdsl-gui"), plain) as terminal:
+        ready = terminal.seconds_until("addi")
+    yield _faster("first paint on 10k plain ops, by the clock; `xdsl-gui`", 5, painted, ready)
+
+    ours("record", "-o", trace, "--", MLIR_OPT, tiny, *PLAIN)  # The probe is compiled once.
+    command = (MLIR_OPT, inputs.file("many", 100_000), *PIPELINE)
+    alone = cost(*command, runs=RUNS).seconds
+    probed = ours("record", "-o", trace, "--", *command, runs=RUNS).seconds
+    yield _within("record `mlir-opt` on 100k ops, whole command; its plain run", 1.5, probed, alone)
+    middle = trace.read_bytes().count(b'\n["step"') // 2
+    shown = ours("show", "--step", str(middle), trace, runs=RUNS)
+    yield _within("open that trace and show its middle step; that run", 1.5, shown.seconds, alone)
+    yield _within("memory for that; the limit", 1, shown.megabytes, 400, "MB")
+
+    command = (MLIR_OPT, inputs.file("one", 4_000), *PIPELINE)
+    timed = (sys.executable, "-m", "benchmarks.tool_alone", str(trace), *map(str, command))
+    probed = min(float(output(*timed)) for _ in range(RUNS))
+    alone = cost(*command, runs=RUNS).seconds
+    yield _within(
+        "the tool's own process, one function of 4k ops; its plain run", 1.5, probed, alone
+    )
+
+
+def phases(inputs: Inputs) -> Rows:
+    """Through the Python API, on plain ops"""
+    yield (
+        "Ops",
+        "Read",
+        "Lower",
+        "Lower and record",
+        "xDSL: read",
+        "xDSL: lower",
+        "Ratio, recording",
+    )
+    for size in SIZES:
+        file = inputs.file("plain", size)
+        mine, theirs = _phases("rewritedbg", file, *PLAIN), _phases("xdsl", file, *XDSL_PASSES)
+        ratio = sum(theirs) / (mine[0] + mine[2])
+        yield f"{size:,}", *(f"{each:.2f} s" for each in (*mine, *theirs)), f"{ratio:.1f}× faster"
+
+
+def keys(inputs: Inputs) -> Rows:
+    """Keys, in CPU milliseconds until all panes are drawn (goal: 16, 33 and 100)"""
+    yield "Input", "Step: median", "Step: 95th percentile", "Slowest jump", "Search"
+    for kind, size in [*(("many", size) for size in SIZES), ("one", SIZES[-1])]:
+        trace = inputs.trace(kind, size)
+        count = trace.read_bytes().count(b'\n["step"')
+        with Terminal(installed("rewritedbg"), trace) as terminal:
+            terminal.seconds_until("VALUE MAPPING")
+            steps, jumps = [], [terminal.press(key) for key in "><"]
+            for fraction in (0.1, 0.9, 0.5):
+                for key in f"g{int(count * fraction)}":
+                    terminal.press(key)
+                jumps.append(terminal.press(ENTER))
+                steps += [terminal.press(key) for key in "s" * 25 + "p" * 15]
+            search = max(terminal.press(key) for key in f"/fptosi{ENTER}")
+        figures = (
+            statistics.median(steps),
+            statistics.quantiles(steps, n=20)[-1],
+            max(jumps),
+            search,
+        )
+        functions = "one function" if kind == "one" else "many functions"
+        yield f"{size:,} ops, {functions}", *(f"{each:.0f}" for each in figures)
+
+
+def _grown(what: str, small: Cost, large: Cost) -> tuple[str, ...]:
+    time, memory = (after / before for before, after in zip(small, large, strict=True))
+    return (
+        what,
+        f"{large.seconds:.1f} s",
+        f"{large.megabytes:.0f} MB",
+        f"{time:.1f}×",
+        f"{memory:.1f}×",
+    )
+
+
+def growth(inputs: Inputs) -> Rows:
+    """From 10k to 100k ops (goal: at most 12×)"""
+    yield "Command and input", "Time at 100k", "Memory", "Time grew", "Memory grew"
+    scratch = inputs.folder / "growth.rwtrace"
+    shapes = {"many": "many functions", "one": "one function", "deep": "deep nesting"}
+    for kind, shape in shapes.items():
+        costs: dict[str, list[Cost]] = {}
+        for size in SIZES[1:]:
+            file, trace = inputs.file(kind, size), inputs.trace(kind, size)
+            commands = {
+                "opt": (file, *PIPELINE),
+                "record": ("-o", scratch, file, *PIPELINE),
+                "why": (trace,),
+                "steps": (trace,),
+                "show": (trace,),
+                "stats": (trace,),
+                "diff": (trace, trace),
+            }
+            for name, arguments in commands.items():
+                costs.setdefault(name, []).append(ours(name, *arguments))
+        yield from (_grown(f"`{name}`, {shape}", *both) for name, both in costs.items())
+
+
+def sources(inputs: Inputs) -> Rows:
+    """The other sources and lowerings, and ten times as much of each (goal: at most 12×)"""
+    yield "Command and input", "Time", "Memory", "Time grew", "Memory grew"
+    record = ("record", "-o", inputs.folder / "sources.rwtrace")
+    cases = [
+        ("`record`, {:,} SPIR-V kernel pairs", record, "spirv", 50, ".mlir", ()),
+        ("`record`, FIR of {:,} procedures", record, "fir", 20, ".fir", ()),
+        ("`record`, {:,} LLVM IR functions", record, "llvm_ir", 500, ".ll", ()),
+        ("`steps`, action log of {:,} ops", ("steps",), "action_log", 5_000, ".log", ()),
+        ("`steps`, {:,} debug logs", ("steps",), "debug_log", 200, ".log", ()),
+        ("`why` with advice, {:,} ops", ("why",), "failing", 2_000, ".mlir", PIPELINE),
+        ("`reduce`, {:,} ops", ("reduce",), "failing", 2_000, ".mlir", PIPELINE),
+    ]
+    for what, command, kind, size, suffix, passes in cases:
+        status = (1,) if command[0] == "why" else (0,)
+        files = (inputs.file(kind, each, suffix) for each in (size, size * 10))
+        yield _grown(
+            what.format(size * 10), *(ours(*command, f, *passes, statuses=status) for f in files)
+        )
+    tool = (*record, "--", MLIR_OPT)
+    recorded = (ours(*tool, inputs.file("many", size), *PIPELINE) for size in SIZES[1:])
+    yield _grown(f"`record -- mlir-opt`, {SIZES[-1]:,} ops", *recorded)
+
+
+def million(inputs: Inputs) -> Rows:
+    """A million ops"""
+    yield "Command", "Time", "Memory"
+    file, trace = inputs.file("many", 1_000_000), inputs.folder / "million.rwtrace"
+    for what, taken in [
+        ("`record`", ours("record", "-o", trace, file, *PIPELINE)),
+        (f"`show` on its trace of {trace.stat().st_size >> 20} MB", ours("show", trace)),
+    ]:
+        yield what, f"{taken.seconds:.0f} s", f"{taken.megabytes:.0f} MB"
+
+
+SUITES = {each.__name__: each for each in (goals, phases, keys, growth, sources, million)}
