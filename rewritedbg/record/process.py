@@ -28,6 +28,7 @@ _MAX_FRAMES = 24
 _SOURCE_SUFFIX = re.compile(r"\.(mlir|fir|hlfir|f|for|f\d\d|cuf)$", re.IGNORECASE)
 _OUTPUT_FLAG = re.compile(r"--?(o|output|log-actions-to|mlir-pass-pipeline-crash-reproducer)")
 _LAST_WORDS = re.compile(r"^(?:LLVM ERROR: |.*Assertion .* failed|UNREACHABLE executed).*", re.M)
+_NOT_THE_TOOL = re.compile(r"^llvm::sys::|SignalHandler|rewritedbg::|^__wrap_")
 _FRAME = re.compile(r"^ *#?\d+ .*0x[0-9a-f]{8,}.*", re.M)
 
 
@@ -62,7 +63,7 @@ class Ended:
         said = _LAST_WORDS.findall(self.stderr) or ([] if frames else [self.last_lines(1)])
         named = (re.match(r" *#\d+ 0x\w+ (?!\()(.*?)(?: \(/[^ ]*\+0x\w+\))?$", f) for f in frames)
         calls = [found[1] for found in named if found]
-        own = [each for each in calls if not re.match(r"llvm::sys::|.*SignalHandler", each)]
+        own = [each for each in dict.fromkeys(calls) if not _NOT_THE_TOOL.search(each)]
         return ev.Crash(": ".join(filter(None, [how, *said[-1:]])), tuple(own[:_MAX_FRAMES]))
 
 

@@ -71,10 +71,13 @@ HOOK(LogicalResult, fold,
      OpBuilder *builder, Operation *op, SmallVectorImpl<Value> &values,
      SmallVectorImpl<Operation *> *constants) {
   Conversion *run = conversion();
-  if (!run || run->deaf || !constants || run->legalizer.inBody())
-    return original(builder, op, values, constants);
+  auto asItIs = [&] { return original(builder, op, values, constants); };
+  if (!run || run->deaf || !constants || run->legalizer.inBody() || run->legalizer.inFolder())
+    return asItIs();
   bool isShown = run->reach(op, Legalizer::Fold);
-  LogicalResult result = unheard([&] { return original(builder, op, values, constants); });
+  if (isShown)
+    run->legalizer.beginFolder();
+  LogicalResult result = isShown ? asItIs() : unheard(asItIs);
   if (succeeded(result))
     run->tried(op, true, isShown);
   if (isShown)

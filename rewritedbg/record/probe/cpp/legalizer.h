@@ -22,7 +22,7 @@ public:
   void beginList(ArrayRef<Operation *> ops, bool deep) {
     push(Frame::List, nullptr);
     for (Operation *op : ops)
-      deep ? enqueueAll(op) : queue.push_back(&mirror.node(op));
+      deep ? enqueueAll(mirror.node(op)) : queue.push_back(&mirror.node(op));
   }
 
   void endList(bool reachedTheEnd) {
@@ -48,22 +48,30 @@ public:
 
   bool isIllegal() const { return frames.back().illegal; }
 
+  /// A fold gets its step only once it does something, or where something had to be done.
+  void beginFolder() { frames.back().inFolder = true; }
+  bool inFolder() const { return !frames.empty() && frames.back().inFolder; }
+
   void notFolded() {
-    if (frames.back().noteworthy)
+    if (frames.back().kind == Frame::Folding) {
+      rewrites.refreshFrom(frames.back().firstEntry, frames.back().firstMade);
+      steps.end("unchanged");
+      pop();
+    } else if (frames.back().inFolder = false; frames.back().noteworthy) {
       steps.single("fold", frames.back().node->id, "unchanged");
+    }
   }
 
   /// With no `values` the op was folded in place, and the driver takes it again.
   void folded(ValueRange values, ArrayRef<Operation *> constants) {
+    beginFold();
     Node &node = *frames.back().node;
-    steps.begin("fold", node.id);
-    push(Frame::Folding, &node);
+    frames.back().inFolder = false;
     rewrites.note(Rewrites::Entry::Touched, node.op);
-    mirror.refresh(node);
+    rewrites.refreshFrom(frames.back().firstEntry, frames.back().firstMade);
+    rewrites.refreshUsersFrom(frames.back().firstMade);
     for (Operation *constant : constants)
-      if (Node *placed = mirror.place(constant))
-        queue.push_back(placed);
-    mirror.finish();
+      queue.push_back(&mirror.node(constant));
     frames.back().inPlace = values.empty();
     frames.back().firstMade = mirror.made.size();
     values.empty() ? queue.push_back(&node) : rewrites.replace(node.op, values);
@@ -95,6 +103,7 @@ public:
     Node &root = *attempt.node;
     Id shape = root.shape;
     rewrites.refreshFrom(attempt.firstEntry, attempt.firstMade);
+    rewrites.refreshUsersFrom(attempt.firstMade);
     if (root.op && root.shape != shape)
       rewrites.note(Rewrites::Entry::Modified, root.op);
     if (!matched)
@@ -135,8 +144,10 @@ public:
 
   /// The IR is about to be edited. False if that is no part of legalizing an op.
   bool explainsEdit() {
+    if (inFolder())
+      beginFold();
     Frame &top = frames.back();
-    if (top.kind == Frame::Attempt)
+    if (top.kind == Frame::Attempt || top.inFolder)
       return true;
     if (top.kind == Frame::Folding && (top.rollingBack || isBeingReplaced(top)))
       return true;
@@ -162,7 +173,7 @@ private:
     int tried = 0;
     bool illegal = false, noteworthy = false, legalized = false;
     /// For a fold or a pattern. `stuck` is its product that could not be legalized.
-    bool inPlace = false, inBody = false, rollingBack = false;
+    bool inPlace = false, inFolder = false, inBody = false, rollingBack = false;
     std::optional<OperationName> stuck = {};
     std::string reason = {};
   };
@@ -177,16 +188,17 @@ private:
     frames.pop_back();
   }
 
-  void enqueueAll(Operation *root) {
-    root->walk<WalkOrder::PreOrder, ForwardDominanceIterator<>>([&](Operation *op) {
-      // Most ops come right after the one before them, which saves a look-up.
-      Node *next = queue.empty() ? nullptr : queue.back()->next;
-      Node *node = next && next->op == op ? next : mirror.find(op);
-      if (!node || !node->written)
-        return WalkResult::skip();
-      queue.push_back(node);
-      return rules.coversContents(op) ? WalkResult::skip() : WalkResult::advance();
-    });
+  /// In the driver's order: blocks depth first from the entry, and an op before what it holds.
+  void enqueueAll(Node &node) {
+    queue.push_back(&node);
+    if (!node.regions || rules.coversContents(node.op))
+      return;
+    for (Region &region : node.op->getRegions())
+      for (Block &block : ForwardDominanceIterator<>::makeIterable(region))
+        if (Node *inner = mirror.find(&block))
+          while ((inner = inner->next) && inner->written && !inner->isLabel)
+            if (inner->op)
+              enqueueAll(*inner);
   }
 
   bool awaits(Node &node) const {
@@ -234,6 +246,15 @@ private:
     frames.back().name = node.op->getName();
     frames.back().illegal = illegal;
     frames.back().noteworthy = illegal || rules.hasPatterns(node.op->getName());
+  }
+
+  void beginFold() {
+    if (frames.back().kind == Frame::Verdict) {
+      frames.back().inFolder = false;
+      steps.begin("fold", frames.back().node->id);
+      push(Frame::Folding, frames.back().node);
+      frames.back().inFolder = true;
+    }
   }
 
   void beginRollback() {

@@ -1,6 +1,7 @@
 // The IR as the trace has it so far. Compares that with the real IR, and writes what differs.
 #pragma once
 
+#include "address_map.h"
 #include "layout.h"
 #include "tables.h"
 
@@ -47,17 +48,13 @@ public:
   }
 
   void forget(Operation *op) {
-    if (auto found = ops.find(op); found != ops.end()) {
-      found->second->op = nullptr;
-      ops.erase(found);
-    }
+    if (find(op))
+      std::exchange(ops[op], nullptr)->op = nullptr;
   }
 
   void forget(Block *block) {
-    if (Label *label = find(block)) {
-      label->block = nullptr;
-      labels.erase(block);
-    }
+    if (find(block))
+      std::exchange(labels[block], nullptr)->block = nullptr;
   }
 
   /// Lets a node stand for another op, which has just taken the place of its own.
@@ -68,8 +65,8 @@ public:
   }
 
   void clear() {
-    ops = decltype(ops)();
-    labels = decltype(labels)();
+    ops.clear();
+    labels.clear();
     memory.Reset();
     labelMemory.clear();
     made.clear();
@@ -207,7 +204,7 @@ public:
 
 private:
   bool isLeftOut(Operation *op) {
-    if (onlyFunction.empty() || !op->getNumRegions() || op->hasTrait<OpTrait::SymbolTable>())
+    if (onlyFunction.empty() || !op->getNumRegions() || SymbolTable::getNearestSymbolTable(op) == op)
       return false;
     auto name = op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
     if (name && functions.insert(name).second)
@@ -224,14 +221,37 @@ private:
     return isLeftOut(op) && !has(op) ? nullptr : &node(op);
   }
 
+  /// Comparing waits for memory most of the time, so this fetches the ops that come next.
+  struct Lookahead {
+    explicit Lookahead(Node &anchor) : at(anchor.next) {
+      for (int count = 0; count < 6; ++count)
+        advance();
+    }
+
+    void advance() {
+      for (bool isLabel = true; isLabel && at && at->written; at = at->next) {
+        isLabel = at->isLabel;
+        char *memory = isLabel ? (char *)at->block : (char *)at->op;
+        for (int offset : {-16, 48, 112, 176}) // Results come before an op, operands after it.
+          __builtin_prefetch(memory + offset);
+        __builtin_prefetch(at->next ? at->next->next : nullptr);
+      }
+    }
+
+    Node *at;
+  };
+
   void syncRegions(Node &parent) {
     for (auto [index, region] : llvm::enumerate(parent.op->getRegions())) {
       Node *anchor = &parent.regions[index], *last = anchor;
+      Lookahead lookahead(*anchor);
       for (Block &block : region) {
         last = &syncNode(node(&block), *last, region);
-        for (Operation &op : block)
+        for (Operation &op : block) {
+          lookahead.advance();
           if (Node *node = expected(&op, *last))
             last = &syncNode(*node, *last, region);
+        }
       }
       for (last = last->next; last != anchor; last = last->next)
         markStray(*last);
@@ -403,8 +423,8 @@ private:
 
   Spool &out;
   Tables &tables;
-  DenseMap<Operation *, Node *> ops;
-  DenseMap<Block *, Label *> labels;
+  AddressMap<Operation, Node> ops;
+  AddressMap<Block, Label> labels;
   llvm::BumpPtrAllocator memory;
   std::deque<Label> labelMemory;
   SmallVector<Node *> owed, strays, doubtful;

@@ -27,7 +27,7 @@ private:
   explicit Names(Mirror &mirror) : mirror(mirror) {}
 
   void collect(Operation *parent, Uses &outer) {
-    Uses own, &uses = parent->hasTrait<OpTrait::IsIsolatedFromAbove>() ? own : outer;
+    Uses own, &uses = parent->hasAttr(SymbolTable::getSymbolAttrName()) ? own : outer;
     SmallVector<Operation *> inner;
     for (Region &region : parent->getRegions())
       for (Block &block : region) {

@@ -203,6 +203,16 @@ public:
     mirror.finish();
   }
 
+  /// A pattern or a folder may point uses at its new values without the rewriter.
+  void refreshUsersFrom(size_t firstMade) {
+    for (size_t index = firstMade; index < mirror.made.size(); ++index)
+      if (Operation *op = mirror.made[index]->op)
+        for (Operation *user : op->getUsers())
+          if (Node *node = mirror.find(user); node && node->id < mirror.made[firstMade]->id)
+            refresh(*node);
+    mirror.finish();
+  }
+
   void unmarkFrom(size_t firstEntry) {
     for (auto [kind, node] : llvm::drop_begin(journal, firstEntry))
       if (kind == Entry::Replaced || kind == Entry::Covered)

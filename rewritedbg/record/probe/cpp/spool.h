@@ -64,10 +64,19 @@ public:
   /// One event, with its fields in the order of trace/events.py.
   template <size_t N, typename... Fields>
   void event(const char (&tag)[N], const Fields &...fields) {
-    put('[');
-    field(tag);
-    ((put(','), field(fields)), ...);
-    put("]\n", 2);
+    auto spell = [&](char *to) {
+      *to = '[';
+      to = put(to + 1, tag);
+      ((*to = ',', to = put(to + 1, fields)), ...);
+      return put(to, Json{"]\n"});
+    };
+    size_t most = (bound(tag) + ... + bound(fields)) + 2;
+    if (LLVM_LIKELY(most <= size_t(std::end(shared->buffer) - at))) {
+      at = spell(at);
+    } else {
+      std::string line(most, ' ');
+      putInPieces({line.data(), size_t(spell(line.data()) - line.data())});
+    }
     uint64_t flushed = shared->flushed.load(std::memory_order_relaxed);
     shared->written.store(flushed + (at - shared->buffer), std::memory_order_release);
   }
@@ -81,8 +90,6 @@ public:
   }
 
 private:
-  size_t room() const { return std::end(shared->buffer) - at; }
-
   void flush() {
     ssize_t size = at - shared->buffer;
     errno = ENOSPC; // A short write sets no error of its own.
@@ -93,42 +100,43 @@ private:
     at = shared->buffer;
   }
 
-  void put(char character) { put(&character, 1); }
-
-  LLVM_ATTRIBUTE_ALWAYS_INLINE void put(const char *text, size_t size) {
-    if (LLVM_UNLIKELY(size > room()))
-      return putInPieces({text, size});
-    at = std::copy_n(text, size, at);
-  }
-
-  LLVM_ATTRIBUTE_NOINLINE void putInPieces(llvm::StringRef text) {
+  void putInPieces(llvm::StringRef text) {
     for (; !text.empty(); text = text.substr(sizeof shared->buffer)) {
       flush();
       at = llvm::copy(text.take_front(sizeof shared->buffer), at);
     }
   }
 
-  void field(Id number) {
-    if (LLVM_UNLIKELY(room() < 10))
-      flush();
-    at = std::to_chars(at, at + 10, number).ptr;
-  }
+  // For each kind of field, how to write it, and the most that it takes with its comma.
 
-  void field(bool flag) { field(Json{flag ? "true" : "false"}); }
-  void field(Json json) { put(json.text.data(), json.text.size()); }
+  static size_t bound(Id) { return 11; }
+  static char *put(char *to, Id number) { return std::to_chars(to, to + 10, number).ptr; }
+
+  static size_t bound(bool) { return 6; }
+  static char *put(char *to, bool flag) { return put(to, Json{flag ? "true" : "false"}); }
+
+  static size_t bound(Json json) { return json.text.size() + 1; }
+  static char *put(char *to, Json json) { return llvm::copy(json.text, to); }
 
   /// A word of the vocabulary, which needs no escaping.
-  LLVM_ATTRIBUTE_ALWAYS_INLINE void field(const char *word) {
-    put('"');
-    put(word, strlen(word));
-    put('"');
+  static size_t bound(const char *word) { return strlen(word) + 3; }
+  static char *put(char *to, const char *word) {
+    return put(put(put(to, Json{"\""}), Json{word}), Json{"\""});
   }
 
   template <typename Item>
-  void field(const llvm::SmallVectorImpl<Item> &items) {
-    put('[');
-    llvm::interleave(items, [&](const Item &item) { field(item); }, [&] { put(','); });
-    put(']');
+  static size_t bound(const llvm::SmallVectorImpl<Item> &items) {
+    size_t most = 3;
+    for (const Item &item : items)
+      most += bound(item);
+    return most;
+  }
+
+  template <typename Item>
+  static char *put(char *to, const llvm::SmallVectorImpl<Item> &items) {
+    *to++ = '[';
+    llvm::interleave(items, [&](const Item &item) { to = put(to, item); }, [&] { *to++ = ','; });
+    return put(to, Json{"]"});
   }
 
   int events = -1, sightings = -1;

@@ -50,7 +50,7 @@ public:
     return number;
   }
 
-  /// The text of a type or an attribute. Unless `isFinal`, a recursive type may be half made.
+  /// The text of a type or an attribute. Unless `isFinal`, a recursive struct may lack its body.
   template <typename Subject>
   Id printed(Subject subject, bool isFinal = true) {
     if (!subject)
@@ -60,10 +60,7 @@ public:
     std::string spelling;
     llvm::raw_string_ostream stream(spelling);
     subject.print(stream, printer(subject.getContext()));
-    auto canChange = [](Type type) {
-      return type.hasTrait<TypeTrait::IsMutable>() ? WalkResult::interrupt() : WalkResult::advance();
-    };
-    if (!isFinal && subject.walk(canChange).wasInterrupted())
+    if (!isFinal && StringRef(spelling).contains("opaque"))
       return text(spelling);
     return byAddress[subject.getAsOpaquePointer()] = text(spelling);
   }
