@@ -1,5 +1,7 @@
 """Which of LLVM's passes get rid of which ops and types. These are guesses for a rerun to check."""
 
+import re
+
 _BUFFERIZE = "one-shot-bufferize=bufferize-function-boundaries"
 
 # Each pass with the ops, whole dialects and kinds of type that it removes. Earlier ones are tried
@@ -58,4 +60,4 @@ def passes_for(subject: str) -> list[str]:
 
 def ends_in_llvm(name: str) -> bool:
     """Whether a pass makes LLVM ops, and so nothing that another pass must lower."""
-    return name.endswith("-to-llvm")
+    return re.search(r"-to-(llvm|nvvm|rocdl)", name) is not None

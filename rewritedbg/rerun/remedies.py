@@ -27,7 +27,8 @@ def remedies(finding: Finding, passes: PassList, ran: Sequence[str]) -> Iterator
         yield from _agree(passes, finding.passes)
     elif cause.what in ("no-pass", "no-pattern", "declined", "accepted", "type"):
         # A dialect is known by its first op, for which there may be a pass of its own.
-        subjects = finding.ops[:1] if cause.what == "no-pass" else [cause.subject, *finding.ops[:1]]
+        is_dialect = cause.what != "type" and "." not in cause.subject
+        subjects = finding.ops[:1] if is_dialect else [cause.subject, *finding.ops[:1]]
         for name in dict.fromkeys(each for subject in subjects for each in passes_for(subject)):
             yield from _run(passes, name, finding, ran)
         if cause.what != "no-pass":
@@ -70,6 +71,8 @@ def _run(passes: PassList, new: str, finding: Finding, ran: Sequence[str]) -> It
     at_fault = [] if is_untouched else finding.passes[:1]
     if name in at_fault:
         return
+    if ends_in_llvm(name) and not any(map(ends_in_llvm, at_fault or ran)):
+        return  # That would be clean, but the user wants SPIR-V, EmitC or a dialect of their own.
     if own := passes.positions(name):
         for other in at_fault:
             if (theirs := passes.positions(other)) and theirs[0] < own[0]:

@@ -69,6 +69,14 @@ def test_a_pass_that_the_engine_lacks_is_tried_with_the_real_tool(advice, subvie
     assert "--expand-strided-metadata" in found["command"]
 
 
+def test_a_pipeline_for_another_target_is_not_advised_to_lower_to_llvm(advice, tmp_path):
+    path = tmp_path / "aligned.mlir"
+    path.write_text(
+        "func.func @f() {\n memref.alloca() {alignment = 8} : memref<2xi32>\n return\n}"
+    )
+    assert advice("--", llvm_tool("mlir-opt"), path, "--convert-memref-to-emitc") is None
+
+
 def test_a_saved_trace_gets_only_a_hint(cli, advice, tmp_path):
     cli("record", "-o", tmp_path / "run.rwtrace", LOOP)
     found = advice(tmp_path / "run.rwtrace")

@@ -59,7 +59,7 @@ class Blockage:
 
     @property
     def kind(self) -> Kind:
-        if self._chain or any(each.outcome == "rolled-back" for each in self._last.attempts):
+        if self._chain or any(map(_was_rolled_back, self._last.attempts)):
             return "illegal-result"
         if self._type:
             return "unconvertible-type"
@@ -72,8 +72,10 @@ class Blockage:
             return Cause("type", self._type[1].family)
         if not attempts:
             return Cause("no-pattern", name)
-        reasons = (f"{each.detail}: {gist(_reason(each) or '')}" for each in attempts)
-        return Cause("declined", name, "; ".join(reasons))
+        reasons = sorted({gist(_reason(each) or "") for each in attempts})
+        # Ops of one dialect that are declined for one stated reason have one cause.
+        subject = dialect_of(name) if all(reasons) and not self._chain else name
+        return Cause("declined", subject, "; ".join(reasons))
 
     def explain(self, with_rule: bool = True) -> Explanation:
         """`with_rule` also says why the first op may not stay as it is."""
@@ -97,7 +99,7 @@ class Blockage:
         if origin := facts.origin(first.op, first):
             sentences.append(origin.text)
             evidence.append(origin)
-            passes.append(pass_name(facts.step(facts.trace.birth(first.op))))
+            passes.append(pass_name(facts.step(facts.birth(first.op))))
         root = self._type[0] if self._type else last.telling[0] if last.telling else last.step
         return Explanation(self.cause, sentences, evidence, root.number, passes)
 
@@ -178,7 +180,7 @@ class Blockage:
 
     def _ending(self, attempt: Step) -> str:
         reason = _reason(attempt)
-        if attempt.outcome == "rolled-back":
+        if _was_rolled_back(attempt):
             return "applied, and was rolled back" + (f': "{brief(reason)}"' if reason else "")
         if reason:
             return f'declined: "{brief(reason)}"'
@@ -256,6 +258,13 @@ def _reason(attempt: Step) -> str | None:
     errors = (each.message for each in attempt.events(ev.Diagnostic) if each.severity == "error")
     own = (each for each in errors if not each.startswith("failed to legalize"))
     return attempt.reason or next(own, None)
+
+
+def _was_rolled_back(attempt: Step) -> bool:
+    """In a failed turn with no outcomes, steps inside an attempt show that it had applied."""
+    if attempt.outcome == "unknown":
+        return next(attempt.children(), None) is not None
+    return attempt.outcome == "rolled-back"
 
 
 def _is_users(pattern: ev.Pattern) -> bool:

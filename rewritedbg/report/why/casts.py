@@ -23,7 +23,7 @@ class Casts:
 
     def first_form(self, cast: int) -> int:
         """The driver's cast that a materialization built this one for; else the cast itself."""
-        made_in = self._facts.step_events[self._trace.birth(cast)]
+        made_in = self._facts.step_events[self._facts.birth(cast)]
         return made_in.op if made_in.kind == "cast" and made_in.op else cast
 
     def original(self, cast: int) -> int:
@@ -33,14 +33,14 @@ class Casts:
 
     def kind(self, cast: int) -> str:
         """`source` leads back to an old type, `target` on to a new one; else `input`."""
-        event, born = self._events.get(self.first_form(cast)), self._trace.birth(cast)
+        event, born = self._events.get(self.first_form(cast)), self._facts.birth(cast)
         if event and event.kind in ("source", "target"):
             return event.kind
         if not born:
             return "input"
         # What a source cast takes is as new as the cast itself.
         run, inputs = self._trace.conversion_at(born), Snapshot(self._trace, born).operands(cast)
-        is_new = all(run and self._trace.birth(self._trace.owner(v)) >= run.first for v in inputs)
+        is_new = all(run and self._facts.birth(self._trace.owner(v)) >= run.first for v in inputs)
         return "source" if is_new else "target"
 
     def types(self, cast: int, at: Snapshot) -> tuple[str, str]:

@@ -116,9 +116,7 @@ def _other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
         what = "the IR does not verify" if error.op else "the run failed"
         sentences = [f"{what} after {pass_label(last)} had succeeded: {said}"]
     else:
-        sentences = [
-            f"{pass_label(last)} failed with an error that is not the conversion driver's: {said}"
-        ]
+        sentences = [f"{pass_label(last)} failed: {said}"]
     explanation = _from_error(facts, step, error, sentences)
     if error.op and (left := _left_behind(facts, error.op)):
         sentences += ["the op around it was converted, and it was not", *left.sentences]
@@ -134,7 +132,7 @@ def _other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
 def _left_behind(facts: Facts, op: int) -> Explanation | None:
     """Why an op was not converted, if it now stands in an op that is newer than itself."""
     trace, parent = facts.trace, facts.end.parent(op)
-    if not parent or trace.birth(parent) <= trace.birth(op):
+    if not parent or facts.birth(parent) <= facts.birth(op):
         return None
     if dialect_of(trace.op_name(parent)) == dialect_of(trace.op_name(op)):
         return None
@@ -147,12 +145,18 @@ def _left_behind(facts: Facts, op: int) -> Explanation | None:
 def _last_change(facts: Facts, op: int) -> Evidence | None:
     """The rewrite that made an op or last changed it, which is likely what made it invalid."""
     trace, name = facts.trace, facts.trace.op_name(op)
-    moments = [(trace.birth(op), "built")]
+    moments = [(facts.birth(op), "built")]
     moments += ((trace.step_at(each), "changed") for each in trace.changes.get(op, ()))
     for number, did in reversed(moments):
         if number not in trace.undone and (rewrite := facts.rewrite_around(number)):
             text = f"{actor(rewrite)} of {pass_label(rewrite)} {did} that {name}"
             return Evidence(f"{text} while rewriting {rewrite.op_name}", rewrite.number)
+    newest = max(facts.end.walk(op), key=facts.birth)
+    if facts.birth(newest) > facts.birth(op) and (
+        rewrite := facts.rewrite_around(facts.birth(newest))
+    ):
+        text = f"{actor(rewrite)} of {pass_label(rewrite)} rewrote {rewrite.op_name} inside that"
+        return Evidence(f"{text} {name}, and left {trace.op_name(newest)} there", rewrite.number)
     return facts.origin(op)
 
 

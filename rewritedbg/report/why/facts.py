@@ -173,6 +173,11 @@ class Facts:
             if self.is_listed(verdict) and not self.step(verdict).legalized
         }
 
+    def birth(self, node: int) -> int:
+        """The step that made an op or a block; 0 if it came with the input."""
+        born = self.trace.birth(node)
+        return born if born > self.span.start else 0
+
     def entries(self, op: int, at: Snapshot | None = None) -> dict[str, str]:
         """An op's properties and attributes."""
         state = (at or self.end).op(op)
@@ -209,7 +214,7 @@ class Facts:
 
     def origin(self, op: int, asker: Step | None = None) -> Evidence | None:
         """Which pass made an op, unless it came with the input or `asker`'s own pass made it."""
-        born = self.trace.birth(op)
+        born = self.birth(op)
         if not born or not self.end.root:
             return None
         step, rewrite = self.step(born), self.rewrite_around(born)

@@ -21,7 +21,7 @@ class Cause(Struct, frozen=True):
 
     what: Literal[
         "no-pattern",  # The subject is an op, for which a pass has no pattern.
-        "declined",  # ... an op, whose patterns declined.
+        "declined",  # ... an op or a dialect, whose patterns declined.
         "type",  # ... a kind of type, such as `tensor`, that does not convert.
         "accepted",  # ... an op that a pass's target called legal.
         "unreplaced",  # ... an op whose pattern reported success and left it.

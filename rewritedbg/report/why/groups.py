@@ -58,26 +58,24 @@ class Groups:
             return None
         return self.join(group.explanation.cause, op)
 
-    def merge_callers(self) -> None:
-        """A call that is stuck with the function that it names is no finding of its own."""
-        facts = self._facts
+    def merge_symbol_users(self) -> None:
+        """Ops that are stuck with the symbol that they name are no finding of their own."""
         if len(self._by_cause) < 2:
             return
-        holders = [op for op in self.by_op if facts.end.op(op).regions]
-        symbols = {facts.entries(op).get("sym_name", "").strip('"'): op for op in holders}
+        entries = {op: self._facts.entries(op) for op in self.by_op}
+        symbols = {
+            "@" + own["sym_name"].strip('"'): op for op, own in entries.items() if "sym_name" in own
+        }
         for cause, group in list(self._by_cause.items()):
             members = [group.op, *group.others]
-            callees = (symbols.get(facts.entries(op).get("callee", "@?")[1:]) for op in members)
-            leaders = []
-            for callee in callees:
-                if callee is None or self.by_op[callee] is group:
-                    break
-                leaders.append(self.by_op[callee])
-            else:
+            named = [
+                next(filter(None, map(symbols.get, entries[op].values())), 0) for op in members
+            ]
+            if all(symbol and self.by_op[symbol] is not group for symbol in named):
                 del self._by_cause[cause]
-                for op, leader in zip(members, leaders, strict=True):
-                    self.by_op[op] = leader
-                    leader.others.append(op)
+                for op, symbol in zip(members, named, strict=True):
+                    self.by_op[op] = self.by_op[symbol]
+                    self.by_op[op].others.append(op)
 
     def findings(self) -> list[Finding]:
         return [self._finding(group) for group in self._by_cause.values()]

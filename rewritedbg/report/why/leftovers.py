@@ -67,11 +67,11 @@ class _Leftovers:
         return found
 
     def _was_reconciled(self, op: int) -> bool:
-        return self._last_reconciled.get(op, -1) >= self._trace.birth(op)
+        return self._last_reconciled.get(op, -1) >= self._facts.birth(op)
 
     def _untouched(self, op: int) -> tuple[Cause, Explanation | None]:
         """Why no pass converted an op, in words only if that cause has no group yet."""
-        epoch = bisect_right(self._facts.passes, self._trace.birth(op))
+        epoch = bisect_right(self._facts.passes, self._facts.birth(op))
         key = (self._facts.survivors[op], epoch)
         if key in self._causes:
             return self._causes[key], None
@@ -165,11 +165,11 @@ class _Leftovers:
             known += [each for each in explanation.passes if each not in known]
             return group
         explanation.evidence.append(self._history(path))
-        explanation.step = explanation.step or self._trace.birth(path.casts[-1])
+        explanation.step = explanation.step or self._facts.birth(path.casts[-1])
         return self._groups.add("leftover-cast", path.casts[-1], explanation)
 
     def _too_early(self, path: _Path) -> Explanation:
-        latest = max(map(self._trace.birth, path.casts))
+        latest = max(map(self._facts.birth, path.casts))
         maker = self._facts.step(latest or self._reconciles[-1])
         text = (
             f"the casts {self._route(path)} undo each other, but {RECONCILE} ran before "
@@ -183,7 +183,7 @@ class _Leftovers:
         first, last = path.casts[0], path.casts[-1]
         (start, old), (old_too, end) = (self._casts.types(c, self._end) for c in (first, last))
         stays = f"{RECONCILE} only cancels casts that lead back to the type they began with"
-        births = [self._trace.birth(each) for each in (first, last)]
+        births = [self._facts.birth(each) for each in (first, last)]
         if first == last or not all(births):
             lone = first if first == last or not births[0] else last
             return self._lone(path, lone, stays)
@@ -201,7 +201,7 @@ class _Leftovers:
         return Explanation(Cause("disagreement", subject), sentences, [], 0, passes)
 
     def _lone(self, path: _Path, cast: int, stays: str) -> Explanation:
-        born, (source, result) = self._trace.birth(cast), self._casts.types(cast, self._end)
+        born, (source, result) = self._facts.birth(cast), self._casts.types(cast, self._end)
         maker = self._facts.step(born) if born else None
         made = f"was made by {pass_label(maker)}" if maker else "was already in the input"
         inputs = self._end.operands(path.casts[0])
@@ -223,7 +223,7 @@ class _Leftovers:
         facts, end = self._facts, self._facts.last
         lines = []
         for cast in path.casts:
-            born = self._trace.birth(self._casts.first_form(cast))
+            born = self._facts.birth(self._casts.first_form(cast))
             made = "it came with the input"
             if born:
                 made = f"made by {pass_label(facts.step(born))} as a {self._casts.kind(cast)} cast"
@@ -272,5 +272,5 @@ class _Leftovers:
                 yield from self._in_llvm_modules(op)
             else:
                 own += at.walk(op)
-        if any(names[op].startswith("llvm.") and self._trace.birth(op) for op in own):
+        if any(names[op].startswith("llvm.") and self._facts.birth(op) for op in own):
             yield from own

@@ -35,7 +35,7 @@ class _LiveCast:
         lack = step.reason if step.kind == "cast" else None
         lack = lack or f"no {kind} materialization of the type converter builds one"
         explanation.sentences.insert(1, f"a cast would have to bridge the two, but {lack}")
-        born = self._trace.birth(cast)
+        born = self._facts.birth(cast)
         users = (facts.shown(each, step.number) for each in self._users)
         story = [
             Evidence(f"made as a {kind} materialization", born or None),
@@ -74,7 +74,7 @@ class _LiveCast:
         while self._casts.is_cast(owner := self._trace.owner(value)) and self._at.operands(owner):
             if (value := self._at.operands(owner)[0]) in self._inputs:
                 break
-        asker = facts.rewrite_around(self._trace.birth(self._cast))
+        asker = facts.rewrite_around(self._facts.birth(self._cast))
         who = f"{actor(asker)} on {facts.placed(asker.op)}" if asker else "a pattern"
         wish = f"{who} needs its operand converted to {self._to}"
         culprit = self._casts.supplier(value, self._at)
@@ -96,7 +96,7 @@ class _LiveCast:
             owner = trace.owner(original)
             numbers += (number for number, each in trace.all(ev.Signature) if each.old == owner)
         else:
-            numbers = [trace.birth(trace.owner(each)) for each in self._inputs]
+            numbers = [self._facts.birth(trace.owner(each)) for each in self._inputs]
         standing = (each for each in numbers if trace.stands(each, self._step.number))
         return next(filter(None, map(self._facts.rewrite_around, standing)), None)
 
@@ -105,7 +105,7 @@ class _LiveCast:
         facts, name = self._facts, self._trace.op_name(op)
         span = range(self._first_step, self._step.number + 1)
         verdicts = [each for each in facts.steps_on(op, "verdict") if each.number in span]
-        made = facts.rewrite_around(born) if (born := self._trace.birth(op)) in span else None
+        made = facts.rewrite_around(born) if (born := self._facts.birth(op)) in span else None
         changed = [each for each in facts.steps_on(op, "pattern") if each.number in span]
         changed = [each for each in changed if each.outcome == "applied"]
         if changed and (unreplaced := explain_unreplaced(facts, changed[0])):

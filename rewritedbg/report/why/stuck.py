@@ -24,7 +24,7 @@ def group_stuck_ops(facts: Facts, groups: Groups) -> None:
         elif explanation := _explain(facts, facts.step(facts.trace.parents[attempts[0]]), groups):
             causes[key] = explanation.cause
             groups.add("leftover-op", op, explanation)
-    groups.merge_callers()
+    groups.merge_symbol_users()
 
 
 def _ending(facts: Facts, attempt: int) -> tuple[int, int]:

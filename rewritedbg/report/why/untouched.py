@@ -9,7 +9,7 @@ from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_na
 
 
 def explain_untouched(facts: Facts, op: int) -> Explanation:
-    name, born = facts.trace.op_name(op), facts.trace.birth(op)
+    name, born = facts.trace.op_name(op), facts.birth(op)
     able = [each for each in facts.lowerers if name in each.roots]
     in_time = [each for each in able if each.last >= born]
     verdicts = facts.steps_on(op, "verdict")

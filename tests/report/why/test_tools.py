@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.report.why.asking import ARITH, CF, FUNC, RECONCILE, assert_says, tool_why
+from tests.report.why.asking import ARITH, CF, FUNC, MEMREF, RECONCILE, assert_says, tool_why
 
 SQUARE = """
 func.func @square(%x: f32) -> f32 {
@@ -60,6 +60,7 @@ def test_an_op_that_the_spirv_target_environment_forbids(tmp_path):
 
 def test_each_case_of_a_split_file_is_looked_at(tmp_path):
     cases = [
+        SQUARE,
         SQUARE.replace("arith.mulf %x, %x", "math.sin %x"),
         "func.func @g(%t: tensor<2xi1>) {\n cf.br ^b(%t : tensor<2xi1>)\n^b(%u: tensor<2xi1>):\n"
         " return\n}",
@@ -71,6 +72,33 @@ def test_each_case_of_a_split_file_is_looked_at(tmp_path):
         ("unconvertible-type", "cf.br"),
         ("leftover-op", "math.sin"),
     ]
+    assert "not in the input" not in found[1].summary
+
+
+def test_ops_declined_for_one_reason_are_one_finding(tmp_path):
+    text = """
+    memref.global @table : memref<4xi8, strided<[2]>> = uninitialized
+    func.func @f(%x: f8E5M2) -> f8E5M2 {
+      %t = memref.get_global @table : memref<4xi8, strided<[2]>>
+      %sum = arith.addf %x, %x : f8E5M2
+      %square = arith.mulf %sum, %sum : f8E5M2
+      return %square : f8E5M2
+    }"""
+    found = tool_why(tmp_path, text, ARITH, MEMREF)
+    assert [each.ops for each in found] == [
+        ["arith.addf", "arith.mulf"],
+        ["memref.global", "memref.get_global"],
+    ]
+
+
+def test_an_op_made_invalid_by_a_rewrite_inside_it(tmp_path):
+    text = """
+    func.func @f(%m: memref<4x4xf32>) {
+      linalg.matmul ins(%m, %m : memref<4x4xf32>, memref<4x4xf32>) outs(%m : memref<4x4xf32>)
+      return
+    }"""
+    (finding,) = tool_why(tmp_path, text, ARITH)
+    assert_says(finding, "error", "linalg.matmul", "rewrote arith.addf inside", "llvm.fadd")
 
 
 def test_an_error_of_a_pass_that_converts_nothing(tmp_path):
