@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -18,11 +17,12 @@ from rewritedbg.programs import find_program
 
 SUFFIXES = (".f", ".for", ".ftn", ".fpp", ".f77", ".f90", ".f95", ".f03", ".f08", ".f18")
 
-# Flang cannot be asked for the IR before one pass, so that is picked out of all the dumps.
-_DUMP_ALL = ("--mlir-print-ir-before-all", "--mlir-disable-threading", "--mlir-print-debuginfo")
-_DUMP_HEADING = b"// -----// IR Dump Before "
-_WANTED_PASS = b"(fir-to-llvm-ir)"
-_DIAGNOSTIC = re.compile(rb"error: |LLVM ERROR|PLEASE submit")
+# With that one pass off, what flang saves as the LLVM dialect is the pass's input. It then fails
+# to translate that, which does no harm. Dumping the IR before each pass takes twenty times as long.
+_KEEP_FIR = (
+    *("-S", "-emit-llvm", "-w", "-Xflang", "-save-temps=obj"),
+    *("-mmlir", "--disable-fir-to-llvmir", "-mmlir", "--mlir-print-debuginfo"),
+)
 _LOCATED_FILE = re.compile(r'(?<=loc\()"(?:[^"\\\n]|\\.)*"(?=:\d)')
 _MAX_MESSAGE_LINES = 40
 
@@ -61,45 +61,32 @@ def compile_to_fir(file: str, reader: str = "") -> Compiled:
 def _run_flang(flang: str, path: Path, file: str) -> str:
     """Module files are found here and beside the source, and are written to neither place."""
     with tempfile.TemporaryDirectory(prefix="rewritedbg-") as scratch:
-        command = [
-            *(flang, "-S", "-emit-llvm", "-o", os.devnull, "-w"),
-            *("-module-dir", scratch, "-I", str(path.parent)),
-            *(word for flag in _DUMP_ALL for word in ("-mmlir", flag)),
-            str(path),
+        places = [
+            "-o",
+            str(Path(scratch, "out.ll")),
+            "-module-dir",
+            scratch,
+            "-I",
+            str(path.parent),
         ]
         try:
-            process = subprocess.Popen(
-                command,
+            done = subprocess.run(
+                [flang, *_KEEP_FIR, *places, str(path)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 env={**os.environ, "TMPDIR": scratch},
+                errors="replace",
+                check=False,
             )
         except OSError as error:
             raise UserError(f"cannot run {flang}: {error.strerror}") from None
-        with process:
-            assert process.stdout
-            fir, messages = _sort_output(process.stdout)
-    if fir:  # Even if flang's own lowering then failed: that is what there is to debug.
-        return fir
-    said = messages.replace(str(path), file).rstrip()
-    if process.returncode:
-        raise UserError(f"flang cannot compile {file}:\n{said}")
-    raise UserError(f"{flang} printed no FIR for {file}; is it LLVM's flang?\n{said}".rstrip())
-
-
-def _sort_output(lines: Iterable[bytes]) -> tuple[str, str]:
-    """The wanted dump, and flang's own messages."""
-    fir: list[bytes] = []
-    messages: list[bytes] = []
-    into: list[bytes] | None = messages
-    for line in lines:
-        if line.startswith(_DUMP_HEADING):
-            into = fir if _WANTED_PASS in line else None
-            continue
-        if _DIAGNOSTIC.match(line):
-            into = messages
-        if into is not None:
-            into.append(line)
-    fir_text, said = (b"".join(each) for each in (fir, messages[:_MAX_MESSAGE_LINES]))
-    return fir_text.decode(errors="replace"), said.decode(errors="replace")
+        if saved := next(Path(scratch).glob("*-llvmir.mlir"), None):
+            return saved.read_text(encoding="utf-8", errors="replace")
+    said = done.stdout.replace(str(path), file).splitlines()[:_MAX_MESSAGE_LINES]
+    headline = (
+        f"flang cannot compile {file}:"
+        if done.returncode
+        else f"{flang} made no FIR of {file}; is it LLVM's flang?"
+    )
+    raise UserError("\n".join([headline, *said]))

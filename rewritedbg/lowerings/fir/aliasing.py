@@ -17,6 +17,7 @@ def access_tag(function: Op, accessed: Type) -> ArrayAttr:
     return _tag(name.value, "" if _holds_descriptor(accessed) else "any data access")
 
 
+@cache
 def _holds_descriptor(type: Type) -> bool:
     record = fir.element_of(type)
     return isinstance(record, fir.RecordType) and any(

@@ -25,7 +25,7 @@ POINTER, ALLOCATABLE = 1, 2
 _VERSION = 20240719
 _ALIGNMENT = 8
 _HAS_ADDENDUM = 1
-_ATTRIBUTES = {fir.PointerType: POINTER, fir.HeapType: ALLOCATABLE}
+_ATTRIBUTES: dict[type, int] = {fir.PointerType: POINTER, fir.HeapType: ALLOCATABLE}
 
 
 class Field(IntEnum):
@@ -144,7 +144,7 @@ class NewDescriptor:
         self.set(emit.i32(_VERSION), Field.VERSION)
         self.set(emit.i32(rank), Field.RANK)
         self.set(element.code, Field.TYPE_CODE)
-        self.set(emit.i32(_ATTRIBUTES.get(type(self.box.element), 0)), Field.ATTRIBUTE)  # type: ignore[call-overload]
+        self.set(emit.i32(_ATTRIBUTES.get(type(self.box.element), 0)), Field.ATTRIBUTE)
         self.set(self._extra(element.extra), Field.EXTRA)
         if self.box.has_addendum:
             field = type_descriptor_field(self.box)

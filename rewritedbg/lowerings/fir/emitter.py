@@ -9,7 +9,7 @@ from rewritedbg.conversion import Declined, Pattern, Rewriter
 from rewritedbg.ir import Attribute, Attributes, Block, Op, Type, Value
 from rewritedbg.ir.attributes import IntegerAttr
 from rewritedbg.ir.dialects.llvm.attributes import OVERFLOW
-from rewritedbg.ir.dialects.llvm.types import ArrayType, StructType, member_type
+from rewritedbg.ir.dialects.llvm.types import member_type
 from rewritedbg.ir.graph import NO_ATTRIBUTES
 from rewritedbg.ir.registry import groups
 from rewritedbg.ir.types import I32, I64, IntegerType
@@ -91,18 +91,7 @@ class Emitter:
     # Memory
 
     def gep(self, base: Value, element: Type, indices: Sequence[Value | int]) -> Value:
-        """An index into a struct must be a constant, and goes in as a number."""
-        path, type = list(indices[:1]), element
-        for index in indices[1:]:
-            if isinstance(type, StructType):
-                index = index if isinstance(index, int) else required_integer(index)
-                type = field_type(type, index)
-            elif isinstance(type, ArrayType):
-                type = type.element
-            else:
-                raise Declined(f"the path goes on into '{type}', which has no parts")
-            path.append(index)
-        return build.gep(self.rewriter, base, element, path)
+        return build.gep(self.rewriter, base, element, indices)
 
     def tag(self, accessed: Type) -> dict[str, Attribute]:
         """The property that says what an access to a FIR type may alias, if that is asked for."""

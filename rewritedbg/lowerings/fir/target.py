@@ -21,6 +21,7 @@ FEATURES_OPTION = "target-features"
 
 _SPECIFICATION = "dlti.dl_spec"
 _MODELLED_TRIPLE = re.compile(r"(x86_64|amd64)(-\w*)?-linux(-gnu|-musl)?")
+_DEBUG_INFO = re.compile(r"fused<\[?#(llvm\.)?di_")
 # The real pass lowers or keeps these, by patterns that the engine does not have.
 _OTHER_DIALECTS = ("omp", "acc", "gpu", "vector", "index")
 
@@ -76,4 +77,5 @@ def check_ops(module: Op) -> None:
 
 
 def _has_debug_info(op: Op) -> bool:
-    return op.location.written is not None and op.location.written.body.startswith("fused<")
+    written = op.location.written
+    return written is not None and bool(_DEBUG_INFO.match(written.body))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rewritedbg.ir.attributes import IntegerAttr
+from rewritedbg.ir.attributes import DictAttr
 from rewritedbg.ir.constraints import TypeRule, instance, same_as
 from rewritedbg.ir.definition import OpDefinition
 from rewritedbg.ir.dialects.fir import types as fir
@@ -39,14 +39,13 @@ if TYPE_CHECKING:
     from rewritedbg.ir.syntax.printer import Printer
     from rewritedbg.ir.syntax.reader import Reader
 
-_UI64 = IntegerType(64, "u")
 DECLARED_OPERANDS: dict[str, TypeRule] = {
     "typeparams*": INTEGER,
     "dummy_scope?": fir.DUMMY_SCOPE,
     "storage?": ADDRESS,
 }
 DECLARED_PROPERTIES: dict[str, Property] = {
-    "storage_offset": Integer(_UI64, default=0),
+    "storage_offset": Integer(IntegerType(64, "u"), default=0),
     "uniq_name": Text(),
     "dummy_arg_no": Integer(IntegerType(32, "u"), optional=True),
 }
@@ -65,22 +64,13 @@ _LIMITS = ("max_size", "max_element_size", "min_stride")
 
 
 def _read_limits(reader: Reader, draft: Draft) -> None:
-    def limit() -> None:
-        name = reader.choice(_LIMITS)
-        reader.expect("=")
-        draft.attributes[name] = IntegerAttr(reader.integer(), _UI64)
-
     if reader.accept("constraints"):
-        reader.delimited("{", limit, "}")
+        draft.attributes |= reader.dictionary()
 
 
 def _print_limits(printer: Printer, op: Op) -> None:
-    limits = [
-        f"{name} = {each.value}"
-        for name in _LIMITS
-        if isinstance(each := op.get(name), IntegerAttr)
-    ]
-    printer.word(f"constraints {{{', '.join(limits)}}}" if limits else "")
+    if limits := {name: op.properties[name] for name in _LIMITS if name in op.properties}:
+        printer.word(f"constraints {DictAttr.of(limits)}")
 
 
 def definitions() -> list[OpDefinition]:

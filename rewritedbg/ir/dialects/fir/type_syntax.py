@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from rewritedbg.errors import did_you_mean
 from rewritedbg.ir.dialects.fir import types as fir
@@ -16,13 +18,26 @@ _NUMBER = pattern(r"\d{1,18}")
 _EXTENT = pattern(r"(?:\?|(\d{1,18}))\s*x")
 
 
+class _Known(NamedTuple):
+    """How a record was last spelled. That holds wherever the same ones of its names are open."""
+
+    record: fir.RecordType
+    names: Set[str]
+    open: Set[str]
+
+
 @dataclass
 class _Records:
     """The records of one text. A name means one record throughout it."""
 
     defined_at: dict[str, int] = field(default_factory=dict)
-    open: set[str] = field(default_factory=set)
-    """Those whose members are being read."""
+    open: dict[str, set[str]] = field(default_factory=dict)
+    """Those whose members are being read, outermost first, with the names met in them so far."""
+    known: dict[str, _Known] = field(default_factory=dict)
+
+    def meet(self, names: Set[str]) -> None:
+        if self.open:
+            next(reversed(self.open.values())).update(names)
 
 
 def read_type(mnemonic: str, cursor: Cursor) -> Type:
@@ -88,15 +103,22 @@ def _vector(cursor: Cursor) -> Type:
 
 def _record(cursor: Cursor) -> Type:
     """Gives the one spelling that flang prints: in full, but by name where it is inside itself."""
-    records, start, name = _records(cursor), cursor.offset, cursor.word()
+    records, name = _records(cursor), cursor.word()
+    known = records.known.get(name)
     if name in records.open:
-        cursor.move_to(cursor.groups_end(cursor.read_up_to, "(<{"))
-        return fir.RecordType(name)
-    if cursor.at(">"):
-        earlier = records.defined_at.get(name)
-        return fir.RecordType(name) if earlier is None else _record(cursor.fork(earlier))
-    records.defined_at.setdefault(name, start)
-    records.open.add(name)
+        known = _Known(fir.RecordType(name), {name}, set())
+    elif known is None or records.open.keys() & known.names != known.open:
+        if name not in records.defined_at and cursor.at(">"):
+            return fir.RecordType(name)
+        body = cursor.fork(records.defined_at.setdefault(name, cursor.offset))
+        known = records.known[name] = _definition(body, name, records)
+    records.meet(known.names)
+    cursor.move_to(cursor.groups_end(cursor.read_up_to, "(<{"))
+    return known.record
+
+
+def _definition(cursor: Cursor, name: str, records: _Records) -> _Known:
+    names = records.open[name] = {name}
     try:
         parameters = _members(cursor, "(", ")")
         packed = cursor.accept("<")
@@ -104,8 +126,9 @@ def _record(cursor: Cursor) -> Type:
         if packed:
             cursor.expect(">")
     finally:
-        records.open.remove(name)
-    return fir.RecordType(name, parameters, fields, packed)
+        del records.open[name]
+    record = fir.RecordType(name, parameters, fields, packed)
+    return _Known(record, names, records.open.keys() & names)
 
 
 def _members(cursor: Cursor, opening: str, closing: str) -> fir.Members:

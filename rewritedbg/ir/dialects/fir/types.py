@@ -250,7 +250,7 @@ def has_dynamic_size(type: Type) -> bool:
     if isinstance(type, SequenceType):
         return not type.shape or None in type.shape or has_dynamic_size(type.element)
     if isinstance(type, RecordType):
-        return bool(type.parameters)
+        return bool(type.parameters) and any(has_dynamic_size(each) for _, each in type.fields)
     return isinstance(type, CharacterType) and type.length is None
 
 

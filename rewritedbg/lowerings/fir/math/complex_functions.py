@@ -19,13 +19,16 @@ from rewritedbg.lowerings.core.complex.division import Parts, range_reduced
 
 PARTS = ("complex.create", "complex.re", "complex.im")
 NOT_MODELLED = frozenset(
-    f"complex.{name}" for name in "angle atan2 expm1 log1p pow powi rsqrt sign".split()
+    f"complex.{name}"
+    for name in ("angle", "atan2", "expm1", "log1p", "pow", "powi", "rsqrt", "sign")
 )
 
 _FINITE = frozenset(("nnan", "ninf"))
 _LOGIC = {"and": "arith.andi", "or": "arith.ori", "xor": "arith.xori", "select": "arith.select"}
 _ARITHMETIC = {
-    **{name: f"arith.{name}f" for name in "add sub mul div neg maximum minimum".split()},
+    **{name: f"arith.{name}f" for name in ("add", "sub", "mul", "div", "neg")},
+    "maximum": "arith.maximumf",
+    "minimum": "arith.minimumf",
     "abs": "math.absf",
     "pow": "math.powf",
 }

@@ -141,6 +141,8 @@ def lower_insert_on_range(op: Op, emit: Emitter) -> Declined | None:
     if last - first >= MAX_RANGE:
         return Declined(f"it would be written out for more than {MAX_RANGE} elements, our limit")
     if covers_all(op) and (constant := _as_attribute(part)):
+        if not isinstance(part.type, StructType):
+            return Declined(f"flang 22 makes an invalid constant of an array of '{part.type}' here")
         for size in sizes:
             constant = ArrayAttr((constant,) * size)
         whole = build.constant(emit.rewriter, constant, whole.type)

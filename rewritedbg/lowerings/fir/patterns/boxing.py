@@ -24,7 +24,7 @@ from rewritedbg.lowerings.fir.emitter import Emitter, lowering, not_implemented
 from rewritedbg.lowerings.fir.sections import Section, Triplet, first_element
 from rewritedbg.lowerings.llvm import build
 
-_FROM_ZERO = "fir.normalized_lower_bound"
+_FROM_ZERO = "normalized.lb"
 
 
 @lowering("fir.emboxchar")

@@ -63,13 +63,10 @@ def _cases(emit: Emitter) -> list[Case[Value]]:
 def _switch(op: Op, emit: Emitter) -> None:
     *cases, default = _cases(emit)
     *blocks, otherwise = [_destination(emit, number) for number in range(len(op.successors))]
-    if cases:
-        values = [each.tag.signed for each in cases if isinstance(each.tag, IntegerAttr)]
-        passed = [each.passed for each in (default, *cases)]
-        selector = emit.resize(emit.operands[0])
-        build.switch(emit.rewriter, selector, values, [otherwise, *blocks], passed)
-    else:
-        build.br(emit.rewriter, otherwise, default.passed)
+    values = [each.tag.signed for each in cases if isinstance(each.tag, IntegerAttr)]
+    passed = [each.passed for each in (default, *cases)]
+    selector = emit.resize(emit.operands[0])
+    build.switch(emit.rewriter, selector, values, [otherwise, *blocks], passed)
     emit.rewriter.erase(op)
 
 

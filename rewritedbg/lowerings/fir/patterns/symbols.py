@@ -8,9 +8,9 @@ from rewritedbg.ir.attributes import FloatAttr, IntegerAttr, StringAttr, SymbolR
 from rewritedbg.ir.dense import DenseAttr
 from rewritedbg.ir.dialects.fir import types as fir
 from rewritedbg.ir.dialects.llvm.attributes import LINKAGE
+from rewritedbg.ir.registry import DEFINITIONS
 from rewritedbg.ir.symbols import symbol_name
 from rewritedbg.ir.syntax.draft import sort_attributes
-from rewritedbg.ir.registry import DEFINITIONS
 from rewritedbg.ir.types import VectorType
 from rewritedbg.lowerings.fir.comdats import LINKED_ONCE, add_selector, comdat_of
 from rewritedbg.lowerings.fir.emitter import Emitter, lowering

@@ -1,0 +1,53 @@
+C     Fixed form: common blocks, equivalence, data, entry and old jumps.
+      PROGRAM LEGACY
+      INTEGER N, K, IA(6), IB(2, 3)
+      DOUBLE PRECISION TOTAL, TWICE
+      CHARACTER*8 TITLE
+      COMMON /STATE/ TOTAL, N
+      COMMON /TEXT/ TITLE
+      COMMON SCRAP(4)
+      EQUIVALENCE (IA, IB)
+      EXTERNAL TWICE
+      DATA IA /3*1, 2*5, 9/
+      SQ(X) = X * X
+      DO 10 K = 1, 4
+         SCRAP(K) = SQ(REAL(K))
+         CALL ADD(DBLE(SCRAP(K)), *20)
+   10 CONTINUE
+   20 GO TO (30, 40, 50), N
+   30 WRITE (6, 100) 'ONE', TOTAL
+   40 WRITE (6, 100) 'TWO', TOTAL
+   50 WRITE (6, 100) TITLE,
+     &   TOTAL
+      IF (TOTAL - 10) 60, 70, 70
+   60 CALL RESET
+   70 CALL APPLY(TWICE)
+      PRINT *, IB(2, 3), TOTAL
+  100 FORMAT (1X, A, F8.2)
+      END
+      SUBROUTINE ADD(X, *)
+      DOUBLE PRECISION X, TOTAL
+      COMMON /STATE/ TOTAL, N
+      TOTAL = TOTAL + X
+      N = N + 1
+      IF (N .GE. 3) RETURN 1
+      RETURN
+      ENTRY RESET
+      TOTAL = 0
+      END
+      SUBROUTINE APPLY(F)
+      DOUBLE PRECISION F, TOTAL
+      COMMON /STATE/ TOTAL, N
+      TOTAL = F(TOTAL)
+      END
+      DOUBLE PRECISION FUNCTION TWICE(X)
+      DOUBLE PRECISION X
+      TWICE = 2 * X
+      END
+      BLOCK DATA
+      DOUBLE PRECISION TOTAL
+      CHARACTER*8 TITLE
+      COMMON /STATE/ TOTAL, N
+      COMMON /TEXT/ TITLE
+      DATA TOTAL, N, TITLE /0.5D0, 0, 'SQUARES'/
+      END
