@@ -62,6 +62,10 @@ def _title(source: Source) -> str:
 def run_or_cases(source: Source) -> Run | Menu:
     """For a file of several `// -----` cases, a picker of those."""
     text = ""
+    if (
+        source.tool and _has_terminal()
+    ):  # The keys are not for the tool, and a rerun needs its input.
+        source = replace(source, data=b"" if os.isatty(0) else sys.stdin.buffer.read())
     if source.file and not source.is_trace:
         if source.file == "-" or not os.path.isfile(source.file):  # A pipe is read only once.
             source = replace(source, text=(text := read_text(source.file)))
@@ -115,9 +119,13 @@ def launch(start: Run | Choice | Menu, breaks: Sequence[str] = (), theme: str | 
     return app.return_code or 0
 
 
+def _has_terminal() -> bool:
+    return sys.stdout.isatty() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
 def _take_terminal() -> bool:
     """Keys come from the terminal even when standard input was the SOURCE."""
-    if not (sys.stdout.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
+    if not _has_terminal():
         return False
     if not os.isatty(0):
         try:

@@ -12,7 +12,7 @@ from textual.strip import Strip
 from rewritedbg.report.views.lines import Line, Link, Span
 from rewritedbg.tui.theme import Inks
 
-_NARROWEST_ROW = 12
+_NARROWEST_ROW, _LONGEST_TYPE = 12, 26
 
 
 @lru_cache(maxsize=1 << 12)
@@ -45,6 +45,17 @@ def paint(
     return Strip(segments, x + width).crop(x, x + width)
 
 
+def abbreviated(line: Line) -> Line:
+    """With the long types cut short, for a narrow pane."""
+    spans = [
+        span._replace(text=span.text[: _LONGEST_TYPE - 2] + "…>")
+        if span.role == "type" and len(span.text) > _LONGEST_TYPE and span.text.endswith(">")
+        else span
+        for span in line.spans
+    ]
+    return line._replace(spans=tuple(spans))
+
+
 def wrapped(lines: Iterable[Line], width: int) -> Iterator[Line]:
     """Lines that allow it are broken into rows, at a space where there is one."""
     for line in lines:
@@ -59,7 +70,7 @@ def wrapped(lines: Iterable[Line], width: int) -> Iterator[Line]:
             space = text.rfind(" ", start + len(fitting) // 2, stop + 1) if stop < len(text) else -1
             stop = space if space > start else stop
             spans = (Span(" " * indent), *_between(line, start, stop))
-            yield line._replace(spans=spans, note="" if start else line.note)
+            yield line._replace(spans=spans, note=line.note if stop >= len(text) else "")
             start, indent = stop + (stop == space), hang
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -48,6 +49,8 @@ class Opened:
     def of(run: Run, progress: Progress = lambda _: None) -> Opened:
         with bulk_work():
             index = Index(run.record(progress))
+            with suppress(KeyboardInterrupt):  # What was recorded is kept.
+                progress(f"indexing {len(index.trace):,} steps")
             index.prepare()
             opened = Opened(run, index, findings(index.trace), Timeline(index))
             gc.freeze()  # Or the collector would walk the whole trace between two keys.

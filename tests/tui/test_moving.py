@@ -1,5 +1,7 @@
+from dataclasses import replace
+
 from rewritedbg.tui.screens.search import Search
-from tests.tui.driving import SMALL, debugging
+from tests.tui.driving import SMALL, debugging, sample
 
 
 async def steps_after(user, *keys):
@@ -51,6 +53,14 @@ async def test_the_mouse_moves_by_list_link_footer_and_timeline():
         assert user.sees("#timeline").startswith("4 casts")
 
 
+async def test_a_source_line_leads_to_the_steps_on_its_ops():
+    async with debugging("at") as user:
+        await user.click("#source", "return")
+        assert await steps_after(user, "enter", "enter", "enter") == [25, 28, 10]
+        await user.click("#source", "RUN")
+        assert "No step is about an op from line 2." in user.sees("#keys")
+
+
 async def test_the_timeline_leads_to_rollbacks_and_failures():
     async with debugging("failing/illegal_result") as user:
         await user.click("#timeline", "↶")
@@ -73,7 +83,7 @@ async def test_breakpoints_stop_in_both_directions():
         await user.enter("b", "signature")
         assert await steps_after(user, *"ccc") == [9, 18, 24]
         assert "● op:llvm.load (2 of 2)" in user.sees("#keys")
-        assert "▶●24" in user.sees("#steps")
+        assert "▶● 24" in user.sees("#steps")
         assert await steps_after(user, *"cCC") == [36, 24, 18]
         await user.press("b", "tab", "enter", "home")
         assert await steps_after(user, *"cc") == [18, 36]
@@ -118,10 +128,18 @@ async def test_search_can_select_an_op_without_leaving_the_step():
 async def test_filters_hide_steps_from_the_list_and_from_stepping():
     async with debugging("at") as user:
         await user.press("f")
-        assert "without legal verdicts and failed folds" in user.sees("#steps")
+        assert "without legal verdicts, failed folds, idle passes" in user.sees("#steps")
         assert "unchanged" not in user.sees("#steps")
         assert await steps_after(user, *"sssp") == [4, 6, 11, 6]
         assert await steps_after(user, *"fs") == [6, 7]
+
+
+async def test_passes_that_change_nothing_are_told_apart_and_can_be_skipped():
+    flags = ("--convert-scf-to-cf", "--convert-math-to-llvm", "--convert-func-to-llvm")
+    async with debugging(replace(sample("at"), flags=flags)) as user:
+        assert "· pass convert-scf-to-cf no change" in user.sees("#steps")
+        await user.press("f", "]")
+        assert "convert-func-to-llvm (3/3)" in user.sees("#title")
 
 
 async def test_the_list_of_passes():
@@ -155,7 +173,7 @@ async def test_help_and_palette_have_every_action():
         options = user.app.screen.query_one("CommandList")
         await user.until(lambda: options.option_count > len(user.debugger.actions))
         await user.press(*"failed folds")
-        await user.until(lambda: options.option_count == 2)
+        await user.until(lambda: options.option_count == 1)
         await user.click("CommandList", "Hide failed folds")
         await user.until(lambda: user.app.screen is user.debugger)
         await user.until(lambda: "without failed folds" in user.sees("#steps"))

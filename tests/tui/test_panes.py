@@ -35,7 +35,7 @@ async def test_every_pane_tells_of_a_pattern():
             "fate: stayed at step 13, then cancelled at step 34"
         ) in user.sees("#casts")
         assert "▶ 6 │ │ ✓ memref.load → LoadLowering" in user.sees("#steps")
-        assert "▶4 %v = memref.load" in user.sees("#source")
+        assert "▶ 4 %v = memref.load" in user.sees("#source")
 
 
 async def test_going_back_shows_what_was_there_before():
@@ -166,7 +166,7 @@ async def test_source_and_zoom():
         await user.go(4)
         assert "SOURCE" not in user.sees()
         await user.press("S")
-        assert "▶4 %v = memref.load" in user.sees("#source")
+        assert "▶ 4 %v = memref.load" in user.sees("#source")
         await user.press("z")
         assert "PATTERN" not in user.sees()
         assert "func.func @at(%m: memref<?xf64>, %i: index) -> f64 {" in user.sees()

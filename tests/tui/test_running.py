@@ -51,7 +51,7 @@ async def test_a_reload_that_fails_keeps_the_last_run(declined):
         await user.go(12)
         rewrite(declined.patterns[0], "def convert_toy(", "def convert_toy((")
         await user.press("r")
-        assert "error: invalid syntax" in user.sees("#box")
+        assert "def convert_toy((" in user.sees("#box")
         await user.press("escape", "p")
         assert "step 11/13" in user.sees("#title")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.report.navigation.selecting import ops_of_shapes, steps_of_patterns
-from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.index import Index, is_same_file
 from rewritedbg.report.views.outline import Sort
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace import events as ev
@@ -67,7 +67,7 @@ def _on_op(index: Index, name: str) -> list[int] | None:
     return _arrivals(index, ops_of_shapes(index.trace, shapes)) if shapes else None
 
 
-def _on_line(index: Index, place: str) -> list[int] | None:
+def steps_on_line(index: Index, place: str) -> list[int] | None:
     found = re.fullmatch(r"(?:(.*):)?([0-9]{1,9})", place)
     if not found or not int(found[2]):
         return None
@@ -78,7 +78,7 @@ def _on_line(index: Index, place: str) -> list[int] | None:
         for node in nodes
         if type(node) is ev.Create
         and node.line == line
-        and (not file or f"/{trace.texts[node.file]}".endswith(f"/{file.lstrip('/')}"))
+        and (not file or is_same_file(trace.texts[node.file], file))
     ]
     return _arrivals(index, ops) if ops else None
 
@@ -125,7 +125,7 @@ def _cast_steps(index: Index) -> list[int]:
 
 
 _FINDERS: dict[str, Callable[[Index, str], list[int] | None]] = {
-    "line": _on_line,
+    "line": steps_on_line,
     "pattern": _on_pattern,
     "op": _on_op,
     "type": _on_type,

@@ -39,6 +39,7 @@ from rewritedbg.trace import events as ev
 
 _EVENTS_READ = 1000
 _NAMED = 12
+_REPEATS_OP = "see current operation:"
 
 
 def step_lines(index: Index, number: int) -> Iterator[Line]:
@@ -50,7 +51,7 @@ def step_lines(index: Index, number: int) -> Iterator[Line]:
 
 
 def problem_lines(trace: Trace, step: int) -> Iterator[Line]:
-    """The diagnostics and the crash that came during a step."""
+    """The crash and the diagnostics that came during a step."""
     for kind in (ev.Crash, ev.Diagnostic):
         positions = trace.positions(kind)
         first, last = (
@@ -60,7 +61,7 @@ def problem_lines(trace: Trace, step: int) -> Iterator[Line]:
             if isinstance(event, ev.Crash):
                 yield field("crash", Span(event.message, "bad"))
                 yield from (field("", muted(frame)) for frame in event.frames)
-            elif isinstance(event, ev.Diagnostic):
+            elif isinstance(event, ev.Diagnostic) and not event.message.startswith(_REPEATS_OP):
                 role = "bad" if event.severity == "error" else "muted"
                 yield field(event.severity, Span(event.message, role))  # type: ignore[arg-type]
 

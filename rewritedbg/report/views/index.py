@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from heapq import merge
@@ -16,6 +17,12 @@ from rewritedbg.report.views.wording import Wording
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
+
+
+def is_same_file(full: str, short: str) -> bool:
+    """Whether a path ends as another does, in whole names."""
+    tail = posixpath.normpath(short).replace("../", "").lstrip("/")
+    return f"/{posixpath.normpath(full)}".endswith(f"/{tail}")
 
 
 class Index:
@@ -49,7 +56,10 @@ class Index:
     def source_lines(self, file: str) -> list[str]:
         """Empty if the trace does not hold the file."""
         if file not in self._source_lines:
-            text = self.trace.header.sources.get(file)
+            sources = self.trace.header.sources
+            # A compiler may make absolute the name that it was given.
+            alike = (text for name, text in sources.items() if is_same_file(file, name))
+            text = sources.get(file) or next(alike, "")
             self._source_lines[file] = text.removesuffix("\n").split("\n") if text else []
         return self._source_lines[file]
 

@@ -20,9 +20,12 @@ Tone = Literal["", "added", "removed", "changed", "doomed", "current"]
 
 
 class Link(NamedTuple):
-    """A step, an op or block, a value, a line of the file `name`, or the action `name`."""
+    """A step, an op or block, a value, or the action `name`.
 
-    kind: Literal["step", "node", "value", "place", "action"]
+    Or a line of the file `name`: a `place` to edit, or a `line` whose ops are to be found.
+    """
+
+    kind: Literal["step", "node", "value", "place", "line", "action"]
     number: int = 0
     name: str = ""
 

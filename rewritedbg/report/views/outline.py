@@ -26,6 +26,8 @@ class Sort(IntEnum):
     ROLLBACK = 4
     FAILURE = 5
     """An op that had to be legalized and was not, a cast that was not built, or a failed pass."""
+    IDLE_PASS = 6
+    """One that tried no pattern and changed nothing."""
 
 
 _SORTS: dict[str, Sort] = {
@@ -34,6 +36,9 @@ _SORTS: dict[str, Sort] = {
     "unchanged": Sort.IDLE_FOLD,
     "declined": Sort.DECLINE,
 }
+
+
+_CHANGES = {ev.Create, ev.Block, ev.Move, ev.Erase, ev.Modify, ev.Arguments}
 
 
 class Outline:
@@ -71,7 +76,18 @@ class Outline:
                 sorts[number] = Sort.FAILURE if is_product else sorts[number]
             elif event.kind == "rollback":
                 sorts[number] = Sort.ROLLBACK
+        for number in self.passes if "ir" not in self.trace.header.missing else ():
+            if not sorts[number] and self._is_idle(Step(self.trace, number)):
+                sorts[number] = Sort.IDLE_PASS
         return sorts
+
+    def _is_idle(self, step: Step) -> bool:
+        trace = self.trace
+        positions = range(trace.starts[step.number], trace.end_of(step.last_nested))
+        return step.outcome == "succeeded" and not any(
+            type(event) in _CHANGES or (type(event) is ev.Step and event.kind == "pattern")
+            for event in map(trace.events.__getitem__, positions)
+        )
 
     def of_sorts(self, sorts: Collection[Sort]) -> list[int]:
         wanted = self.sorts.translate(bytes(code in sorts for code in range(256)))
@@ -85,8 +101,9 @@ class Outline:
         return list(compress(range(len(self.ops)), map((set(ops) - {0}).__contains__, self.ops)))
 
     def pass_number(self, step: int) -> int:
-        """How many passes have begun by a step."""
-        return bisect_right(self.passes, step)
+        """Which of the passes a step lies in, from 1; 0 if it lies in none."""
+        within = Step(self.trace, step).enclosing_pass if step else None
+        return bisect_right(self.passes, within.number) if within else 0
 
     def summary(self, number: int) -> Summary:
         step = Step(self.trace, number)
@@ -159,6 +176,8 @@ def label(step: Summary) -> tuple[Span, ...]:
     op = [Span(step.op, "muted" if is_quiet else "op"), *name]
     outcome = [Span("  "), word]
     match step.kind:
+        case "pass" if step.sort == Sort.IDLE_PASS:
+            spans = [muted(f"· pass {step.detail} {step.name}".rstrip() + "  no change")]
         case "pass":
             spans = [sign, muted("pass "), Span(step.detail, "strong"), *name]
             spans += outcome if step.outcome != "succeeded" else []

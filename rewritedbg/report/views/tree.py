@@ -251,7 +251,8 @@ class Tree:
 def function_around(snapshot: Snapshot, node: int) -> int:
     """The outermost op at or around a node that is no module; failing that, the root."""
     path = [node, *snapshot.ancestors(node)] if node else []
-    if snapshot.root not in path:
+    # The ops of a log stand side by side in a root with no name, whatever held them.
+    if snapshot.root not in path or (len(path) == 2 and not snapshot.trace.op_name(snapshot.root)):
         return snapshot.root
     for op in reversed(path[: path.index(snapshot.root)]):
         if not snapshot.trace.op_name(op).endswith(".module"):

@@ -78,9 +78,10 @@ ACTIONS = [
         ("passes", "l", "List the passes", finding.passes),
         ("next_pass", "]", "Next pass", partial(finding.to_pass, forwards=True)),
         ("previous_pass", "[", "Previous pass", partial(finding.to_pass, forwards=False)),
-        ("filter", "f", "Hide legal verdicts and failed folds", finding.hide_all),
+        ("filter", "f", "Hide the steps that did nothing", finding.hide_all),
         ("hide_legal", "", "Hide legal verdicts", partial(finding.hide, sort=Sort.LEGAL)),
         ("hide_folds", "", "Hide failed folds", partial(finding.hide, sort=Sort.IDLE_FOLD)),
+        ("hide_passes", "", "Hide idle passes", partial(finding.hide, sort=Sort.IDLE_PASS)),
     ),
     *_group(
         "Follow the selection",
@@ -116,7 +117,7 @@ ACTIONS = [
         ("copy_module", "Y", "Copy the module in generic form", outside.copy_module),
         ("save", "ctrl+s", "Save the trace", outside.save),
         ("help", "? f1", "Help", looking.help),
-        ("quit", "q", "Quit", outside.quit),
+        ("quit", "q ctrl+c", "Quit", outside.quit),
     ),
 ]
 # fmt: on

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rewritedbg.report.navigation.breakpoints import Breakpoint, breakpoint_at
+from rewritedbg.report.navigation.breakpoints import Breakpoint, breakpoint_at, steps_on_line
 from rewritedbg.report.views.findings import finding_lines
 from rewritedbg.report.views.lines import BLANK, Link, Span, line, muted
 from rewritedbg.report.views.outline import Sort
 from rewritedbg.report.views.provenance import node_of
 from rewritedbg.text import counted
+from rewritedbg.trace import Step
 from rewritedbg.tui.cursor import following, place_among, preceding
 from rewritedbg.tui.screens.breakpoints import Breakpoints
 from rewritedbg.tui.screens.dialogs import Listing
@@ -62,6 +63,16 @@ def _say_match(screen: DebuggerScreen) -> None:
     screen.say(Span("» ", "key"), query, place, keys)
 
 
+def to_line(screen: DebuggerScreen, file: str, number: int) -> None:
+    """The next step on an op from a line of the input. It wraps around."""
+    cursor = screen.cursor
+    if steps := sorted(steps_on_line(screen.index, f"{file}:{number}") or ()):
+        cursor.jump(following(steps, cursor.step) or steps[0])
+        screen.say(f"Line {number}", muted(f"  {place_among(steps, cursor.step)}; enter goes on"))
+    else:
+        screen.say(muted(f"No step is about an op from line {number}."))
+
+
 def breakpoints(screen: DebuggerScreen) -> None:
     dialog = Breakpoints(screen.index, screen.cursor.breakpoints)
     screen.app.push_screen(
@@ -96,23 +107,28 @@ def _set_breakpoints(screen: DebuggerScreen, new: list[Breakpoint]) -> None:
         screen.say(Span("● ", "bad"), new[-1].spec, stops, keys)
 
 
+def _shown_passes(screen: DebuggerScreen) -> list[int]:
+    outline, hidden = screen.index.outline, screen.cursor.hidden
+    return [step for step in outline.passes if outline.sorts[step] not in hidden]
+
+
 def passes(screen: DebuggerScreen) -> None:
-    outline = screen.index.outline
-    if not outline.passes:
-        screen.say(muted("This trace names no pass."))
+    outline, steps = screen.index.outline, _shown_passes(screen)
+    if not steps:
+        screen.say(muted("There is no pass to list."))
         return
-    ends = [*outline.passes[1:], screen.cursor.last + 1]
+    sizes = (Step(outline.trace, step).last_nested - step + 1 for step in steps)
     lines = [
-        outline.line(step)._replace(note=counted(end - step, "step"))
-        for step, end in zip(outline.passes, ends, strict=True)
+        outline.line(step)._replace(note=counted(size, "step"))
+        for step, size in zip(steps, sizes, strict=True)
     ]
-    here = lines[max(outline.pass_number(screen.cursor.step) - 1, 0)].link
+    here = Link("step", preceding(steps, screen.cursor.step + 1) or steps[0])
     screen.app.push_screen(Listing("Passes", lines, here), screen.go)
 
 
 def to_pass(screen: DebuggerScreen, forwards: bool) -> None:
     nearest = following if forwards else preceding
-    if not screen.cursor.jump(nearest(screen.index.outline.passes, screen.cursor.step)):
+    if not screen.cursor.jump(nearest(_shown_passes(screen), screen.cursor.step)):
         screen.say(muted(f"No pass begins {'later' if forwards else 'earlier'}."))
 
 

@@ -69,7 +69,7 @@ def edit(screen: DebuggerScreen, file: str, line: int) -> None:
 def _problem_running(command: list[str]) -> str | None:
     """An exception would leave the app suspended."""
     try:
-        subprocess.run(command, check=False, stdin=0, stdout=2, stderr=2)
+        subprocess.run(command, check=False)
     except OSError as error:
         return error.strerror
     return None

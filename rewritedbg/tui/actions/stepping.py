@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rewritedbg.report.views.lines import Link, muted, remark
+from rewritedbg.report.views.lines import Link, Span, muted, remark
 from rewritedbg.report.views.outline import step_numbered
 from rewritedbg.tui import captions
 from rewritedbg.tui.screens.dialogs import Prompt
@@ -25,7 +25,11 @@ def into(screen: DebuggerScreen) -> None:
 
 
 def over(screen: DebuggerScreen) -> None:
-    _or_say(screen, screen.cursor.step_over(), _AT_END)
+    cursor, left = screen.cursor, screen.cursor.current
+    _or_say(screen, cursor.step_over(), _AT_END)
+    if left and left.kind == "pass" and cursor.step > left.number + 1:
+        keys = [Span("backspace", "key"), muted(" returns, "), Span("s", "key"), muted(" steps in")]
+        screen.say(muted("Went over the whole pass: "), keys)
 
 
 def out(screen: DebuggerScreen) -> None:

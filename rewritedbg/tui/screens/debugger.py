@@ -19,7 +19,7 @@ from rewritedbg.report.views.provenance import node_of, step_with
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace.snapshot import Location
 from rewritedbg.tui import captions
-from rewritedbg.tui.actions import ACTIONS, FOOTER, Action, looking, outside
+from rewritedbg.tui.actions import ACTIONS, FOOTER, Action, finding, looking, outside
 from rewritedbg.tui.actions.palette import ActionCommands
 from rewritedbg.tui.cursor import Cursor
 from rewritedbg.tui.runs import Opened
@@ -151,6 +151,8 @@ class DebuggerScreen(Screen[None]):
             self.action_do(link.name)
         elif link.kind == "place":
             outside.edit(self, link.name, link.number)
+        elif link.kind == "line":
+            finding.to_line(self, link.name, link.number)
         else:
             node = node_of(self.index.trace, link)
             self.cursor.jump(step_with(self.index, node, self.cursor.step))

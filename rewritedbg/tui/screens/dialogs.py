@@ -26,6 +26,8 @@ from rewritedbg.tui.widgets.pane import LinesPane, Selected
 T = TypeVar("T")
 CLOSE = Hint("esc", "close", "close")
 _SEARCHED_ROWS = 5000
+_PROSE = 104
+"""Lines that can be wrapped make a dialog no wider than this."""
 
 
 def error_lines(error: UserError) -> list[Line]:
@@ -108,7 +110,10 @@ class Choosing(LinesPane):
 class Listing(Dialog[Link]):
     """Answers with the link that the user follows."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "close"), Binding("y", "copy")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,question_mark", "close"),
+        Binding("y", "copy"),
+    ]
 
     def __init__(self, title: str, lines: Iterable[Line], start: Link | None = None) -> None:
         self._lines = list(lines)
@@ -121,7 +126,13 @@ class Listing(Dialog[Link]):
 
     def on_resize(self, event: events.Resize) -> None:
         """As large as its lines, within the screen."""
-        longest = max((len(each.text) + len(each.note) + 2 for each in self._lines), default=0)
+        lengths = (
+            len(each.text) + len(each.note)
+            if each.hang is None
+            else min(len(each.text) + len(each.note), _PROSE)
+            for each in self._lines
+        )
+        longest = max(lengths, default=0) + 3
         width = min(max(longest, 56), 124, event.size.width - 6)
         height = sum(1 for _ in wrapped(self._lines[: event.size.height], width))
         box = self.query_one("#box")

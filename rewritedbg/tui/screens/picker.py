@@ -54,7 +54,7 @@ class _Choices(Choosing):
 
 
 class Picker(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,escape", "app.quit")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,escape,ctrl+c", "app.quit")]
 
     def __init__(self, menu: Menu) -> None:
         super().__init__()

@@ -47,7 +47,7 @@ class Waiting(Dialog[T | UserError]):
         self._hints = [Hint("esc", "stop", "close"), Hint("q", "quit")]
         self._job, self._result = job, Future[T]()
         self._thread = threading.Thread(target=self._work, daemon=True)
-        self._cancelled, self._began, self._progress = False, time.monotonic(), "working"
+        self._cancelled, self._began, self._progress = False, time.monotonic(), "reading the input"
         self._pane = LinesPane()
         self._pane.can_focus = False
 

@@ -49,8 +49,13 @@ class Canvas(Widget):
         self.call_after_refresh(redraw)
 
     def on_resize(self) -> None:
-        self.room = self.size
-        self.resized()
+        if self.room != self.size:
+            self.room = self.size
+            self.resized()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.on_resize()  # The event comes a frame late, and not at all if only the frame changed.
+        return super().render_lines(crop)
 
     def resized(self) -> None:
         self.draw()

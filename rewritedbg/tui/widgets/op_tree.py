@@ -11,7 +11,7 @@ from rewritedbg.report.views.comparison import CommittedTree, DiffTree
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import Line, not_captured, remark
 from rewritedbg.report.views.tree import Row, Tree, function_around
-from rewritedbg.trace import Step
+from rewritedbg.trace import Snapshot, Step
 from rewritedbg.tui.painting import wrapped
 from rewritedbg.tui.rows import Rows
 from rewritedbg.tui.widgets.pane import Pane
@@ -152,10 +152,6 @@ def _focus_of(index: Index, number: int) -> int:
     if step.kind == "commit" or is_whole:
         return 0
     # An op with regions may end far below the op that has just taken them over.
-    holds = (
-        step.op
-        and step.op + 1 in index.trace.layout.slots
-        and index.trace.node(step.op + 1).id == step.op
-    )
+    holds = step.op and Snapshot(index.trace, number).op(step.op).regions
     created = work_of(step, 64).created if holds and step.kind == "pattern" else []
     return created[0] if created else step.op

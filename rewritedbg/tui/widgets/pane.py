@@ -15,12 +15,12 @@ from textual.strip import Strip
 
 from rewritedbg.report.views.lines import Line, Link, plain
 from rewritedbg.text import one_line
-from rewritedbg.tui.painting import link_at, links_in, paint, wrapped
+from rewritedbg.tui.painting import abbreviated, link_at, links_in, paint, wrapped
 from rewritedbg.tui.rows import Lazy, Rows, walk
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
 
 K = TypeVar("K")
-_WHEEL_ROWS, _SIDEWAYS = 3, 16
+_WHEEL_ROWS, _SIDEWAYS, _NARROW = 3, 16, 52
 COPIED_LINES = 20_000
 
 
@@ -226,7 +226,8 @@ class LinesPane(Pane[int]):
     def strips(self) -> list[Strip]:
         if self._width != self.room.width:
             self._width, self._x = self.room.width, 0
-            self.rows, self.top = Lazy(wrapped(self._lines(), self._width)), None
+            lines = map(abbreviated, self._lines()) if self._width < _NARROW else self._lines()
+            self.rows, self.top = Lazy(wrapped(lines, self._width)), None
             self.point(None)
             self.started()
         return super().strips()

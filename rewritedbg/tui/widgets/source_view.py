@@ -32,9 +32,9 @@ class _SourceRows:
         text, is_current = self._texts[number - 1].expandtabs(4), number == self._current
         return line(
             Span("▶" if is_current else " ", "key"),
-            Span(f"{number:>{len(str(len(self._texts)))}} ", "faint"),
+            Span(f" {number:>{len(str(len(self._texts)))}} ", "faint"),
             mlir_spans(text) if self._is_mlir else text,
-            link=Link("place", number, self._file),
+            link=Link("line", number, self._file),
             tone="current" if is_current else "",
         )
 

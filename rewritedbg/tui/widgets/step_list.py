@@ -13,7 +13,11 @@ from rewritedbg.tui.rows import walk
 from rewritedbg.tui.widgets.pane import Pane
 
 _DEEPEST_INDENT = 8
-HIDEABLE = {Sort.LEGAL: "legal verdicts", Sort.IDLE_FOLD: "failed folds"}
+HIDEABLE = {
+    Sort.LEGAL: "legal verdicts",
+    Sort.IDLE_FOLD: "failed folds",
+    Sort.IDLE_PASS: "idle passes",
+}
 
 
 @dataclass
@@ -48,7 +52,7 @@ class _StepRows:
             Span("●", "bad")
             if cursor.breakpoints_at(step)
             else Span("»" if is_match else " ", "key"),
-            Span(f"{step:>{self._width}} ", "strong" if is_current else "muted"),
+            Span(f" {step:>{self._width}} ", "strong" if is_current else "muted"),
             Span("│ " * min(event.depth, _DEEPEST_INDENT) + depth, "faint"),
             label(outline.summary(step)),
             link=Link("node", event.op) if event.op else None,
@@ -61,7 +65,7 @@ class StepList(Pane[int]):
         super().__init__("STEPS", "steps")
 
     def show(self, cursor: Cursor) -> None:
-        hidden = " and ".join(name for sort, name in HIDEABLE.items() if sort in cursor.hidden)
+        hidden = ", ".join(name for sort, name in HIDEABLE.items() if sort in cursor.hidden)
         self.detail = f"without {hidden}" if hidden else ""
         self.rows = rows = _StepRows(cursor)
         self.top = rows.after(self.top - 1) if self.top else None

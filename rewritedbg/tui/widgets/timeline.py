@@ -11,6 +11,7 @@ from textual.strip import Strip
 from rewritedbg.report.navigation.timeline import Column
 from rewritedbg.report.views.lines import Line, Link, Role, Span, line, muted
 from rewritedbg.report.views.outline import Sort
+from rewritedbg.text import counted
 from rewritedbg.trace import Step
 from rewritedbg.tui.painting import paint
 from rewritedbg.tui.runs import Opened
@@ -60,7 +61,7 @@ class TimelineView(Canvas):
             return []
         if self._laid_out != self.room.width:
             self._lay_out(opened)
-        count = f"{opened.timeline.live_casts[self._step]} casts "
+        count = counted(opened.timeline.live_casts[self._step], "cast") + " "
         rows = [
             line(muted(count.rjust(self._gutter)), Span(self._sparks, "chart")),
             self._track(),

@@ -4,6 +4,9 @@ from rewritedbg.errors import UserError
 from rewritedbg.report.navigation.breakpoints import breakpoint_at
 from rewritedbg.report.navigation.search import search
 from rewritedbg.report.navigation.timeline import Timeline
+from rewritedbg.report.views.index import Index
+from rewritedbg.trace import Trace
+from rewritedbg.trace.events import Header
 from tests.report.views.test_every_step import index_of
 
 
@@ -68,3 +71,10 @@ def test_the_timeline_covers_every_step_at_any_width(width):
     assert len(columns) == width
     assert {step for each in columns for step in each.steps} == set(range(1, 37))
     assert max(each.casts for each in columns) == 4
+
+
+@pytest.mark.parametrize("given", ["src/a.f90", "./a.f90", "../src/a.f90", "/home/src/a.f90"])
+def test_a_source_is_found_though_the_compiler_made_its_name_absolute(given):
+    sources = {"other/a.f90": "no", "ba.f90": "no", given: "one\ntwo\n"}
+    header = Header(producer="probe", producer_version="", command=[], sources=sources)
+    assert Index(Trace(header, [])).source_lines("/home/src/a.f90") == ["one", "two"]

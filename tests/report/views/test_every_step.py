@@ -7,6 +7,7 @@ import pytest
 from rewritedbg.bundled import samples
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
+from rewritedbg.report.show import Shown
 from rewritedbg.report.views import overlay
 from rewritedbg.report.views.comparison import CommittedTree, DiffTree
 from rewritedbg.report.views.details import step_lines
@@ -14,7 +15,7 @@ from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import Link, line, plain
 from rewritedbg.report.views.provenance import provenance_lines
 from rewritedbg.report.views.tree import Tree
-from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 
 SAMPLES = {each.name: each for each in samples() if each.path.suffix == ".mlir"}
@@ -106,3 +107,14 @@ def test_each_step_and_its_op_are_told_of(name):
         history = plain(provenance_lines(index, Link("node", step.op), number))
         assert "Came from" in history
         assert "Became" in history
+
+
+@pytest.mark.parametrize("name", ["at.mlir", "failing/illegal_result.mlir"])
+def test_a_trace_cut_after_any_event_is_shown_up_to_there(name):
+    whole = index_of(name).trace
+    for count in range(len(whole.events)):
+        trace = Trace(whole.header, whole.events[:count])
+        Index(trace).prepare()
+        shown = Shown(trace, len(trace))
+        assert shown.text().startswith(f"step {len(trace)}/{len(trace)}")
+        assert shown.json()["step"] == max(whole.step_at(count - 1), 0)

@@ -1,0 +1,12 @@
+"""Tells an op that made its conversion fail from one that was merely left alone."""
+
+from rewritedbg.trace import Step
+
+
+def ends_conversion(verdict: Step) -> bool:
+    """For an op that was not legalized. A log may not say whether it was illegal."""
+    trace, after = verdict.trace, verdict.last_nested + 1
+    run = trace.conversion_at(verdict.number)
+    if run is None or run.succeeded is not False:
+        return False
+    return after > run.last or trace.step_event(after).kind == "rollback"

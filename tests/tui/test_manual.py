@@ -1,0 +1,28 @@
+import re
+import runpy
+from pathlib import Path
+
+from rewritedbg.report.navigation.breakpoints import FORMS
+from rewritedbg.tui.actions import ACTIONS
+
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "debugger.md").read_text("utf-8")
+
+
+def test_the_manual_has_every_key_and_breakpoint():
+    for action in ACTIONS:
+        row = rf"\| `{re.escape(action.key)}`.* \| {re.escape(action.title)} \|"
+        assert not action.keys or re.search(row, MANUAL), action.name
+    for form in FORMS:
+        assert f"| `{form}`" in MANUAL
+
+
+def test_no_key_has_two_actions():
+    keys = [key for action in ACTIONS for key in action.keys]
+    assert len(keys) == len(set(keys))
+
+
+async def test_the_picture_can_be_made():
+    picture = await runpy.run_path(str(DOCS / "screenshot.py"))["screenshot"]()
+    assert "LoadLowering" in picture
+    assert "url(http" not in picture.replace('"', "")
