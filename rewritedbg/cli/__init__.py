@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -100,6 +101,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    gc.disable()  # For good: one collection as the run ends would walk everything that it made.
     status = run(sys.argv[1:])
     sys.stderr.flush()
     os._exit(status)  # Freeing millions of objects one by one would take as long as making them.

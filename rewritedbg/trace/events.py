@@ -177,7 +177,7 @@ class Step(_Event, tag="step"):
     """A pattern's number; else a text: a pass's name and options, a verdict's rule, a remark."""
 
 
-class Outcome(_Event, tag="outcome"):
+class Outcome(_Event, tag="outcome", frozen=True):
     """Ends the latest step at `depth`. To decline or roll back undoes its mapping entries."""
 
     depth: Depth

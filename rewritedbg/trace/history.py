@@ -17,6 +17,7 @@ from rewritedbg.trace.errors import TraceError, dangling
 from rewritedbg.trace.layout import NEVER, Layout
 
 E = TypeVar("E")
+_MOST_SHARED = 1 << 15
 _NAME_PREFIXES = ("", "v", "n", "t", "new", "new_")
 
 
@@ -56,7 +57,9 @@ class Trace:
         """For a node, the positions of its `Modify` or `Arguments` events."""
         self._positions: defaultdict[type, array[int]] = defaultdict(lambda: array("l"))
         self._open_steps = {-1: 0}
-        self._answers: dict[ev.ConvertType, ev.ConvertType] = {}
+        self._shared: dict[Any, Any] = {}
+        self.owners: dict[int, int] = {}
+        """The op or block that defines each value."""
         self.extend(events)
 
     def extend(self, events: Sequence[ev.Event]) -> None:
@@ -65,12 +68,17 @@ class Trace:
         self.events += events
         with bulk_work():
             self._index(events, first)
+        if len(self._shared) > _MOST_SHARED:  # Repeats come close together.
+            self._shared.clear()
 
     def _index(self, events: Sequence[ev.Event], first: int) -> None:
         # This loop sees millions of events, so the common ones come first and names are local.
+        # Assignments that seem idle swap a decoded object for an equal one that is already held,
+        # which saves a fifth of the memory.
+        shared = self._shared.setdefault
         layout, shapes, starts, parents = self.layout, self.shapes, self.starts, self.parents
         place, slots, open_steps = layout.place, layout.slots, self._open_steps
-        positions, outcomes = self._positions, self.outcomes
+        positions, outcomes, owners = self._positions, self.outcomes, self.owners
         step_type, create_type, outcome_type = ev.Step, ev.Create, ev.Outcome
         step, position = len(self), first
         event: Any
@@ -80,7 +88,8 @@ class Trace:
                 if kind is step_type:
                     step += 1
                     depth = event.depth
-                    event.op = slots[event.op].node.id  # Checks the id, and shares its memory.
+                    event.op = slots[event.op].node.id
+                    event.detail = shared(event.detail, event.detail)
                     starts.append(position)
                     parents.append(open_steps[depth - 1])
                     open_steps[depth] = step
@@ -89,24 +98,37 @@ class Trace:
                 elif kind is create_type:
                     if event.id in slots:
                         raise LookupError
-                    place(event, event.after, step)
+                    before = place(event, event.after, step).prev.node.id
+                    event.after = before if before == event.after else event.after
+                    event.shape = shared(event.shape, event.shape)
+                    event.line = shared(event.line, event.line)
+                    for result in event.results:
+                        owners[result] = event.id
                     if regions := shapes[event.shape].regions:
                         for region in range(event.id + 1, event.id + 1 + regions):
                             layout.add_region(region, event)
                 elif kind is ev.ConvertType:
-                    self.events[position] = self._answers.setdefault(event, event)
+                    self.events[position] = shared(event, event)
                 elif kind is outcome_type:
                     ended = open_steps[event.depth]
-                    outcomes[ended] = event
+                    outcomes[ended] = self.events[position] = shared(event, event)
                     if event.outcome in ("declined", "rolled-back"):
                         self._mark_undone(ended, step)
                 elif kind is ev.Erase:
                     layout.erase(event.id, step)
+                    event.id = slots[event.id].node.id
                 elif kind is ev.Modify or kind is ev.Arguments:
                     self.changes[event.id].append(position)
-                elif kind is not ev.Remap:
+                    if kind is ev.Arguments:
+                        owners.update(dict.fromkeys(event.arguments, event.id))
+                elif kind is ev.Remap:
+                    event.operands = tuple(map(shared, event.operands, event.operands))
+                else:
                     positions[kind].append(position)
-                    if kind is not ev.Replace and kind is not ev.Map and kind is not ev.Cast:
+                    if kind is ev.Replace:
+                        event.op = slots[event.op].node.id
+                        event.values = tuple(map(shared, event.values, event.values))
+                    elif kind is not ev.Map and kind is not ev.Cast:
                         self._index_rare(event, step)
         except LookupError:
             raise dangling(position) from None
@@ -117,6 +139,8 @@ class Trace:
                 if event.id in self.layout.slots:
                     raise LookupError
                 self.layout.place(event, event.after, step)
+                for argument in event.arguments:
+                    self.owners[argument] = event.id
             case ev.Move():
                 self.layout.move(event.first, event.last, event.after, step)
             case ev.Text():
@@ -213,7 +237,7 @@ class Trace:
     def owner(self, value: int) -> int:
         """The op or block that defines a value."""
         try:
-            return self._owners[value]
+            return self.owners[value]
         except KeyError:
             raise TraceError(f"the trace is damaged: it never defines value {value}") from None
 
@@ -231,26 +255,21 @@ class Trace:
 
     def replacements(self, op: int) -> list[int]:
         """The positions of an op's `Replace` events."""
-        return self._replacements.get(op, [])
+        positions, position = [], self._replacements[0].get(op)
+        while position is not None:
+            positions.append(position)
+            position = self._replacements[1].get(position)
+        return positions[::-1]
 
     def prepare(self) -> None:
         """Build now the indexes that are otherwise built on first use."""
         with bulk_work():
-            _ = self._owners, self._users, self._replacements, self._value_names, self._block_names
+            _ = self._users, self._replacements, self._value_names, self._block_names
 
     def _states(self) -> Iterator[Any]:
         """Every event that gives a node's state."""
         yield from (slot.node for slot in self.layout.slots.values())
         yield from (self.events[at] for changes in self.changes.values() for at in changes)
-
-    @cached_property
-    def _owners(self) -> dict[int, int]:
-        return {
-            value: event.id
-            for event in self._states()
-            if type(event) is not ev.Modify
-            for value in (event.results if type(event) is ev.Create else event.arguments)
-        }
 
     @cached_property
     def _users(self) -> dict[int, list[int]]:
@@ -261,12 +280,16 @@ class Trace:
         return users
 
     @cached_property
-    def _replacements(self) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = {}
+    def _replacements(self) -> tuple[dict[int, int], dict[int, int]]:
+        """Each op's last `Replace`, and for the few that follow an undone one, the one before."""
+        last: dict[int, int] = {}
+        earlier: dict[int, int] = {}
         events: list[Any] = self.events
         for position in self._positions[ev.Replace]:
-            found.setdefault(events[position].op, []).append(position)
-        return found
+            if (op := events[position].op) in last:
+                earlier[position] = last[op]
+            last[op] = position
+        return last, earlier
 
     @cached_property
     def _value_names(self) -> tuple[dict[int, str], str]:

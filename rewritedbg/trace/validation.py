@@ -1,7 +1,7 @@
 """Checks that a trace from a file refers only to what it defines, so that no view has to."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -22,8 +22,8 @@ def _each(field: str, events: Events, nesting: int = 0) -> Iterable[Any]:
     return items
 
 
-def _among(defined: set[int], field: str, nesting: int = 0) -> Check:
-    return lambda events: defined.issuperset(_each(field, events, nesting))
+def _among(defined: Set[int], field: str, nesting: int = 0) -> Check:
+    return lambda events: set(_each(field, events, nesting)) <= defined
 
 
 class Validator:
@@ -32,7 +32,7 @@ class Validator:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self._slots: dict[int, Any] = trace.layout.slots
-        self._values, self._blocks, self._texts = {0}, set[int](), {0}
+        self._blocks, self._texts = set[int](), {0}
         self._shapes: dict[int, tuple[int, int]] = {}
         """How many results and regions each has."""
         self._patterns: set[int] = set()
@@ -56,8 +56,6 @@ class Validator:
 
     def _note_definitions(self, by_kind: defaultdict[type, list[Any]]) -> None:
         trace = self._trace
-        self._values.update(_each("results", by_kind[ev.Create], 1))
-        self._values.update(_each("arguments", by_kind[ev.Block] + by_kind[ev.Arguments], 1))
         self._blocks.update(_each("id", by_kind[ev.Block]))
         self._texts.update(range(len(self._texts), len(trace.texts)))
         self._patterns.update(range(len(self._patterns) + 1, len(trace.patterns)))
@@ -65,7 +63,7 @@ class Validator:
             self._shapes[len(self._shapes) + 1] = len(shape.result_types), shape.regions
 
     def _table(self) -> defaultdict[type, list[Check]]:
-        values, blocks, texts = self._values, self._blocks, self._texts
+        values, blocks, texts = self._trace.owners.keys(), self._blocks, self._texts
         uses = [_among(values, "operands", 1), _among(blocks, "successors", 1)]
         arguments = [_among(blocks, "id"), _among(texts, "types", 1), _have_a_type_each]
         table: dict[type, list[Check]] = {
@@ -86,7 +84,7 @@ class Validator:
             ],
             ev.Replace: [_among(values, "values", 2), self._replacements_fit],
             ev.Map: [_among(values, "old", 1), _among(values, "new", 1)],
-            ev.Cast: [self._ops("op"), _among(values, "original")],
+            ev.Cast: [self._ops("op"), self._originals_exist],
             ev.Signature: [
                 _among(blocks, "old"), _among(blocks, "new"), _among(values, "arguments", 2)
             ],
@@ -115,6 +113,9 @@ class Validator:
         patterns = {each.detail for each in events if each.kind == "pattern"}
         others = {each.detail for each in events if each.kind != "pattern"}
         return patterns <= self._patterns and others <= self._texts
+
+    def _originals_exist(self, events: Events) -> bool:
+        return set(_each("original", events)) - {0} <= self._trace.owners.keys()
 
     def _entries_exist(self, events: Events) -> bool:
         tables = chain(_each("properties", events), _each("attributes", events))
