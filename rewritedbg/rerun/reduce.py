@@ -12,9 +12,11 @@ from rewritedbg.ir.cloning import clone
 from rewritedbg.ir.syntax.reader import read
 from rewritedbg.ir.text import print_module
 from rewritedbg.ir.verifier import InvalidOp, verify
+from rewritedbg.record.fortran import is_fortran
 from rewritedbg.record.source import Source
 from rewritedbg.report.ir_text import module_text
 from rewritedbg.report.why import Finding, doubt, findings
+from rewritedbg.report.why.inquiry import inputs
 from rewritedbg.rerun.cuts import CUTS, Cut
 from rewritedbg.rerun.runs import repeatable, rerun
 from rewritedbg.rerun.scratch import Unconfinable
@@ -33,8 +35,8 @@ class Reduction:
         found = findings(trace)
         if not found:
             raise UserError(f"there is nothing to reduce: {doubt(trace) or 'the run is clean'}")
-        start = Snapshot(trace, 0)
-        if not (again.file and start.root):
+        start = Snapshot(trace, next(each.start for each in inputs(trace) if found[0].step in each))
+        if not (again.file and start.root) or (again.tool and is_fortran(again.file)):
             raise UserError(
                 "reduce needs the tool's input as MLIR: record a command that names one .mlir or "
                 ".fir file, with a tool that the probe can enter"

@@ -87,6 +87,17 @@ def test_an_interrupted_reduction_keeps_its_best_so_far(haystack):
     assert findings(again)[0].op == "math.cos"
 
 
+@pytest.mark.parametrize("how", ["--case", "tool"])
+def test_the_failing_case_of_a_split_file_is_the_one_reduced(cli, tmp_path, how):
+    path = tmp_path / "cases.mlir"
+    cases = (HAYSTACK.format(n=0, callee=0, op=op) for op in ("arith.negf", "math.cos"))
+    path.write_text("\n// -----\n".join(cases))
+    source = ["--case", 2, path]
+    if how == "tool":
+        source = ["--", llvm_tool("mlir-opt"), "--split-input-file", path]
+    assert_is_the_needle(cli("reduce", *source, *FLAGS).out)
+
+
 def test_a_clean_run_and_a_saved_trace_are_refused(cli, tmp_path):
     clean = cli("reduce", SAMPLES / "at.mlir")
     assert clean.status == 2 and "nothing to reduce" in clean.err

@@ -45,6 +45,13 @@ class Turn(NamedTuple):
         return None
 
 
+def last_failed_turn(facts: Facts, op: int) -> Turn | None:
+    """The latest turn in which patterns were tried on an op in vain."""
+    verdicts = reversed(facts.steps_on(op, "verdict"))
+    turns = (Turn.of(each) for each in verdicts if not each.legalized)
+    return next((each for each in turns if each.telling), None)
+
+
 class Blockage:
     def __init__(self, facts: Facts, turn: Turn) -> None:
         self._facts, self._first = facts, turn
@@ -69,7 +76,7 @@ class Blockage:
     def cause(self) -> Cause:
         name, attempts = self._last.step.op_name, self._last.telling
         if self._type:
-            return Cause("type", self._type[1].family)
+            return Cause("type", self._type[1].family, gist(self._type[1].reason))
         if not attempts:
             return Cause("no-pattern", name)
         reasons = sorted({gist(_reason(each) or "") for each in attempts})
@@ -93,8 +100,6 @@ class Blockage:
             sentences += self._no_pattern()
         if self._chain or (with_rule and not last.telling):
             sentences.insert(1, self._rule(last.step))
-        if facts.disabled:
-            sentences.append(f"This run was made without {listed(facts.disabled)}")
         passes = [pass_name(first)]
         if origin := facts.origin(first.op, first):
             sentences.append(origin.text)

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import re
 
-from rewritedbg.report.why.blocked import Blockage, Turn
-from rewritedbg.report.why.facts import CAST, Facts, dialect_of
-from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
+from rewritedbg.report.why.blocked import Blockage, Turn, last_failed_turn
+from rewritedbg.report.why.casts import Casts
+from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.report.why.finding import Cause, Finding
 from rewritedbg.report.why.live_casts import live_cast
-from rewritedbg.report.why.untouched import explain_untouched
-from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
+from rewritedbg.report.why.other_errors import from_error, location_of, other_error
+from rewritedbg.report.why.wording import brief, listed, pass_label
+from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.history import ConversionRun
-from rewritedbg.trace.snapshot import Location
 
 _ILLEGAL = re.compile(r"failed to legalize operation '([^']+)'")
 _LIVE_CAST = re.compile(r"unresolved .*materialization|remained live after conversion")
-_PLACE = re.compile(r"(.*):(\d+):(\d+)")
 
 
 def failures(facts: Facts) -> list[Finding]:
@@ -29,7 +29,7 @@ def failures(facts: Facts) -> list[Finding]:
         fatal = [run for run in failed if _ended_its_pass(facts, run)]
         found = [each for run in fatal if (each := _failed_conversion(facts, run))]
     if not found and errors:
-        found = [_other_error(facts, *errors[0])]
+        found = [other_error(facts, *errors[0])]
     return found
 
 
@@ -49,8 +49,35 @@ def _failed_conversion(facts: Facts, run: ConversionRun) -> Finding | None:
 
 
 def _blocked(facts: Facts, turn: Turn) -> Finding:
-    blockage = Blockage(facts, turn)
-    return facts.finding(blockage.kind, turn.step.op, blockage.explain())
+    blockage, op = Blockage(facts, turn), turn.step.op
+    explanation = blockage.explain()
+    if turn.step.op_name == CAST:
+        explanation.sentences.append(_ends_of(facts, turn.step))
+    elif blockage.kind == "no-pattern" and (earlier := last_failed_turn(facts, op)):
+        # The op was never meant to get this far.
+        missed = Blockage(facts, earlier).explain(with_rule=False)
+        own = [each for each in missed.sentences if each not in explanation.sentences]
+        explanation.sentences += [
+            "An earlier pass had tried to lower it, and silently left it",
+            *own,
+        ]
+        missed.sentences, missed.evidence = (
+            explanation.sentences,
+            explanation.evidence + missed.evidence[:1],
+        )
+        explanation = missed
+    return facts.finding(blockage.kind, op, explanation)
+
+
+def _ends_of(facts: Facts, verdict: Step) -> str:
+    casts, at = Casts(facts), facts.before(verdict)
+    (old, new), inputs = casts.types(verdict.op, at), at.operands(verdict.op)
+    start = casts.describe(inputs[0], at) if inputs else "nothing"
+    users = listed(map(facts.placed, casts.users(verdict.op, at)), 3) or "no op"
+    return (
+        f"It casts {start}, from {old} to {new} for {users}; such a cast goes away only once both "
+        "ends are converted and reconcile-unrealized-casts has run"
+    )
 
 
 def _driver_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding | None:
@@ -68,8 +95,8 @@ def _driver_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding | No
         "An op on one side of it was not converted, and the type converter has no materialization "
         "to bridge the two; this trace does not hold the cast's history",
     ]
-    explanation = _from_error(facts, step, error, sentences)
-    return facts.finding("live-cast", error.op, explanation, location=_location(error))
+    explanation = from_error(facts, step, error, sentences)
+    return facts.finding("live-cast", error.op, explanation, location=location_of(error))
 
 
 def _last_turn(facts: Facts, step: int, name: str, error: ev.Diagnostic) -> Turn | None:
@@ -94,100 +121,13 @@ def _last_turn(facts: Facts, step: int, name: str, error: ev.Diagnostic) -> Turn
 def _unseen(facts: Facts, step: int, name: str, error: ev.Diagnostic) -> Finding:
     """The op has no step: a log of patterns alone shows none for an op that has no pattern."""
     if not step or "verdicts" not in facts.trace.header.missing:
-        return _other_error(facts, step, error)
+        return other_error(facts, step, error)
     sentences = [
         f"{pass_label(facts.step(step))} had to legalize {name}, and tried no pattern on it, so "
         "it has none for that op"
     ]
-    explanation = _from_error(facts, step, error, sentences)
+    explanation = from_error(facts, step, error, sentences)
     explanation.cause = Cause("no-pattern", name)
-    finding = facts.finding("no-pattern", error.op, explanation, [name], _location(error))
+    finding = facts.finding("no-pattern", error.op, explanation, [name], location_of(error))
     finding.op = name
     return finding
-
-
-def _other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
-    said = f'"{brief(error.message)}"'
-    last = facts.step(step) if step else None
-    within = last and last.enclosing_pass
-    if last is None:
-        sentences = [f"the run failed before any pass began: {said}"]
-    elif within and within.outcome == "succeeded":
-        what = "the IR does not verify" if error.op else "the run failed"
-        sentences = [f"{what} after {pass_label(last)} had succeeded: {said}"]
-    else:
-        sentences = [f"{pass_label(last)} failed: {said}"]
-    explanation = _from_error(facts, step, error, sentences)
-    if error.op and (left := _left_behind(facts, error.op)):
-        sentences += ["the op around it was converted, and it was not", *left.sentences]
-        explanation.evidence += left.evidence
-        explanation.step = left.step
-    elif error.op and (blame := _last_change(facts, error.op)):
-        sentences.append(blame.text)
-        explanation.evidence.append(blame)
-        explanation.step = blame.step or step
-    return facts.finding("error", error.op, explanation, location=_location(error))
-
-
-def _left_behind(facts: Facts, op: int) -> Explanation | None:
-    """Why an op was not converted, if it now stands in an op that is newer than itself."""
-    trace, parent = facts.trace, facts.end.parent(op)
-    if not parent or facts.birth(parent) <= facts.birth(op):
-        return None
-    if dialect_of(trace.op_name(parent)) == dialect_of(trace.op_name(op)):
-        return None
-    turns = [Turn.of(each) for each in facts.steps_on(op, "verdict") if not each.legalized]
-    if tried := [each for each in turns if each.telling]:
-        return Blockage(facts, tried[-1]).explain(with_rule=False)
-    return explain_untouched(facts, op)
-
-
-def _last_change(facts: Facts, op: int) -> Evidence | None:
-    """The rewrite that made an op or last changed it, which is likely what made it invalid."""
-    trace, name = facts.trace, facts.trace.op_name(op)
-    moments = [(facts.birth(op), "built")]
-    moments += ((trace.step_at(each), "changed") for each in trace.changes.get(op, ()))
-    for number, did in reversed(moments):
-        if number not in trace.undone and (rewrite := facts.rewrite_around(number)):
-            text = f"{actor(rewrite)} of {pass_label(rewrite)} {did} that {name}"
-            return Evidence(f"{text} while rewriting {rewrite.op_name}", rewrite.number)
-    newest = max(facts.end.walk(op), key=facts.birth)
-    if facts.birth(newest) > facts.birth(op) and (
-        rewrite := facts.rewrite_around(facts.birth(newest))
-    ):
-        text = f"{actor(rewrite)} of {pass_label(rewrite)} rewrote {rewrite.op_name} inside that"
-        return Evidence(f"{text} {name}, and left {trace.op_name(newest)} there", rewrite.number)
-    return facts.origin(op)
-
-
-def _from_error(facts: Facts, step: int, error: ev.Diagnostic, sentences: list[str]) -> Explanation:
-    line = Evidence(f"error: {brief(error.message)}", step or None)
-    if error.op:
-        line.children = [facts.shown(error.op, step)]
-    passes = [pass_name(facts.step(step))] if step else []
-    return Explanation(Cause("error", gist(error.message)), sentences, [line], step, passes)
-
-
-def _location(error: ev.Diagnostic) -> Location | None:
-    place = _PLACE.fullmatch(error.location)
-    return Location(place[1], int(place[2]), int(place[3])) if place else None
-
-
-def unexplained(facts: Facts, end: ev.End) -> Finding:
-    """The run failed, and the trace holds no error."""
-    failed = [each for each in map(facts.step, facts.passes) if each.outcome == "failed"]
-    last = failed[-1] if failed else facts.step(facts.last) if facts.last else None
-    if failed:
-        text = f"{pass_label(failed[-1])} failed without giving an error"
-    elif last:
-        text = (
-            f"the run ended with status {end.exit_code} after {pass_label(last)}, though no pass "
-            "failed and MLIR gave no error"
-        )
-    else:
-        text = f"the run ended with status {end.exit_code} before any pass began"
-    sentences = [text, "Run the command by itself to see what it prints"]
-    number = last.number if last else 0
-    cause = Cause("error", pass_name(last) if last else "")
-    evidence = [Evidence(text, number or None)]
-    return facts.finding("error", 0, Explanation(cause, sentences, evidence, number))

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 from rewritedbg.errors import excerpt
 from rewritedbg.report.ir_text import op_line
 from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
-from rewritedbg.report.why.wording import brief, pass_label, pass_name, sentence
+from rewritedbg.report.why.wording import brief, listed, pass_label, pass_name, sentence
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.history import ConversionRun
@@ -236,12 +236,13 @@ class Facts:
         name = self.trace.op_name(op) if op else ""
         location = location or (self.location(op) if op else None)
         source = self.trace.header.sources.get(location.file, "") if location else ""
+        what_if = [f"This run was made without {listed(self.disabled)}"] * bool(self.disabled)
         return Finding(
             kind=kind,
             op=name,
             location=str(location) if location else None,
             step=explanation.step or min(max(self.span.start, 1), self.last),
-            summary=" ".join(map(sentence, explanation.sentences)),
+            summary=" ".join(map(sentence, explanation.sentences + what_if)),
             excerpt=excerpt(source, location.line, location.column) if location else [],
             evidence=explanation.evidence,
             cause=explanation.cause,

@@ -3,10 +3,11 @@
 from itertools import pairwise
 
 from rewritedbg.report.why.crashes import crash
-from rewritedbg.report.why.errors import failures, unexplained
+from rewritedbg.report.why.errors import failures
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding, Kind
 from rewritedbg.report.why.leftovers import leftovers
+from rewritedbg.report.why.other_errors import unexplained
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
@@ -18,7 +19,7 @@ def findings(trace: Trace) -> list[Finding]:
     fatal: list[Finding] = []
     silent: list[Finding] = []
     with bulk_work():
-        for span in _inputs(trace):
+        for span in inputs(trace):
             facts, is_last = Facts(trace, span), span[-1] == len(trace)
             # A tool that checks expected errors exits 0 though a pass failed.
             has_failed = any(Step(trace, each).outcome == "failed" for each in facts.passes)
@@ -36,7 +37,7 @@ def findings(trace: Trace) -> list[Finding]:
     return list(distinct.values())
 
 
-def _inputs(trace: Trace) -> list[range]:
+def inputs(trace: Trace) -> list[range]:
     """The steps of each module that a tool was given in turn, as by `--split-input-file`."""
     starts = [0]
     seen: set[int] = set()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rewritedbg.report.why.blocked import verdict_line
 from rewritedbg.report.why.facts import Facts, Lowerer, dialect_of
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
-from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name
+from rewritedbg.report.why.wording import first_few, pass_label, pass_name
 
 
 def explain_untouched(facts: Facts, op: int) -> Explanation:
@@ -23,8 +23,6 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
         explanation.passes = [pass_name(early)]
     else:
         explanation = _without_pattern(facts, name, verdicts[-1].number if verdicts else born)
-    if facts.disabled:
-        explanation.sentences.append(f"This run was made without {listed(facts.disabled)}")
     history = (Evidence(verdict_line(each), each.number) for each in verdicts)
     line = facts.shown(op, facts.last)
     line.step, line.children = explanation.step or None, first_few(history, len(verdicts))

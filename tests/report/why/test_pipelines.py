@@ -193,6 +193,13 @@ def test_a_call_stuck_with_its_function_is_no_finding_of_its_own(ask):
     assert_says(finding, "leftover-op", "func.func", "@sum", "memref<*xf32>", "func.call")
 
 
+def test_a_converted_call_of_a_function_that_was_not_converted():
+    text = "func.func private @g()\nfunc.func @f() {\n call @g() : () -> ()\n return\n}"
+    (finding,) = why(text, FUNC, disabled=("FuncOpConversion",))
+    phrases = ("func.func @g, which it names, was not", "no pattern for func.func")
+    assert_says(finding, "error", "llvm.call", *phrases)
+
+
 def test_a_disabled_pattern_is_named_as_the_cause():
     (finding,) = why(COUNTDOWN, SCF, CF, disabled=("BranchOpLowering",))
     phrases = ("no pattern for cf.br", "without BranchOpLowering", "convert-scf-to-cf made it")

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.report.why.asking import assert_says, patterns_file, why
+from tests.report.why.asking import FUNC, assert_says, patterns_file, why
 
 PROGRAM = """
 func.func @f() {
@@ -229,3 +229,27 @@ def test_an_illegal_product_without_rollback(ask):
             rewriter.replace_with_new(op, "other.use", operands)
     """)
     assert_says(finding, "crash", "toy.use", "could not be legalized", "no pattern for other.use")
+
+
+CHECKING = """
+@define_pass("only-llvm", mode="full")
+def only_llvm(lowering):
+    lowering.target.legal("llvm", "builtin.module", *{legal})
+"""
+
+
+def test_an_op_that_an_earlier_pass_silently_left_is_traced_back_to_it(tmp_path):
+    patterns = (patterns_file(tmp_path, CHECKING.format(legal=[])),)
+    text = "func.func private @f(tensor<3xi1>)"
+    (finding,) = why(text, FUNC, "--only-llvm", patterns=patterns)
+    phrases = ("only-llvm has no pattern", "convert-func-to-llvm was unable to convert type tensor")
+    assert_says(finding, "no-pattern", "func.func", *phrases)
+    assert finding.cause.what == "type"
+
+
+def test_a_cast_that_a_full_conversion_trips_over_is_described(tmp_path):
+    patterns = (patterns_file(tmp_path, CHECKING.format(legal=["toy"])),)
+    text = 'func.func @f(%i: index) {\n "toy.use"(%i) : (index) -> ()\n return\n}'
+    (finding,) = why(text, FUNC, "--only-llvm", patterns=patterns)
+    phrases = ("convert-func-to-llvm made it", "from i64 to index for toy.use (line 2)")
+    assert_says(finding, "no-pattern", "builtin.unrealized_conversion_cast", *phrases)
