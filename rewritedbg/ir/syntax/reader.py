@@ -65,6 +65,7 @@ class Reader(Cursor):
         self._values, self._blocks = ValueScope(self), BlockScope(self)
         self._depth = 0
         self._known_lines: dict[tuple[str, ...], _KnownLine] = {}
+        self._known_arguments: dict[str, list[Type]] = {}
         self._written_locations: list[tuple[Location, int]] = []
         self._located, self._line, self._line_start = 0, self.lines_before + 1, -1
 
@@ -174,8 +175,18 @@ class Reader(Cursor):
         return region
 
     def _block_arguments(self) -> list[Argument]:
-        start = self.offset
-        declared = self.parse("block_arguments", self.group_end(start))
+        start, end = self.offset, self.group_end(self.offset)
+        key = _VALUE.sub("%", self.text[start:end])
+        names = [
+            Reference(each[0], each.start()) for each in _VALUE.finditer(self.text, start, end)
+        ]
+        types = self._known_arguments.get(key)
+        if types is not None and len(types) == len(names):
+            self.move_to(end)
+            return list(map(Argument, names, types))
+        declared = self.parse("block_arguments", end)
+        if len(declared) == len(names):  # No `%` lies in a string or a comment.
+            self._known_arguments[key] = [type for _, type, _ in declared]
         return [Argument(Reference(str(n), start + n.start_pos), type) for n, type, _ in declared]
 
     def _fill(
