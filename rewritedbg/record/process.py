@@ -15,9 +15,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from rewritedbg.errors import UserError
 from rewritedbg.files import STDIN_NAME
+from rewritedbg.record.source import Source
 from rewritedbg.trace import events as ev
 
 _TICK_SECONDS = 0.05
@@ -71,7 +73,13 @@ class Ended:
 class Command:
     words: Sequence[str]
     directory: str = ""
-    """If it is set, the command runs there and gets no standard input."""
+    """If it is set, the command runs there, and does not get our standard input."""
+    input: bytes | None = None
+    """Its standard input, in the place of ours."""
+
+    @staticmethod
+    def of(source: Source) -> Command:
+        return Command(source.tool, source.directory, source.data)
 
     def program(self) -> Path:
         """Raises `UserError` if there is none."""
@@ -88,7 +96,9 @@ class Command:
         names = [word for flag, word in pairs if not _OUTPUT_FLAG.fullmatch(flag)]
         names.sort(key=lambda name: not _SOURCE_SUFFIX.search(name))
         texts = {name: _text_of(os.path.join(self.directory, name)) for name in names}
-        if not self.directory and not any(texts.values()):
+        if self.input is not None:
+            texts[STDIN_NAME] = "" if b"\0" in self.input else self.input.decode(errors="replace")
+        elif not self.directory and not any(texts.values()):
             texts[STDIN_NAME] = _text_of("/dev/stdin")
         return {name: text for name, text in texts.items() if text}
 
@@ -105,18 +115,7 @@ class Command:
         Without `pass_through`, nothing that the command prints is shown. `on_stderr` takes its
         standard error instead of the terminal. `workers` are other processes to stop with it.
         """
-        try:
-            process = subprocess.Popen(
-                self.words,
-                cwd=self.directory or None,
-                env={**os.environ, **environment},
-                stdin=subprocess.DEVNULL if self.directory else None,
-                stdout=None if pass_through else subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                close_fds=False,  # As in `<(…)`, and make's job server.
-            )
-        except OSError as error:
-            raise UserError(f"cannot run {self.words[0]}: {error.strerror}") from None
+        process = self._start(environment, pass_through)
         stderr = b""
         forward = on_stderr or (_to_our_stderr if pass_through else None)
         with process, _noting_interrupts() as interrupted:
@@ -134,6 +133,23 @@ class Command:
             finally:
                 _stop(process, workers)
         return Ended(process.returncode, interrupted.is_set(), stderr.decode(errors="replace"))
+
+    def _start(self, environment: Mapping[str, str], pass_through: bool) -> subprocess.Popen[bytes]:
+        with TemporaryFile() as given:
+            given.write(self.input or b"")
+            given.seek(0)
+            try:
+                return subprocess.Popen(
+                    self.words,
+                    cwd=self.directory or None,
+                    env={**os.environ, **environment},
+                    stdin=given if self.directory or self.input is not None else None,
+                    stdout=None if pass_through else subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
+                    close_fds=False,  # As in `<(…)`, and make's job server.
+                )
+            except OSError as error:
+                raise UserError(f"cannot run {self.words[0]}: {error.strerror}") from None
 
 
 def _text_of(path: str) -> str:

@@ -12,6 +12,6 @@ TOOL_OPTIONS = ("disabled", "only_pass", "only_function", "directory")
 
 def tool_recording(source: Source) -> Recording:
     try:
-        return ProbeRecording(source, Command(source.tool, source.directory))
+        return ProbeRecording(source, Command.of(source))
     except NoProbe as why_no_probe:
         raise UserError(f"cannot record: {why_no_probe}") from None

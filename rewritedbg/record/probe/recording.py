@@ -26,7 +26,6 @@ from rewritedbg.trace.file import Sink, decode, encode, writing_bytes
 
 Write = Callable[[bytes], object]
 
-_ANY_ERROR = b'["diagnostic","error"'
 _OTHER_THREAD = "passes that ran on another thread at the same time were not recorded"
 
 
@@ -84,7 +83,7 @@ class ProbeRecording(Recording):
                 self._check_names(relay.sightings)
         if any(each.kind == "thread" for each in relay.sightings):
             write(encode([ev.Diagnostic("warning", _OTHER_THREAD)]))
-        if end.status == "failed" and not relay.has_error:
+        if end.status == "failed" and not counters.errors:
             said = ended.last_lines() or f"the tool exited with status {end.exit_code}"
             write(encode([ev.Diagnostic("error", said)]))
         write(encode([*crash, end]))
@@ -133,7 +132,6 @@ class _Relay:
     def __init__(self, spool: Spool, write: Write) -> None:
         self._spool, self._write = spool, write
         self.sightings: list[Sighting] = []
-        self.has_error = False
 
     def forward(self, has_ended: bool) -> int:
         """Returns the number of steps so far."""
@@ -143,7 +141,6 @@ class _Relay:
         if patterns := [_pattern(each) for each in new if each.kind == "pattern"]:
             self._write(encode(patterns))
         for data in self._spool.lines(counters, has_ended):
-            self.has_error = self.has_error or _ANY_ERROR in data
             self._write(data)
         return counters.steps
 

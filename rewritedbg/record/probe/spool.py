@@ -18,7 +18,7 @@ import msgspec
 
 from rewritedbg.errors import UserError
 
-_COUNTERS = struct.Struct("=11Q40x")
+_COUNTERS = struct.Struct("=12Q32x")
 _FLUSHED_START = _COUNTERS.size + (1 << 18)
 _CHUNK_BYTES = 1 << 18
 
@@ -38,6 +38,8 @@ class Counters(NamedTuple):
     values: int
     steps: int
     root: int
+    errors: int
+    """How many of the tool's own diagnostics are errors."""
 
 
 class Sighting(msgspec.Struct, array_like=True):
@@ -82,11 +84,10 @@ class Spool:
     def lines(self, counters: Counters, has_ended: bool) -> Iterator[bytes]:
         """The new events, in pieces that end with a line."""
         for data in self._pieces(counters, has_ended):
-            lines, newline, rest = data.rpartition(b"\n")
-            if newline:
-                yield self._unfinished + lines + newline
+            if end := data.rfind(b"\n") + 1:
+                yield self._unfinished + data[:end]
                 self._unfinished = b""
-            self._unfinished += rest
+            self._unfinished += data[end:]
 
     def _pieces(self, counters: Counters, has_ended: bool) -> Iterator[bytes]:
         while self._read < counters.flushed:

@@ -173,10 +173,9 @@ HOOK(LogicalResult, remapValues,
   return result;
 }
 
-/// The linker does not wrap the entries of the rewriter's table of virtual functions, so the
-/// rewriter is given a copy that has the hooks.
-inline void hookVirtualCalls([[maybe_unused]] RewriterBase &rewriter) {
-#ifdef PROBE_LINKED_IN
+/// Depending on the compiler and the linker, the rewriter's table of virtual functions leads
+/// straight to the originals. So the rewriter is given a copy that has the hooks.
+inline void hookVirtualCalls(RewriterBase &rewriter) {
   constexpr size_t header = 2, entries = 24; // More than it has.
   static void *copy[header + entries];
   void **&table = reinterpret_cast<void **&>(rewriter);
@@ -191,7 +190,6 @@ inline void hookVirtualCalls([[maybe_unused]] RewriterBase &rewriter) {
   swap(inlineBlock::original, inlineBlock::hook);
   swap(modify::original, modify::hook);
   table = copy + header;
-#endif
 }
 
 } // namespace rewritedbg

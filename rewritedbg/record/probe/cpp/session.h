@@ -35,6 +35,7 @@ struct Session : Trace {
 
   void report(Diagnostic &diagnostic, Operation *op) {
     static const char *const severities[] = {"note", "warning", "error", "remark"};
+    out.shared->errors += diagnostic.getSeverity() == DiagnosticSeverity::Error;
     std::string where;
     if (auto at = Tables::inFile(diagnostic.getLocation()))
       where = (at.getFilename().getValue() + ":" + Twine(at.getStartLine()) + ":" +

@@ -5,9 +5,9 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/JSON.h"
+#include <array>
 #include <atomic>
 #include <cerrno>
-#include <charconv>
 #include <fcntl.h>
 #include <string>
 #include <sys/file.h>
@@ -38,7 +38,7 @@ public:
     std::atomic<uint64_t> written, flushed;
     uint64_t writer, error;
     /// The processes of one run take turns, and go on with each other's numbering.
-    uint64_t texts, shapes, patterns, nodes, values, steps, root, unused[5];
+    uint64_t texts, shapes, patterns, nodes, values, steps, root, errors, unused[4];
     char buffer[1 << 18];
   } *shared = nullptr;
 
@@ -110,17 +110,33 @@ private:
   // For each kind of field, how to write it, and the most that it takes with its comma.
 
   static size_t bound(Id) { return 11; }
-  static char *put(char *to, Id number) { return std::to_chars(to, to + 10, number).ptr; }
+  static char *put(char *to, Id number) {
+    // Most of a trace is numbers, so they are copied from a table, four digits at a time.
+    static const auto digits = [] {
+      std::array<char[4], 10001> all = {};
+      for (Id each = 0; each < 10000; ++each)
+        for (Id place = 4, rest = each; place--; rest /= 10)
+          all[each][place] = '0' + rest % 10;
+      return all;
+    }();
+    if (number >= 10000)
+      return std::copy_n(digits[number % 10000], 4, put(to, number / 10000));
+    size_t zeros = (number < 10) + (number < 100) + (number < 1000);
+    memcpy(to, digits[number] + zeros, 4);
+    return to + 4 - zeros;
+  }
 
   static size_t bound(bool) { return 6; }
   static char *put(char *to, bool flag) { return put(to, Json{flag ? "true" : "false"}); }
 
   static size_t bound(Json json) { return json.text.size() + 1; }
-  static char *put(char *to, Json json) { return llvm::copy(json.text, to); }
+  LLVM_ATTRIBUTE_ALWAYS_INLINE static char *put(char *to, Json json) {
+    return static_cast<char *>(mempcpy(to, json.text.data(), json.text.size()));
+  }
 
   /// A word of the vocabulary, which needs no escaping.
   static size_t bound(const char *word) { return strlen(word) + 3; }
-  static char *put(char *to, const char *word) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE static char *put(char *to, const char *word) {
     return put(put(put(to, Json{"\""}), Json{word}), Json{"\""});
   }
 
