@@ -15,10 +15,13 @@ from rewritedbg.files import read_text
 from rewritedbg.ir.strings import quoted, unquoted
 from rewritedbg.programs import find_program
 
-SUFFIXES = (".f", ".for", ".ftn", ".fpp", ".f77", ".f90", ".f95", ".f03", ".f08", ".f18")
+_FORMS = {
+    **dict.fromkeys((".f", ".for", ".fpp", ".ftn", ".f77"), "-ffixed-form"),
+    **dict.fromkeys((".f90", ".f95", ".f03", ".f08", ".f18"), "-ffree-form"),
+}
 
-# With that one pass off, what flang saves as the LLVM dialect is the pass's input. It then fails
-# to translate that, which does no harm. Dumping the IR before each pass takes twenty times as long.
+# With that one pass off, what flang saves as the LLVM dialect is the pass's input. It then fails to
+# translate that, which does no harm. Dumping the IR before every pass is twenty times as slow.
 _KEEP_FIR = (
     *("-S", "-emit-llvm", "-w", "-Xflang", "-save-temps=obj"),
     *("-mmlir", "--disable-fir-to-llvmir", "-mmlir", "--mlir-print-debuginfo"),
@@ -34,7 +37,7 @@ class Compiled(NamedTuple):
 
 
 def is_fortran(file: str) -> bool:
-    return file.lower().endswith(SUFFIXES)
+    return Path(file).suffix.lower() in _FORMS
 
 
 def compile_to_fir(file: str, reader: str = "") -> Compiled:
@@ -61,17 +64,11 @@ def compile_to_fir(file: str, reader: str = "") -> Compiled:
 def _run_flang(flang: str, path: Path, file: str) -> str:
     """Module files are found here and beside the source, and are written to neither place."""
     with tempfile.TemporaryDirectory(prefix="rewritedbg-") as scratch:
-        places = [
-            "-o",
-            str(Path(scratch, "out.ll")),
-            "-module-dir",
-            scratch,
-            "-I",
-            str(path.parent),
-        ]
+        language = ["-x", "f95-cpp-input", _FORMS[path.suffix.lower()]]
+        outputs = ["-o", str(Path(scratch, "out.ll")), "-module-dir", scratch]
         try:
             done = subprocess.run(
-                [flang, *_KEEP_FIR, *places, str(path)],
+                [flang, *_KEEP_FIR, *outputs, "-I", str(path.parent), *language, str(path)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

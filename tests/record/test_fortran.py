@@ -91,3 +91,11 @@ def test_without_flang_the_message_says_what_to_do(folder, monkeypatch):
 def test_another_program_is_not_taken_for_flang(folder):
     with pytest.raises(UserError, match="made no FIR"):
         compile_to_fir("src/my module.f90", shutil.which("true"))
+
+
+@pytest.mark.parametrize("suffix", ["f", "F", "for", "ftn", "f77", "F90", "f08", "f18"])
+def test_the_suffix_gives_the_form(folder, suffix):
+    is_free = suffix[1:] in ("90", "08", "18")
+    text = "call s\nend\n" if is_free else "C x\n      CALLS\n      END\n"
+    (folder / f"p.{suffix}").write_text(text)
+    assert "fir.call @s_()" in compile_to_fir(f"p.{suffix}", llvm_tool("flang")).fir

@@ -78,7 +78,8 @@ def test_a_name_means_the_record_that_its_file_defined():
         ("fir.insert_on_range %a, %n from (0) to (3) : (!a, index) -> !a", "not in '!fir.array"),
         ("fir.select %n : index [unit, ^b, 1, ^b] ^b:", "cannot have the case unit here"),
         (
-            "fircg.ext_array_coor %r(%n)<%n, %n> : (!fir.ref<!t>, index, index, index) -> !fir.ref<i8>",
+            "fircg.ext_array_coor %r(%n)<%n, %n> : (!fir.ref<!t>, index, index, index) "
+            "-> !fir.ref<i8>",
             "has 2 'indices' operands where a rank of 1 needs 1",
         ),
     ],
