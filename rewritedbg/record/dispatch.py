@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rewritedbg.errors import UserError
+from rewritedbg.record.llvm_source import is_llvm_ir
 from rewritedbg.record.recording import Recording
 from rewritedbg.record.source import Source
 
@@ -21,6 +22,19 @@ def recording_of(source: Source) -> Recording:
 
         refuse_options(source, "a saved trace")
         return SavedRecording(source.file)
+    from rewritedbg.record.inputs import contents, loaded, log_in
+
+    source = loaded(source)
+    if log := log_in(source):
+        from rewritedbg.record.logs.recording import SavedLog
+
+        refuse_options(source, "a log")
+        return SavedLog(source, contents(source), log)
+    if is_llvm_ir(source):
+        from rewritedbg.record.spirv_calls import CallsRecording
+
+        refuse_options(source, "LLVM IR", "flags")
+        return CallsRecording(source)
     from rewritedbg.record.engine import EngineRecording
 
     refuse_options(source, "the engine", *ENGINE_OPTIONS)

@@ -1,16 +1,48 @@
-"""Reads the engine's input file."""
+"""Reads a source's file: MLIR text, bytecode, Fortran, or a log."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from rewritedbg.errors import UserError
-from rewritedbg.files import STDIN_NAME, read_text
+from rewritedbg.errors import SourceError, UserError
+from rewritedbg.files import STDIN_NAME, decoded, read_bytes
 from rewritedbg.ir import Module
 from rewritedbg.ir.text import UnknownSyntax, cases, parse_module
-from rewritedbg.record import fortran
+from rewritedbg.record import foreign, fortran
+from rewritedbg.record.logs.recognition import Log, recognise
 from rewritedbg.record.source import Source
 from rewritedbg.text import counted
+
+
+def contents(source: Source) -> bytes:
+    if source.text is not None:
+        return source.text.encode()
+    return read_bytes(source.file) if source.data is None else source.data
+
+
+def loaded(source: Source) -> Source:
+    """The source with its file read, since a pipe can be read only once."""
+    return source if source.text is not None else replace(source, data=contents(source))
+
+
+def log_in(source: Source) -> Log | None:
+    """The source must be `loaded`, unless its file can be read again."""
+    data = contents(source)
+    return None if data.startswith(foreign.BYTECODE_MAGIC) else recognise(data)
+
+
+def is_log(source: Source) -> bool:
+    with suppress(UserError):  # The run will say what is wrong.
+        return bool(source.file and log_in(source))
+    return False
+
+
+def mlir_text(source: Source) -> str:
+    """Empty for a log, bytecode, or what cannot be read."""
+    with suppress(UserError):
+        return "" if log_in(source := loaded(source)) else decoded(contents(source), source.file)
+    return ""
 
 
 @dataclass
@@ -20,14 +52,21 @@ class Input:
     text: str
     origins: dict[str, str] = field(default_factory=dict)
     """The files that `text` was compiled from."""
+    notes: list[str] = field(default_factory=list)
+    """What the user should know of how it was read."""
 
     @staticmethod
     def of(source: Source) -> Input:
         if source.text is None and fortran.is_fortran(source.file):
             compiled = fortran.compile_to_fir(source.file, source.reader)
             return Input(source, f"{source.file}.fir", compiled.fir, compiled.sources)
-        text = read_text(source.file) if source.text is None else source.text
-        return Input(source, STDIN_NAME if source.file == "-" else source.file, text)
+        data, name = contents(source), STDIN_NAME if source.file == "-" else source.file
+        if data.startswith(foreign.BYTECODE_MAGIC):
+            text, note = foreign.from_bytecode(data, name, source.reader)
+            return Input(source, f"{name}.mlir", text, notes=[note])
+        if recognise(data):
+            raise UserError(f"{name} is a log, not IR; open it with: rewritedbg {source.file}")
+        return Input(source, name, decoded(data, name))
 
     @property
     def texts(self) -> dict[str, str]:
@@ -48,7 +87,12 @@ class Input:
     def module(self, span: tuple[int, int]) -> Module:
         try:
             return parse_module(self.text, self.name, *span)
-        except UnknownSyntax as error:
-            command = f"mlir-opt --mlir-print-op-generic {self.name} -o generic.mlir"
-            error.args = (f"{error}\nnote: this makes a file that can be read: {command}",)
-            raise
+        except SourceError as failure:
+            # A tool that the user named may also know another version's syntax. Flang reads no FIR.
+            reader = "" if self.origins else self.source.reader
+            if not (reader or isinstance(failure, UnknownSyntax)):
+                raise
+            module, note = foreign.from_text(self.text, self.name, span, reader, failure)
+        if not self.notes:
+            self.notes.append(note)
+        return module

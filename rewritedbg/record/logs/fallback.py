@@ -1,0 +1,158 @@
+"""Records a command that the probe cannot enter, through the best log that its tool can write."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rewritedbg.errors import UserError
+from rewritedbg.record.dispatch import refuse_options
+from rewritedbg.record.logs.own_output import OwnOutput
+from rewritedbg.record.logs.recognition import Kind, Log
+from rewritedbg.record.logs.recording import log_header, read_log, write_log
+from rewritedbg.record.process import Command, Ended
+from rewritedbg.record.recording import Progress, Recording
+from rewritedbg.record.source import Source
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.file import Sink
+
+_HELP_SECONDS = 30
+_LAUNCHERS = ("env", "nice", "time", "timeout", "stdbuf", "taskset")
+_LACKING: dict[Kind, str] = {
+    "debug-log": "its debug log, which lacks the value mapping, type answers and casts",
+    "action-log": "its action log, which lacks verdicts, outcomes, reasons, the mapping and casts",
+}
+
+
+class LogRecording(Recording):
+    """Raises `UserError` if the tool can write no log either."""
+
+    def __init__(self, source: Source, why_no_probe: object) -> None:
+        self._command = command = Command.of(source)
+        self._position = _position_of_tool(command)
+        tool = replace(command, words=command.words[self._position :])
+        self._name = tool.program().name
+        listing, given = _help_of(tool), _flags_among(tool.words)
+        offered = set(re.findall(r"(?m)^  --?([\w-]+)", listing))
+        self._kind: Kind = "debug-log" if "debug-only" in offered else "action-log"
+        if "debug-only" not in offered and "log-actions-to" not in offered:
+            raise UserError(
+                f"cannot record: {self._name} has neither --debug-only nor --log-actions-to, and "
+                f"{why_no_probe}"
+            )
+        if self._kind == "action-log" and "log-actions-to" in given:
+            raise UserError(
+                f"{self._name} can only be recorded through --log-actions-to, which the command "
+                "already has; leave it out, or open that log with: rewritedbg LOG"
+            )
+        refuse_options(source, f"a tool that the probe cannot enter ({why_no_probe})", "directory")
+        self._flags = _helpful_flags(offered, given)
+        if self._kind == "debug-log" and "debug" not in given:
+            # The patterns' names come with a dump after each, unless a level can be asked for.
+            names = ",pattern-application:1" * ("type[:level]" in listing)
+            self._flags.append(f"--debug-only=dialect-conversion{names}")
+        self._passes_through = False
+        self.header = log_header(self._kind, source, str(why_no_probe))
+        self.header.sources = command.sources()
+        self.header.notes = [f"recorded through {_LACKING[self._kind]}; {why_no_probe}"]
+
+    def save(self, path: str | Path) -> tuple[ev.End, Sequence[ev.Event]]:
+        self._passes_through = True
+        return super().save(path)[0], []  # The tool has spoken.
+
+    def run(self, sink: Sink, progress: Progress) -> ev.End:
+        stderr, actions = bytearray(), bytearray()
+        with _terminal(actions.extend) as terminal:
+            ended = self._run(terminal, stderr, lambda: progress("the tool is writing its log"))
+        outline = read_log(b"\n".join([stderr, actions]), Log(self._kind, ""), lambda _: None)
+        ending = ended.events(died_at_work=bool(outline.last_words))
+        if not outline.items and not (self._passes_through or ended.cancelled):
+            said = f"; it exited with status {ended.code}:\n{ended.last_lines()}" * bool(ended.code)
+            raise UserError(f"{self._name} logged no pass and no conversion{said}")
+        if ending == [ev.End("failed", ended.code)] and not outline.has_error:
+            said = ended.last_lines() or f"the tool exited with status {ended.code}"
+            ending.insert(0, ev.Diagnostic("error", said))
+        return write_log(outline, self._kind, ending, sink)
+
+    def _run(self, terminal: str, stderr: bytearray, tick: Callable[[], object]) -> Ended:
+        flags = self._flags + [f"--log-actions-to={terminal}"] * (self._kind == "action-log")
+        words, cut = self._command.words, self._position + 1
+        own = OwnOutput(flags, words[cut:], self._passes_through)
+
+        def on_stderr(data: bytes) -> None:
+            stderr.extend(data)
+            own.take(data)
+
+        command = replace(self._command, words=[*words[:cut], *flags, *words[cut:]])
+        ended = command.run({}, tick, self._passes_through, on_stderr)
+        return replace(ended, stderr=own.finish())
+
+
+def _position_of_tool(command: Command) -> int:
+    """Past a launcher and its options, as in `env X=1 nice mlir-opt`."""
+    command.program()
+    for position, word in enumerate(command.words):
+        if Path(word).name not in _LAUNCHERS:
+            with suppress(UserError):
+                replace(command, words=[word]).program()
+                return position
+    return 0
+
+
+def _help_of(tool: Command) -> str:
+    """It is asked in an empty folder, in case it is a script that does its work regardless."""
+    with (
+        TemporaryDirectory(prefix="rewritedbg-") as folder,
+        suppress(OSError, subprocess.TimeoutExpired),
+    ):
+        return subprocess.run(
+            [tool.program().absolute(), "--help-hidden"],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+            timeout=_HELP_SECONDS,
+        ).stdout
+    return ""
+
+
+def _flags_among(words: Sequence[str]) -> set[str]:
+    return {word.lstrip("-").partition("=")[0] for word in words if word.startswith("-")}
+
+
+def _helpful_flags(offered: set[str], given: set[str]) -> list[str]:
+    """Threads would shuffle the lines. Dumps bring the IR, and the passes' names."""
+    wanted = ["mlir-disable-threading"]
+    if not any(each.startswith("mlir-print-ir-") for each in given):
+        wanted.append("mlir-print-ir-before-all")
+    return [f"--{each}" for each in wanted if each in offered - given]
+
+
+@contextmanager
+def _terminal(take: Callable[[bytes], object]) -> Iterator[str]:
+    """The path of a terminal. LLVM buffers what it writes to a file, and a crash would lose it."""
+    import tty
+
+    ours, theirs = os.openpty()
+    tty.setraw(theirs)
+
+    def drain() -> None:
+        with suppress(OSError):  # That is how its end shows on Linux.
+            while data := os.read(ours, 1 << 16):
+                take(data)
+
+    thread = threading.Thread(target=drain, daemon=True)
+    thread.start()
+    try:
+        yield os.ttyname(theirs)
+    finally:
+        os.close(theirs)
+        thread.join()
+        os.close(ours)

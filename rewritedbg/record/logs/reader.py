@@ -1,0 +1,111 @@
+"""What both kinds of log hold beside their own lines: IR dumps, diagnostics and a crash."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from itertools import islice
+
+from rewritedbg.errors import UserError
+from rewritedbg.record.logs.dumps import DumpReader
+from rewritedbg.record.logs.outline import Dump, Entry, Item, Outline
+from rewritedbg.trace import events as ev
+
+MAX_DEPTH = 10_000
+"""How deep steps may nest."""
+
+BANNER = re.compile(
+    r"// -----// IR Dump (Before|After) (.+?)( Failed)?"
+    r"(?: \(([\w-]*)\)|: ([\w-]+).*?)?(?: \('.*\))? //----- //"
+)
+ILLEGAL = re.compile(r"failed to legalize operation '([^']+)'")
+
+_SEVERITY = r"(?P<severity>error|warning|note|remark): "
+_DIAGNOSTIC = re.compile(
+    rf'(?:(?P<place>[^"]*?:\d+(?::\d+)?|loc\(.*?\)): |E +)?{_SEVERITY}'
+    r'(?:(?P<inner>loc\(.*?\)|"[^"]*":\d+:\d+): )?(?P<message>.*)'
+)
+_QUOTED_PLACE = re.compile(r'"([^"]*)"(:\d+:\d+)')
+_DEATH = re.compile(
+    r"LLVM ERROR: |UNREACHABLE executed|PLEASE submit a bug report|Stack dump:|"
+    r"Assertion failed: |\S+: .*: Assertion .* failed|(?:.*\d )?Segmentation fault"
+)
+_LAST_LINES = 300
+
+
+class LogReader(ABC):
+    """Lines that are no part of the log are passed over, and none is an error."""
+
+    def __init__(self) -> None:
+        self.outline = Outline()
+        self.has_begun = False
+        """Whether any line of the log proper has come."""
+        self._dump: tuple[str, bool, list[Item], DumpReader] | None = None
+
+    @abstractmethod
+    def take(self, line: str) -> bool:
+        """Whether the line is one of the log's own."""
+
+    @abstractmethod
+    def banner(self, pass_class: str, step: Entry, is_before: bool) -> list[Item]:
+        """A dump's banner names a pass. Returns where the dump belongs."""
+
+    @abstractmethod
+    def diagnostic(self, diagnostic: ev.Diagnostic) -> None: ...
+
+    @abstractmethod
+    def finish(self) -> None: ...
+
+    def read(self, lines: Iterator[str]) -> Outline:
+        take = self.take
+        for line in lines:
+            if take(line):
+                self.has_begun, self._dump = True, None
+            elif self.has_begun and _DEATH.match(line):
+                self.outline.last_words = [line, *islice(lines, _LAST_LINES)]
+                break
+            elif banner := BANNER.match(line):
+                self._begin_dump(banner)
+            elif self._dump:
+                self._continue_dump(line, *self._dump)
+            elif found := _DIAGNOSTIC.match(line):
+                self._diagnostic(found)
+        self.finish()
+        return self.outline
+
+    def _begin_dump(self, banner: re.Match[str]) -> None:
+        when, pass_class, failed = banner[1], banner[2], banner[3]
+        step = Entry("pass", detail=banner[4] or banner[5] or pass_class)
+        if when == "After":
+            step.outcome = "failed" if failed else "succeeded"
+        home = self.banner(pass_class, step, when == "Before")
+        self._dump = (f"IR dump {when.lower()} {step.detail}", when == "Before", home, DumpReader())
+        if failed:  # The steps tell better what a failed pass left.
+            self._dump = None
+
+    def _continue_dump(
+        self, line: str, title: str, is_before: bool, home: list[Item], reader: DumpReader
+    ) -> None:
+        reader.take(line)
+        if reader.top and reader.is_done:
+            home.append(Dump(title, reader.top, is_before))
+            self._dump = None
+
+    def _diagnostic(self, found: re.Match[str]) -> None:
+        place, message = found["inner"] or found["place"] or "", found["message"]
+        is_drivers = "failed to legalize" in message or "live after conversion" in message
+        # A build's log has other tools' errors too.
+        if not (is_drivers or (place and (self.has_begun or self.outline.has_error))):
+            return
+        if quoted := _QUOTED_PLACE.search(place):
+            place = quoted[1] + quoted[2]
+        place = "" if place.startswith(("<unknown>", "loc(")) else place
+        self.outline.has_error |= found["severity"] == "error"
+        self.diagnostic(ev.Diagnostic(found["severity"], message, 0, place))  # type: ignore[arg-type]
+
+
+def push(stack: list[Entry], entry: Entry) -> None:
+    if len(stack) >= MAX_DEPTH:
+        raise UserError(f"the log's steps nest deeper than the limit of {MAX_DEPTH}")
+    stack.append(entry)

@@ -1,0 +1,34 @@
+"""Tells a log from IR by what it holds."""
+
+import re
+from typing import Literal, NamedTuple
+
+Kind = Literal["debug-log", "action-log"]
+
+_COLOUR = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
+_LONGEST_PREFIX = 300
+# In IR, a log's words can only stand in a comment, a string or a dialect's brackets.
+_QUOTING = re.compile(rb'//|["<;!]')
+_SIGNS: dict[Kind, tuple[bytes, ...]] = {
+    "debug-log": (rb"Legalizing operation : '", rb"\} -> (?:SUCCESS|FAILURE)\b"),
+    "action-log": (rb"\[thread [^\]\n]{0,80}\] (?:begins|skipping|completed) ",),
+}
+
+
+class Log(NamedTuple):
+    kind: Kind
+    prefix: str
+    """What stands before the log's own words on its first line, such as a time."""
+
+
+def recognise(data: bytes) -> Log | None:
+    """A debug log holds more, so a mix of both kinds counts as one."""
+    for kind, signs in _SIGNS.items():
+        for sign in signs:
+            for found in re.finditer(sign, data):
+                near = data[max(found.start() - _LONGEST_PREFIX, 0) : found.start()]
+                _, newline, prefix = near.replace(b"\r", b"\n").rpartition(b"\n")
+                prefix = _COLOUR.sub(b"", prefix)
+                if (newline or len(near) < _LONGEST_PREFIX) and not _QUOTING.search(prefix):
+                    return Log(kind, prefix.decode("utf-8-sig", "replace").strip())
+    return None

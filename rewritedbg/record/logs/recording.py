@@ -1,0 +1,103 @@
+"""A log as a source."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rewritedbg import __version__
+from rewritedbg.record.logs.action_log import ActionLogReader
+from rewritedbg.record.logs.debug_log import DebugLogReader
+from rewritedbg.record.logs.lines import clean_lines
+from rewritedbg.record.logs.outline import Entry, Outline
+from rewritedbg.record.logs.recognition import Kind, Log
+from rewritedbg.record.logs.writer import Writer
+from rewritedbg.record.process import Ended
+from rewritedbg.record.recording import Progress, Recording
+from rewritedbg.record.source import Source
+from rewritedbg.runtime import bulk_work
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.builder import TraceBuilder
+from rewritedbg.trace.file import Sink
+
+_RECORD_IT = "record the command instead: rewritedbg -- TOOL ARG…"
+_LACKS: dict[Kind, dict[ev.Capability, str]] = {
+    "debug-log": {
+        "ir": "a debug log has only the ops that it prints, and any IR dumps beside it",
+        "types": "a debug log lacks the type converter's answers",
+        "mapping": "a debug log lacks the value mapping",
+        "casts": "a debug log lacks the driver's casts",
+    },
+    "action-log": {
+        "ir": "an action log has only the ops that patterns were tried on, and any IR dumps",
+        "verdicts": "an action log lacks the target's verdicts",
+        "outcomes": "an action log does not say which patterns applied",
+        "reasons": "an action log lacks the patterns' reasons",
+        "types": "an action log lacks the type converter's answers",
+        "mapping": "an action log lacks the value mapping",
+        "casts": "an action log lacks the driver's casts",
+    },
+}
+
+
+def log_header(kind: Kind, source: Source, remedy: str) -> ev.Header:
+    missing = {each: f"{lack}; {remedy}" for each, lack in _LACKS[kind].items()}
+    return ev.Header(
+        producer=kind, producer_version=__version__, command=source.arguments(), missing=missing
+    )
+
+
+def read_log(data: bytes, log: Log, progress: Progress) -> Outline:
+    with bulk_work():
+        if log.kind == "action-log":
+            return ActionLogReader().read(clean_lines(data, log.prefix, progress))
+        reader = DebugLogReader()
+        outline = reader.read(clean_lines(data, log.prefix, progress))
+        if b"`apply-pattern pattern: " in data:
+            actions = ActionLogReader()
+            actions.read(
+                line for line in clean_lines(data, log.prefix, progress) if "[thread " in line
+            )
+            _borrow_names(reader.attempts, actions.attempts)
+        return outline
+
+
+def _borrow_names(nameless: Sequence[Entry], named: Sequence[Entry]) -> None:
+    """Only if both logs tell of attempts on the same ops, in the same order."""
+    pairs = list(zip(nameless, named, strict=False))
+    if all(one.op and other.op and one.op.name.endswith(other.op.name) for one, other in pairs):
+        for one, other in pairs:
+            one.detail = one.detail or other.detail
+
+
+def write_log(outline: Outline, kind: Kind, ending: Sequence[ev.Event], sink: Sink) -> ev.End:
+    """With no `ending`, the trace is cut as the log is."""
+    builder = TraceBuilder(sink)
+    with bulk_work():
+        Writer(builder, has_addresses=kind == "debug-log").write(outline.items)
+    for event in ending:
+        builder.emit(event)
+    builder.flush()
+    return ending[-1] if ending and isinstance(ending[-1], ev.End) else ev.End("succeeded")
+
+
+class SavedLog(Recording):
+    def __init__(self, source: Source, data: bytes, log: Log) -> None:
+        self._data, self._log = data, log
+        self.header = log_header(log.kind, source, _RECORD_IT)
+
+    def run(self, sink: Sink, progress: Progress) -> ev.End:
+        try:
+            outline = read_log(self._data, self._log, progress)
+        except KeyboardInterrupt:
+            return write_log(Outline(), self._log.kind, [ev.End("cancelled", 130)], sink)
+        self.header.notes = outline.notes
+        return write_log(outline, self._log.kind, _ending(outline), sink)
+
+
+def _ending(outline: Outline) -> list[ev.Event]:
+    """A log has no exit status, so this goes by what the tool said."""
+    if outline.last_words:
+        return Ended(1, False, "\n".join(outline.last_words)).events(died_at_work=True)
+    if outline.has_error:
+        return [ev.End("failed", 1)]
+    return [] if outline.is_cut else [ev.End("succeeded")]
