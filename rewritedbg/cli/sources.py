@@ -59,33 +59,45 @@ def source_command(
                 )
             return function(source, **options)
 
-        decorated: Any = with_source
-        for option in reversed(_OPTIONS):
-            decorated = option(decorated)
+        decorated = source_options(with_source)
         return click.command(name, context_settings={"ignore_unknown_options": True})(decorated)
 
     return decorate
 
 
-def _source(
-    words: tuple[str, ...], context: click.Context, options: dict[str, Any]
-) -> Source | None:
+def source_options(function: Callable[..., int]) -> Callable[..., int]:
+    """Adds the argument `words`, and an option for each optional field of a `Source`."""
+    for option in reversed(_OPTIONS):
+        function = option(function)
+    return function
+
+
+def files_and_flags(
+    words: tuple[str, ...], context: click.Context, most_files: int | None = None
+) -> tuple[list[str], tuple[str, ...]]:
     known = [each for parameter in context.command.params for each in parameter.opts]
-    for word in words:
+    files: list[str] = []
+    flags: list[str] = []
+    for before, word in zip(("", *words), words, strict=False):
         name = word.partition("=")[0]
         if name.startswith("--") and (hint := did_you_mean(name, known, cutoff=0.8)):
             raise UserError(f"unknown option '{name}'{hint}")
+        is_file = before not in _FLAGS_WITH_VALUE and (word == "-" or not word.startswith("-"))
+        (files if is_file and len(files) != most_files else flags).append(word)
+    return files, tuple(flags)
+
+
+def _source(
+    words: tuple[str, ...], context: click.Context, options: dict[str, Any]
+) -> Source | None:
+    files, flags = files_and_flags(words, context, most_files=1)
     if context.obj is not None:
         if words or not context.obj:
             raise UserError("give either FILE [PASS…] or -- TOOL ARG…")
         return Source(tool=context.obj, **options)
-    for position, word in enumerate(words):
-        is_value = position > 0 and words[position - 1] in _FLAGS_WITH_VALUE
-        if not is_value and (word == "-" or not word.startswith("-")):
-            return Source(word, words[:position] + words[position + 1 :], **options)
-    if words:
+    if words and not files:
         raise UserError(f"no input file was given with '{words[0]}'; write - for standard input")
-    return None
+    return Source(files[0], flags, **options) if files else None
 
 
 def trace_of(source: Source) -> Trace:
