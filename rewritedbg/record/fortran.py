@@ -58,7 +58,9 @@ def compile_to_fir(file: str, reader: str = "") -> Compiled:
         elif not name.endswith(".mod") and Path(name).is_file():
             with suppress(UserError):  # An included file that cannot be shown spoils nothing.
                 sources[name] = read_text(name)
-    return Compiled(_LOCATED_FILE.sub(lambda found: quoted(names[found[0]]), fir), sources)
+    fir = _LOCATED_FILE.sub(lambda found: quoted(names[found[0]]), fir)
+    # Flang puts the module on line 0, which no view could show.
+    return Compiled(fir.replace(f"({quoted(file)}:0:0)", f"({quoted(file)}:1:1)"), sources)
 
 
 def _run_flang(flang: str, path: Path, file: str) -> str:

@@ -39,6 +39,7 @@ def test_ops_point_into_the_texts_that_the_trace_holds(folder):
     assert list(trace.header.sources.values()) == [MODULE, "x(1)%a = [1]\n"]
     assert trace.end.status == "succeeded"
     module = parse_module(compile_to_fir(source.file, source.reader).fir)
+    assert str(module.op.location) == "src/my module.f90:1:1"
     places = {(op.location.file, op.location.line) for op in module.op.walk()}
     assert {(name, line) for name, line in zip(trace.header.sources, (6, 1), strict=True)} <= places
 
