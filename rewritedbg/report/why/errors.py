@@ -16,6 +16,7 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.history import ConversionRun
 
 _ILLEGAL = re.compile(r"failed to legalize operation '([^']+)'")
+_LIVE_USER = re.compile(r'live user here: ((?:%[^=]*= )?"?([\w.]+).*)')
 _LIVE_CAST = re.compile(r"unresolved .*materialization|remained live after conversion")
 
 
@@ -96,7 +97,13 @@ def _driver_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding | No
         "to bridge the two; this trace does not hold the cast's history",
     ]
     explanation = from_error(facts, step, error, sentences)
-    return facts.finding("live-cast", error.op, explanation, location=location_of(error))
+    notes = (_LIVE_USER.search(each.message) for at, each in facts.all(ev.Diagnostic) if at == step)
+    user = next(filter(None, notes), None)
+    if user:
+        sentences.insert(1, f"It is kept alive by {brief(user[1])}")
+    finding = facts.finding("live-cast", error.op, explanation, location=location_of(error))
+    finding.op = finding.op or (user[2] if user else "")
+    return finding
 
 
 def _last_turn(facts: Facts, step: int, name: str, error: ev.Diagnostic) -> Turn | None:

@@ -72,7 +72,7 @@ def failing(name):
         ("no_pattern", "no-pattern", "tried no pattern on it"),
         ("declined", "declined", "a reason that this trace does not hold"),
         ("illegal_result", "illegal-result", "lower_length, applied, and was rolled back"),
-        ("live_cast", "live-cast", "from ('i64') to ('!toy.money')"),
+        ("live_cast", "live-cast", 'kept alive by "toy.print"'),
     ],
 )
 def test_a_trace_of_attempts_alone_tells_what_it_can(name, kind, phrase):
