@@ -1,0 +1,1 @@
+"""LLVM IR, as far as call lowering looks at it."""

@@ -1,0 +1,1 @@
+"""SPIR-V: its words, its types and its text."""
