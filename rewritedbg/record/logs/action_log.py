@@ -14,6 +14,7 @@ from rewritedbg.errors import UserError
 from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run
 from rewritedbg.record.logs.printed_ops import location_of, name_of
 from rewritedbg.record.logs.reader import MAX_DEPTH, LogReader
+from rewritedbg.record.logs.recognition import ACTION_NOTICE
 from rewritedbg.trace import events as ev
 
 _ACTION = re.compile(r"\[thread ([^\]]{0,80})\] (begins|skipping|completed) (?:.*?Action )?`?(.*)")
@@ -46,6 +47,8 @@ class ActionLogReader(LogReader):
         """The pass that standard error is about."""
         self._early: list[Item] = []
         """Diagnostics that came before any pass."""
+        self._is_torn = False
+        """Whether the latest line is unfinished, as when a crash loses the tool's buffer."""
         self._attempts: list[tuple[Entry, bool]] = []
         """With whether a greedy driver made each."""
 
@@ -56,9 +59,10 @@ class ActionLogReader(LogReader):
     def take(self, line: str) -> bool:
         found = _ACTION.search(line) if "[thread " in line else None
         if found is None or '"' in line[: found.start()]:
-            return False
+            return line == ACTION_NOTICE
         stack, what = self._threads[found[1]], found[3]
         tag = _TAG.match(what)[0]  # type: ignore[index]
+        self._is_torn = not line.endswith("`")
         if found[2] == "completed":
             self._complete(stack, tag)
         elif found[2] == "begins":
@@ -114,10 +118,10 @@ class ActionLogReader(LogReader):
 
     def banner(self, pass_class: str, step: Entry, is_before: bool) -> list[Item]:
         latest = self._latest
-        if not is_before and latest and latest.detail in (step.detail, pass_class):
-            if latest.outcome == "unknown" or step.outcome == "failed":
-                latest.detail, latest.outcome = step.detail, step.outcome
-                return latest.items
+        is_same = not is_before and latest and latest.detail in (step.detail, pass_class)
+        if latest and is_same and latest.outcome != "succeeded":
+            latest.detail, latest.outcome = step.detail, step.outcome
+            return latest.items
         announced = self._new_pass(self.outline.items, step.detail)
         announced.outcome = step.outcome
         self._announced[pass_class].append(announced)
@@ -142,9 +146,9 @@ class ActionLogReader(LogReader):
                 step.outcome = "succeeded"
         outline.items.sort(key=lambda item: isinstance(item, ev.Diagnostic))
         outline.items += self._early
-        if unfinished and unfinished[-1].tag != "apply-pattern" and self._attempts:
+        if self._attempts and unfinished and (self._is_torn or unfinished[-1].tag != "apply-pattern"):
             # Or else the last attempt, whose outcome is unknown, would seem to be in hand.
-            last = Entry("change", detail="the log ends here, outside any pattern")
+            last = Entry("change", detail="the log ends here")
             (self._passes[-1].items if self._passes else outline.items).append(last)
 
 

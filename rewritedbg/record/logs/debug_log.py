@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run
+from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run, steps_in
 from rewritedbg.record.logs.printed_ops import is_generic, location_of
 from rewritedbg.record.logs.reader import ILLEGAL, LogReader, push
 from rewritedbg.trace import events as ev
@@ -122,7 +122,7 @@ class DebugLogReader(LogReader):
             entry = self._stack.pop()
             if entry.kind == "fold" and entry.items:  # A fold in place has no closing line.
                 last = entry.items[-1]
-                holds = isinstance(last, Entry) and _is_legalized(last)
+                holds = isinstance(last, Entry) and last.legalized
                 entry.outcome = "folded" if holds else "unchanged"
             else:
                 self._note(_GARBLED)
@@ -221,10 +221,7 @@ class DebugLogReader(LogReader):
 
     def _roll_back(self, step: Entry, reason: str) -> None:
         step.outcome, step.reason = "rolled-back", _ADDRESS.sub("", reason)
-        pending = [step]
-        while pending:
-            self._freed.update((undone := pending.pop()).made)
-            pending += (each for each in undone.items if _stands(each))  # type: ignore[misc]
+        self._freed.update(step.made, *(each.made for each in steps_in(step.items)))
 
     def _attempt(self) -> Entry | None:
         """The innermost attempt. If its start is cut off, all that came before lay inside it."""
@@ -259,11 +256,8 @@ class DebugLogReader(LogReader):
         if run is None:
             return
         run.succeeded, run.committed = succeeded, succeeded or committed
-        pending = [each for each in run.items if isinstance(each, Entry)]
-        while pending:
-            entry = pending.pop()
+        for entry in steps_in(run.items):
             self._freed.update(entry.replaced if run.committed else entry.made)
-            pending += (each for each in entry.items if _stands(each))  # type: ignore[misc]
 
     def _last_turn(self) -> Entry | None:
         items = reversed(self._run.items if self._run else [])
@@ -298,7 +292,7 @@ class DebugLogReader(LogReader):
             illegal = ILLEGAL.match(message)
             if illegal and (turn := self._last_turn()) and turn.op:
                 turn.op.name = illegal[1] if turn.op.name == UNNAMED else turn.op.name
-                if turn.op.name == illegal[1] and not _is_legalized(turn):
+                if turn.op.name == illegal[1] and not turn.legalized:
                     self._failed_op, turn.op.location = turn.op, diagnostic.location
                     turn.outcome = "illegal" if "marked illegal" in message else turn.outcome
             is_late = "live after conversion" in message
@@ -313,7 +307,7 @@ class DebugLogReader(LogReader):
         turn = self._last_turn()
         if self._stack:
             self.outline.is_cut = True
-        elif turn and not _is_legalized(turn) and _is_telling(turn):
+        elif turn and not turn.legalized and _is_telling(turn):
             self.outline.is_cut = True  # Here the driver would have gone on, or given an error.
             self._end_run(succeeded=False)
         elif not self.outline.last_words:
@@ -329,15 +323,6 @@ def _with(ops: tuple[LoggedOp, ...] | list[LoggedOp], op: LoggedOp) -> list[Logg
     ops = ops if isinstance(ops, list) else []
     ops.append(op)
     return ops
-
-
-def _stands(item: Item) -> bool:
-    return isinstance(item, Entry) and item.outcome not in ("declined", "rolled-back")
-
-
-def _is_legalized(verdict: Entry) -> bool:
-    outcomes = (each.outcome for each in verdict.items if isinstance(each, Entry))
-    return verdict.outcome in ("legal", "ignored") or not {"applied", "folded"}.isdisjoint(outcomes)
 
 
 def _is_telling(verdict: Entry) -> bool:

@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rewritedbg.record.logs.outline import DumpedOp, LoggedOp
-from rewritedbg.record.logs.printed_ops import location_of, name_of, nameless, take_apart
+from rewritedbg.record.logs.printed_ops import location_of, name_of
 from rewritedbg.runtime import MAX_NESTING
 
 _LABEL = re.compile(r"\^[\w$.-]+(?:\(.*\))?:(?=\s*(?://|$))")
 _BLOCK_NAME = re.compile(r"\^[\w$.-]+")
-_SYMBOL = re.compile(r"@[\w$.]+")
 _CONTINUING_WORDS = ("case", "default", "else", "outs", "ins")
-_LOOKAHEAD = 16
 
 
 class DumpReader:
@@ -81,44 +77,3 @@ def _in_visiting_order(region: Sequence[DumpedOp | str]) -> list[DumpedOp]:
             ordered += ops
             pending += reversed(_BLOCK_NAME.findall(ops[-1].lines[0]))
     return ordered
-
-
-def find_ops(top: DumpedOp, listed: Sequence[LoggedOp]) -> dict[DumpedOp, LoggedOp]:
-    """Which of a dump's ops a conversion visited, going by their order, names and types."""
-    ops = list(walk(top))
-    positions: defaultdict[str, list[int]] = defaultdict(list)
-    for position, each in enumerate(ops):
-        positions[_last_word(each.op.name)].append(position)
-    found, cursor = {}, 0
-    for op in listed:
-        alike = positions[_last_word(op.name)]
-        first = bisect_left(alike, cursor)
-        for position in alike[first : first + _LOOKAHEAD]:
-            if _fits(ops[position], op):
-                found[ops[position]], cursor = op, position + 1
-                break
-    return found
-
-
-def _last_word(name: str) -> str:
-    """Inside an op of its own dialect, an op may be printed without the dialect."""
-    return name.rpartition(".")[2]
-
-
-def _fits(dumped: DumpedOp, op: LoggedOp) -> bool:
-    line = dumped.lines[0]
-    if "." in dumped.op.name and dumped.op.name != op.name:
-        return False
-    if not op.printed:
-        return True
-    generic = take_apart(op.printed)
-    if generic is None or take_apart(line):
-        return nameless(line).partition(" {")[0] == nameless(op.printed).partition(" {")[0] or (
-            generic is None and line.startswith('"')
-        )
-    if not dumped.regions and bool(generic.operands or generic.results) != ("%" in line):
-        return False  # As when the dump leaves out a terminator that has no operands.
-    last_type = line.rpartition(" ")[2] if " : " in line else ""
-    words = [each[1:] for each in _SYMBOL.findall(line)]
-    words += [last_type] * bool(re.fullmatch(r"[if]\d+|index", last_type))
-    return all(word in op.printed for word in words)

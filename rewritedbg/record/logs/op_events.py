@@ -35,7 +35,8 @@ class OpEvents:
             operands = tuple(map(self._stand_in, generic.operands, signature.inputs))
             successors = tuple(map(self._successor, generic.successors))
         elif not text:
-            text = (op.printed or f"{op.name} …") + " {\n}" * regions
+            text = op.printed.removesuffix(" {...}") if regions else op.printed
+            text = (text or f"{op.name} …") + " {\n}" * regions
         node, shape = (
             self._builder.new_node(regions),
             self._shapes[op.name, signature, regions, text],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rewritedbg.trace import events as ev
@@ -16,6 +17,8 @@ class LoggedOp:
     printed: str = ""
     """On one line, in generic form or its own. Empty if the log never prints it."""
     location: str = ""
+    regions: int = 0
+    """As far as a dump shows them."""
 
 
 @dataclass(slots=True, eq=False)
@@ -52,6 +55,16 @@ class Entry:
     heir: LoggedOp | None = None
     """The new op that was given blocks."""
 
+    @property
+    def is_undone(self) -> bool:
+        return self.outcome in ("declined", "rolled-back")
+
+    @property
+    def legalized(self) -> bool:
+        """For a verdict: whether the op was legal, or a fold or a pattern dealt with it."""
+        outcomes = {each.outcome for each in (self, *self.items) if isinstance(each, Entry)}
+        return not outcomes.isdisjoint(("legal", "ignored", "applied", "folded"))
+
 
 @dataclass(slots=True, eq=False)
 class Run:
@@ -60,6 +73,8 @@ class Run:
     items: list[Item] = field(default_factory=list)
     succeeded: bool | None = None
     committed: bool = False
+    follows_dump: bool = False
+    """Whether it works on the IR of the dump before it."""
 
     def listed(self) -> list[LoggedOp]:
         """The ops that had a turn of their own, in order."""
@@ -68,6 +83,15 @@ class Run:
 
 
 Item = Entry | Run | Dump | ev.Diagnostic
+
+
+def steps_in(items: Sequence[Item], with_undone: bool = False) -> Iterator[Entry]:
+    """At any depth, in no order."""
+    pending = list(items)
+    while pending:
+        if isinstance(item := pending.pop(), Entry) and (with_undone or not item.is_undone):
+            yield item
+            pending += item.items
 
 
 @dataclass

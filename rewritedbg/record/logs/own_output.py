@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from rewritedbg.record.logs.debug_log import OWN_LINE
 from rewritedbg.record.logs.printed_ops import name_of
-from rewritedbg.record.process import _to_our_stderr
+from rewritedbg.record.logs.recognition import ACTION_NOTICE
+from rewritedbg.record.process import to_our_stderr
 
 _KEPT_BYTES = 1 << 17
 _TAGGED = re.compile(r"\[(dialect-conversion|pattern-application)\b")
-_ACTION_NOTICE = "ExecutionContext registered on the context"
 
 
 class OwnOutput:
@@ -55,7 +55,7 @@ class OwnOutput:
         begins_dump = line.startswith("// -----// IR Dump Before ")
         if self._drops_dumps and (begins_dump or (self._was_ours and line == "{-#")):
             self._in_dump = True
-        if self._in_dump or line == _ACTION_NOTICE:
+        if self._in_dump or line == ACTION_NOTICE:
             return True
         if not self._drops_log:
             return False
@@ -65,4 +65,4 @@ class OwnOutput:
     def _keep(self, data: bytes) -> None:
         self._kept = (self._kept + data)[-_KEPT_BYTES:]
         if data and self._pass_through:
-            _to_our_stderr(data)
+            to_our_stderr(data)

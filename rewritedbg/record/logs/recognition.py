@@ -5,13 +5,19 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["debug-log", "action-log"]
 
+ACTION_NOTICE = "ExecutionContext registered on the context"
+"""What a tool says on standard error when it begins an action log."""
+
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
 _LONGEST_PREFIX = 300
 # In IR, a log's words can only stand in a comment, a string or a dialect's brackets.
 _QUOTING = re.compile(rb'//|["<;!]')
 _SIGNS: dict[Kind, tuple[bytes, ...]] = {
     "debug-log": (rb"Legalizing operation : '", rb"\} -> (?:SUCCESS|FAILURE)\b"),
-    "action-log": (rb"\[thread [^\]\n]{0,80}\] (?:begins|skipping|completed) ",),
+    "action-log": (
+        rb"\[thread [^\]\n]{0,80}\] (?:begins|skipping|completed) ",
+        ACTION_NOTICE.encode(),
+    ),
 }
 
 

@@ -22,19 +22,19 @@ from rewritedbg.trace.file import Sink
 _RECORD_IT = "record the command instead: rewritedbg -- TOOL ARG…"
 _LACKS: dict[Kind, dict[ev.Capability, str]] = {
     "debug-log": {
-        "ir": "a debug log has only the ops that it prints, and any IR dumps beside it",
-        "types": "a debug log lacks the type converter's answers",
-        "mapping": "a debug log lacks the value mapping",
-        "casts": "a debug log lacks the driver's casts",
+        "ir": "A debug log has only the ops that it prints, and any IR dumps beside it",
+        "types": "A debug log lacks the type converter's answers",
+        "mapping": "A debug log lacks the value mapping",
+        "casts": "A debug log lacks the driver's casts",
     },
     "action-log": {
-        "ir": "an action log has only the ops that patterns were tried on, and any IR dumps",
-        "verdicts": "an action log lacks the target's verdicts",
-        "outcomes": "an action log does not say which patterns applied",
-        "reasons": "an action log lacks the patterns' reasons",
-        "types": "an action log lacks the type converter's answers",
-        "mapping": "an action log lacks the value mapping",
-        "casts": "an action log lacks the driver's casts",
+        "ir": "An action log has only the ops that patterns were tried on, and any IR dumps",
+        "verdicts": "An action log lacks the target's verdicts",
+        "outcomes": "An action log does not say which patterns applied",
+        "reasons": "An action log lacks the patterns' reasons",
+        "types": "An action log lacks the type converter's answers",
+        "mapping": "An action log lacks the value mapping",
+        "casts": "An action log lacks the driver's casts",
     },
 }
 

@@ -2,17 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict, deque
-from collections.abc import Mapping
-
 from rewritedbg.record.logs.op_events import OpEvents
 from rewritedbg.record.logs.outline import Dump, DumpedOp, LoggedOp
-from rewritedbg.record.logs.printed_ops import nameless
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
-
-_SYMBOL = re.compile(r'(?<=@)[\w$.]+|(?<=sym_name = ")[^"]+')
 
 
 class Scene:
@@ -28,8 +21,6 @@ class Scene:
         self._regions: dict[int, int] = {}
         self.shown: dict[LoggedOp, int] = {}
         """The nodes of the ops in view."""
-        self._dumped: dict[tuple[str, str], deque[LoggedOp]] = {}
-        """Earlier dumps' ops, by the symbol around them and their text."""
 
     def before(self, node: int) -> int:
         return self._previous[node]
@@ -54,7 +45,7 @@ class Scene:
 
     def put(self, op: LoggedOp, after: int, regions: int = 0, text: str = "") -> int:
         """Bring an op into view, with its regions empty. `text` is a dump's."""
-        node = self._nodes.get(op, 0)
+        node, regions = self._nodes.get(op, 0), regions if text else regions or op.regions
         if node and (self.regions(node) == regions or not text):
             self._unlink(node, node)
             self._emit(ev.Move(node, node, after))
@@ -88,36 +79,20 @@ class Scene:
                 self._unlink(first, last)
                 self._link(first, last, after)
 
-    def show(self, dump: Dump, known: Mapping[DumpedOp, LoggedOp]) -> None:
-        """An op keeps its identity if it is `known`, or reads as one in an earlier dump did."""
+    def show(self, dump: Dump) -> None:
         self.clear(dump.title)
-        taken = set(known.values())
-        dumped: defaultdict[tuple[str, str], deque[LoggedOp]] = defaultdict(deque)
+        self._put_dumped(dump.top, self.end())
 
-        def place(each: DumpedOp, after: int, symbol: str) -> int:
-            if each.regions and (own := _SYMBOL.search(each.lines[0])):
-                symbol = own[0]
-            likeness = symbol, nameless(each.lines[0])
-            op, earlier = known.get(each), self._dumped.get(likeness)
-            while earlier and op is None:
-                if (candidate := earlier.popleft()) in self._nodes and candidate not in taken:
-                    taken.add(op := candidate)
-            dumped[likeness].append(op := op or each.op)
-            op.location = op.location or each.op.location
-            node = self.put(op, after, len(each.regions), "\n".join(each.lines))
-            for region, contents in enumerate(each.regions, node + 1):
-                last = region
-                for inner in contents:
-                    if isinstance(inner, str):
-                        last = self._label(inner, last)
-                    else:
-                        last = place(
-                            inner, self._label("", last) if last == region else last, symbol
-                        )
-            return node
-
-        place(dump.top, self.end(), "")
-        self._dumped |= dumped
+    def _put_dumped(self, dumped: DumpedOp, after: int) -> int:
+        node = self.put(dumped.op, after, len(dumped.regions), "\n".join(dumped.lines))
+        for region, contents in enumerate(dumped.regions, node + 1):
+            last = region
+            for each in contents:
+                if isinstance(each, str):
+                    last = self._label(each, last)
+                else:
+                    last = self._put_dumped(each, self._label("", last) if last == region else last)
+        return node
 
     def _label(self, text: str, after: int) -> int:
         block = self.events.label(text, after)

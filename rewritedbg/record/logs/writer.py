@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from rewritedbg.record.logs.dumps import find_ops
-from rewritedbg.record.logs.outline import Dump, DumpedOp, Entry, Item, LoggedOp, Run
+from rewritedbg.record.logs.identities import identify
+from rewritedbg.record.logs.outline import Dump, Entry, Item, LoggedOp, Run
 from rewritedbg.record.logs.scene import Scene
 from rewritedbg.record.pattern_names import short_name
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import Numbering, TraceBuilder
-
-_UNDONE = ("declined", "rolled-back")
 
 
 class Writer:
@@ -21,18 +18,15 @@ class Writer:
         self._builder, self._texts, self._has_addresses = builder, builder.texts, has_addresses
         self._scene = Scene(builder)
         self._patterns: Numbering[tuple[str, str, int]] = Numbering(self._describe)
-        self._next_run: dict[Dump, Run] = {}
-        self._fits: dict[Run, bool] = {}
-        """For a run that follows a dump, whether it is a run on that IR."""
+        self._shows_dump = False
+        """Whether no run has come since the latest dump."""
         self._prepared: Dump | Run | None = None
         self._made: list[LoggedOp] = []
         self._doomed: list[LoggedOp] = []
 
     def write(self, items: Sequence[Item]) -> None:
         flat = list(_dumps_and_runs(items))
-        for dump, run in pairwise(flat):
-            if isinstance(dump, Dump) and isinstance(run, Run):
-                self._next_run[dump] = run
+        identify(flat)
         if flat:  # What the first conversion finds is the input, so it comes before every step.
             self._prepared = flat[0]
             self._prepare(flat[0])
@@ -41,25 +35,15 @@ class Writer:
 
     def _prepare(self, item: Dump | Run) -> None:
         if isinstance(item, Dump):
-            self._scene.show(item, self._known_in(item))
+            self._scene.show(item)
+            self._shows_dump = True
             return
         scene, listed = self._scene, item.listed()
-        if not self._fits.get(item, self._has_addresses):
+        if not item.follows_dump and (self._shows_dump or not self._has_addresses):
             scene.clear()
-        last = 0
+        last, self._shows_dump = 0, False
         for op in listed:
             last = scene.shown.get(op) or scene.put(op, last or scene.end())
-
-    def _known_in(self, dump: Dump) -> dict[DumpedOp, LoggedOp]:
-        run = self._next_run.get(dump)
-        if run is None:
-            return {}
-        listed = run.listed()
-        found = find_ops(dump.top, listed)
-        # After a dump, other passes may have run unseen, or the next may be on another function.
-        is_whole = dump.top.op.name == "builtin.module"
-        self._fits[run] = dump.is_before or (is_whole and 2 * len(found) > len(listed))
-        return found if self._fits[run] else {}
 
     def _items(self, items: Sequence[Item], stands: bool = True) -> None:
         tried = 0
@@ -98,7 +82,7 @@ class Writer:
             detail = self._patterns[op.name, step.detail, 0 if step.detail else tried]
         else:
             detail = self._texts[step.detail] if step.detail else 0
-        is_undone = step.outcome in _UNDONE
+        is_undone = step.is_undone
         ends_later = is_undone or bool(step.reason)
         builder.begin(step.kind, node, detail, "unknown" if ends_later else step.outcome)
         made, doomed = len(self._made), len(self._doomed)
@@ -119,7 +103,7 @@ class Writer:
             if op not in scene.shown:
                 regions = scene.regions(node) if op is step.heir and not op.printed else 0
                 made = scene.put(op, scene.before(node), regions)
-                heir = made if regions else heir
+                heir = made if 0 < regions == scene.regions(made) else heir
                 self._made.append(op)
         for op in step.replaced:
             replaced = scene.shown.get(op) or scene.put(op, scene.end())
