@@ -1,0 +1,325 @@
+"""What the driver is doing at a step and why, and where LLVM 22 does it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from rewritedbg.report.views.attempt import Work, work_of
+from rewritedbg.report.views.casts import CAST
+from rewritedbg.report.views.failing import ends_conversion
+from rewritedbg.report.views.lines import Line, Span, line, muted, remark
+from rewritedbg.text import counted
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
+
+_EVENTS_READ, _NAMED, _LONGEST_QUOTE = 1000, 3, 100
+_LEGALIZE = "OperationLegalizer::legalize"
+_WITH_PATTERN = "OperationLegalizer::legalizeWithPattern"
+_APPLICATOR = "PatternApplicator::matchAndRewrite"
+_IMPL = "ConversionPatternRewriterImpl::"
+_ENTRY_POINTS = {
+    "partial": ("applyPartialConversion", "illegal ops must go, and ops with no rule may stay"),
+    "full": ("applyFullConversion", "every op must end up legal, even one with no rule"),
+    "analysis": ("applyAnalysisConversion", "it only finds out which ops could be legalized"),
+}
+
+
+class Explanation(NamedTuple):
+    text: str
+    function: str
+    """The upstream function that is at work; empty if the trace does not show which."""
+
+
+def explain(step: Step) -> Explanation:
+    match step.kind:
+        case "pass":
+            return _pass(step)
+        case "verdict":
+            return _verdict(step)
+        case "fold":
+            return Explanation(_fold(step), "OperationLegalizer::legalizeWithFold")
+        case "pattern":
+            return _attempt(step)
+        case "rollback":
+            return _rollback(step)
+        case "commit":
+            return _commit(step)
+        case "cast":
+            return _cast(step)
+        case "change":
+            return _change(step)
+
+
+def explanation_lines(trace: Trace, number: int) -> list[Line]:
+    if not number:
+        return [remark("The run took no step, so there is nothing to explain.")]
+    text, function = explain(Step(trace, number))
+    where = [muted(" In LLVM: "), Span(function, "op")] if function else []
+    return [line(text, where, hang=0)]
+
+
+def _pass(step: Step) -> Explanation:
+    trace, name = step.trace, _quoted(step.detail)
+    begins = f"The pass {name} begins" + (f" on {step.op_name}" if step.op_name else "")
+    has_steps = step.number < len(trace) and trace.parents[step.number + 1] == step.number
+    runs = trace.conversions
+    later = bisect_left(runs, step.number + 1, key=lambda run: run.first)
+    if has_steps and later < len(runs) and _lies_in(trace, runs[later].first, step):
+        mode = runs[later].event.mode
+        if mode not in _ENTRY_POINTS:
+            text = f"{begins}. It hands the driver a target and patterns, to legalize op by op."
+            return Explanation(text, "OperationConverter::applyConversion")
+        function, meaning = _ENTRY_POINTS[mode]
+        article = "an" if mode == "analysis" else "a"
+        return Explanation(f"{begins}, with {article} {mode} conversion: {meaning}.", function)
+    if step.detail.startswith("reconcile-unrealized-casts"):
+        text = f"{begins}. It removes the casts that undo each other or that nothing uses."
+        return Explanation(text, "reconcileUnrealizedCasts")
+    what = "No run of the conversion driver" if has_steps else "No step"
+    return Explanation(f"{begins}. {what} was recorded in it.", "Pass::runOnOperation")
+
+
+def _lies_in(trace: Trace, number: int, around: Step) -> bool:
+    return number <= len(trace) and trace.parents[number] == around.number
+
+
+def _verdict(step: Step) -> Explanation:
+    op, maker = step.op_name, _maker(step)
+    rule = f" ({_quoted(step.detail)})" if step.detail else ""
+    if maker is None:
+        turn = f"It is the turn of {op}."
+    elif maker.op == step.op:
+        turn = f"{_actor(maker)} changed {op} in place, so it is judged again."
+    elif step.trace.birth(step.op) in (maker.number, step.number):
+        turn = f"{_actor(maker)} made {op}, so it is judged at once."
+    else:
+        turn = f"{_actor(maker)} touched {op}, so it is judged at once."
+    if step.outcome == "legal":
+        text = f"{turn} The target calls it legal{rule}, so nothing is tried on it."
+        return Explanation(text, "ConversionTarget::isLegal")
+    if step.outcome == "ignored":
+        why = step.detail or "it was replaced, or an op around it was dealt with as a whole"
+        return Explanation(f"{turn} The driver passes over it: {why}.", f"{_IMPL}isOpIgnored")
+    standing = {
+        "illegal": f"The target calls it illegal{rule}",
+        "no-rule": "The target has no rule for it",
+    }.get(step.outcome, "It is not known to be legal")
+    if "outcomes" in step.trace.header.missing or _is_unfinished(step):
+        return Explanation(f"{turn} {standing}, so a fold and its patterns get a try.", _LEGALIZE)
+    if step.legalized:
+        return Explanation(f"{turn} {standing}, so the driver tries to rewrite it.", _LEGALIZE)
+    has_patterns = any(each.kind == "pattern" for each in step.children())
+    stuck = "no pattern for it works" if has_patterns else "there is no pattern for it"
+    text = f"{turn} {standing} and {stuck}, so {_consequence(step, maker)}."
+    return Explanation(text, _LEGALIZE if maker else "OperationConverter::convert")
+
+
+def _maker(verdict: Step) -> Step | None:
+    parent = verdict.parent
+    return parent if parent and parent.kind in ("pattern", "fold") else None
+
+
+def _is_unfinished(verdict: Step) -> bool:
+    return any(each.outcome == "unknown" for each in verdict.children())
+
+
+def _actor(attempt: Step) -> str:
+    return "A fold" if attempt.kind == "fold" else _quoted(attempt.detail) or "A pattern"
+
+
+def _consequence(verdict: Step, maker: Step | None) -> str:
+    """Of an op that could not be legalized."""
+    trace, run = verdict.trace, verdict.trace.conversion_at(verdict.number)
+    if maker and maker.outcome == "rolled-back":
+        return f"the work of {'the fold' if maker.kind == 'fold' else _actor(maker)} is undone"
+    if maker and run and not run.event.rollback and maker.outcome == "unknown":
+        return "the run aborts: without rollback, what a pattern makes must be legalized"
+    if ends_conversion(verdict):
+        is_full = run and run.event.mode == "full" and verdict.outcome == "no-rule"
+        return "the conversion fails" + ": a full one leaves no such op" * bool(is_full)
+    if run and run.event.mode == "partial" and not maker:
+        return "it stays, as a partial conversion allows"
+    return "it stays" if trace.end or verdict.last_nested < len(trace) else "it is not legalized"
+
+
+def _fold(step: Step) -> str:
+    op, work = step.op_name, work_of(step, _EVENTS_READ)
+    if step.outcome == "folded":
+        if not work.replaced and work.modified:
+            return f"The folder of {op} tidied it in place, so the driver judges it once more."
+        made = _op_names(step.trace, work.created)
+        result = f"a new {made}" if made else "a value that already exists"
+        return f"{op} folds to {result}, so no pattern is needed for it."
+    if step.outcome == "rolled-back":
+        return f"{op} folds, but to a constant that cannot be legalized, so the fold is undone."
+    asked = f"An op that is not legal is offered to its own folder, which may simplify {op} away."
+    if step.outcome == "unchanged":
+        return f"{asked} Here that does not settle it{_because(step)}."
+    return f"{asked} The trace does not show the answer."
+
+
+def _attempt(step: Step) -> Explanation:
+    op, name, parent = step.op_name or "an op", _actor(step), step.parent
+    if step.outcome == "declined":
+        return _decline(step)
+    if step.outcome == "unknown":
+        is_untold = "outcomes" in step.trace.header.missing
+        end = "This trace does not hold" if is_untold else "The run stopped before"
+        return Explanation(f"{name} is tried on {op}. {end} its answer.", _APPLICATOR)
+    work = work_of(step, _EVENTS_READ)
+    did = f"{name} {_deed(step, work)}"
+    if step.outcome == "rolled-back":
+        text = f"{did}. That will be undone, as all it makes must become legal{_because(step)}."
+        return Explanation(text, _WITH_PATTERN)
+    run = step.trace.conversion_at(step.number)
+    if not run and not (parent and parent.kind == "verdict"):
+        return Explanation(f"{did}, outside any dialect conversion.", _APPLICATOR)
+    if work.signatures:
+        text = f"{did}. A block with converted arguments takes over the ops, and the mapping leads"
+        return Explanation(
+            f"{text} from each old argument to what stands for it.",
+            f"{_IMPL}applySignatureConversion",
+        )
+    if casts := [each for each in _casts_made(step) if each.kind == "target"]:
+        original = casts[0].original
+        operand = step.trace.value_name(original) if original else "an operand"
+        text = f"No value of the converted type stood for {operand}, so the driver made a target"
+        return Explanation(f"{text} cast. Then {did}.", f"{_IMPL}remapValues")
+    if any(each.op == step.op for each in work.replaced):
+        if run and not run.event.rollback:
+            then = "Rollback is off, so its users are changed at once"
+        else:
+            then = "The old op stays until the commit, so that this can still be undone"
+        return Explanation(f"{did}. {then}.", f"{_IMPL}replaceOp")
+    return Explanation(f"{did}. What it made or changed is judged next.", _WITH_PATTERN)
+
+
+def _decline(step: Step) -> Explanation:
+    op, name, reason = step.op_name, _actor(step), step.reason or ""
+    after = step.last_nested + 1
+    is_last = after > len(step.trace) or Step(step.trace, after).kind != "pattern"
+    then = "No other pattern is left to try." if is_last else "The next pattern gets its turn."
+    if "was already applied" in reason:
+        text = f"{name} is skipped for {op}: it is at work further up, and could loop for ever."
+        return Explanation(f"{text} {then}", _WITH_PATTERN)
+    if reason.startswith("unable to convert type for operand #"):
+        text = f"{name} never starts on {op}: the driver first converts the operands' types"
+        return Explanation(f"{text}, and is {_quoted(reason)}. {then}", f"{_IMPL}remapValues")
+    if "does not support 1:N conversion" in reason:
+        text = f"{name} takes one value for each operand, but one of {op} has several, or none."
+        return Explanation(f"{text} {then}", "ConversionPattern::getOneToOneAdaptorOperands")
+    why = _because(step) or ", and the trace holds no reason"
+    return Explanation(f"{name} declines {op}{why}. {then}", _WITH_PATTERN)
+
+
+def _deed(step: Step, work: Work) -> str:
+    op, made = step.op_name, _op_names(step.trace, work.created)
+    replacement = next((each for each in work.replaced if each.op == step.op), None)
+    if replacement and made:
+        return f"replaces {op} with {made}"
+    if replacement:
+        is_forwarded = any(replacement.values)
+        return f"replaces {op} with values that exist" if is_forwarded else f"removes {op}"
+    if step.op in work.modified:
+        return f"changes {op} in place" + f" and makes {made}" * bool(made)
+    if made:
+        return f"makes {made} for {op}"
+    return f"reports success on {op}"
+
+
+def _rollback(step: Step) -> Explanation:
+    parent, work = step.parent, work_of(step, _EVENTS_READ)
+    taken = _op_names(step.trace, work.erased)
+    erased = f", which erases {taken}" if taken else ""
+    if parent and parent.kind in ("pattern", "fold"):
+        who = "the fold" if parent.kind == "fold" else _actor(parent)
+        text = f"All that {who} did to {parent.op_name} is undone, newest first{erased}."
+        return Explanation(f"{text} The op is as it was before that attempt.", f"{_IMPL}resetState")
+    run = step.trace.conversion_at(step.number)
+    is_analysis = run and run.event.mode == "analysis"
+    why = "An analysis changes nothing" if is_analysis else "An op could not be legalized"
+    text = f"{why}, so the driver undoes the whole conversion, its successful patterns too."
+    return Explanation(text, f"{_IMPL}undoRewrites")
+
+
+def _commit(step: Step) -> Explanation:
+    text = "Every op has had its turn, so users get the new values and the replaced ops are erased."
+    if count := len(_cast_positions(step)):
+        text += f" The driver makes {counted(count, 'source cast')} where an old type is needed."
+    return Explanation(text, f"{_IMPL}applyRewrites")
+
+
+def _cast(step: Step) -> Explanation:
+    trace, before = step.trace, Snapshot(step.trace, step.number - 1)
+    state = before.op(step.op)
+    inputs = _quoted(", ".join(map(before.type_of, state.operands))) or "nothing"
+    cast = f"The cast from {inputs} to {_quoted(', '.join(state.result_types))}"
+    if step.outcome == "cancelled":
+        text = f"{cast} is part of a round trip, so users take the value from before it."
+        return Explanation(text, "reconcileUnrealizedCasts")
+    if step.outcome == "unused":
+        text = f"{cast} has no user left but other casts, so it is erased."
+        return Explanation(text, "reconcileUnrealizedCasts")
+    made = _casts_made(Step(trace, birth), step.op) if (birth := trace.birth(step.op)) else []
+    run = trace.conversion_at(step.number)
+    if not run:
+        text = f"{cast} has a user and no cast to cancel it, so it is left in the IR."
+        return Explanation(text, "reconcileUnrealizedCasts")
+    kind = made[0].kind if made and made[0].kind in ("source", "target") else ""
+    function = (
+        f"TypeConverter::materialize{kind.title()}Conversion"
+        if kind
+        else "OperationConverter::applyConversion"
+    )
+    callback = f"{kind} materialization".strip()
+    built = _op_names(trace, work_of(step, _EVENTS_READ).created) or "its value"
+    result = {
+        "materialized": f"so the type converter's {callback} builds {built} in its place",
+        "stayed": "and is left for a later pass to cancel",
+        "failed": f"and no {callback} builds it, so the conversion fails",
+    }.get(step.outcome, f"so the type converter is asked for a {callback}")
+    return Explanation(f"{cast} is still in use, {result}.", function)
+
+
+def _change(step: Step) -> Explanation:
+    within = step.enclosing_pass
+    who = f"The pass {_quoted(within.detail)}" if within else "The compiler"
+    what = f" ({_quoted(step.detail)})" if step.detail else ""
+    text = f"{who} changes the IR directly{what}. No target judges this, and it cannot be undone."
+    return Explanation(text, "Pass::runOnOperation")
+
+
+def _cast_positions(step: Step) -> range:
+    """Which of the trace's `Cast` events are the step's own."""
+    positions, own = step.trace.positions(ev.Cast), step.positions
+    return range(bisect_left(positions, own.start), bisect_left(positions, own.stop))
+
+
+def _casts_made(step: Step, op: int = 0) -> list[ev.Cast]:
+    """The step's first casts; with `op`, just that one. Ids grow as ops are made."""
+    trace, own = step.trace, _cast_positions(step)
+
+    def event(at: int) -> ev.Cast:
+        found = trace.events[trace.positions(ev.Cast)[at]]
+        assert isinstance(found, ev.Cast)
+        return found
+
+    first = bisect_left(own, op, key=lambda at: event(at).op)
+    return [each for each in map(event, own[first : first + _NAMED]) if op in (0, each.op)]
+
+
+def _op_names(trace: Trace, nodes: Iterable[int]) -> str:
+    names = dict.fromkeys(name for name in map(trace.op_name, nodes) if name not in ("", CAST))
+    shown = list(islice(names, _NAMED)) + ["more"] * (len(names) > _NAMED)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def _because(step: Step) -> str:
+    return f": {_quoted(step.reason).rstrip('.')}" if step.reason else ""
+
+
+def _quoted(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
