@@ -6,15 +6,15 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rewritedbg.bundled import samples
 from rewritedbg.errors import UserError
-from rewritedbg.files import STDIN_NAME, read_text
+from rewritedbg.files import STDIN_NAME
 from rewritedbg.ir.text import cases
+from rewritedbg.record import inputs
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.tui.runs import Choice, Menu, Run
@@ -28,7 +28,7 @@ _GROUPS = {"": "Samples", "failing": "Failures to explain", "spirv": "SPIR-V", "
 
 
 def run_of(source: Source) -> Run:
-    """A saved trace is only read; anything else that the user typed may be run again."""
+    """A trace or a log is only read; anything else that the user typed may be run again."""
 
     def advise(trace: Trace, findings: list[Finding]) -> Sequence[str]:
         from rewritedbg.rerun import advice
@@ -41,7 +41,7 @@ def run_of(source: Source) -> Run:
         record=lambda progress: recording_of(source).trace(progress),
         check=lambda: recording_of(source),
     )
-    if source.is_trace:
+    if source.is_trace or (not source.case and inputs.is_log(source)):
         return run
     return replace(
         run,
@@ -61,17 +61,13 @@ def _title(source: Source) -> str:
 
 def run_or_cases(source: Source) -> Run | Menu:
     """For a file of several `// -----` cases, a picker of those."""
-    text = ""
-    if (
-        source.tool and _has_terminal()
-    ):  # The keys are not for the tool, and a rerun needs its input.
+    if source.tool and _has_terminal():
+        # The keys are not for the tool, and a rerun needs its input again.
         source = replace(source, data=b"" if os.isatty(0) else sys.stdin.buffer.read())
-    if source.file and not source.is_trace:
-        if source.file == "-" or not os.path.isfile(source.file):  # A pipe is read only once.
-            source = replace(source, text=(text := read_text(source.file)))
-        else:
-            with suppress(UserError):  # It may be bytecode; if not, the run will say what it is.
-                text = read_text(source.file)
+    is_text = source.file and not source.is_trace
+    if is_text and (source.file == "-" or not os.path.isfile(source.file)):
+        source = inputs.loaded(source)
+    text = inputs.mlir_text(source) if is_text else ""
     spans = cases(text) if source.case is None and "// -----" in text else []
     if len(spans) < 2:
         return run_of(source)

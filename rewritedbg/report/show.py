@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 from rewritedbg.report.views.attempt import candidates, declining_line, work_of
-from rewritedbg.report.views.casts import live_users
 from rewritedbg.report.views.details import step_lines
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import not_captured, plain
@@ -22,12 +21,16 @@ class Shown:
     """A step, and the function around it."""
 
     def __init__(self, trace: Trace, step: int, whole: bool = False) -> None:
-        self.trace, self.step, self.index = trace, step, Index(trace)
+        self.trace, self.step, self.index = trace, step, Index(trace, self._users_of)
         self.snapshot = snapshot = Snapshot(trace, step)
         self.tree = Tree(self.index, step)
         op = Step(trace, step).op if step and not whole else 0
         self.function = function_around(snapshot, op)
         self._functions = self._with_successor()
+        self._users: dict[int, dict[int, None]] = {}
+        for user in (each for function in self._functions for each in snapshot.walk(function)):
+            for value in snapshot.operands(user):
+                self._users.setdefault(value, {})[user] = None
         self._holds = cache(self._holds_region)
         self._entries = list(self.index.mapping.entries(step, self._is_inside))
         self._casts = list(filter(self._is_inside, self.index.casts.at(snapshot)))
@@ -41,6 +44,9 @@ class Shown:
         replaced = snapshot.replaced_at(function)
         before = snapshot.previous(function) if replaced else 0
         return [before, function] if before and self.trace.birth(before) == replaced else [function]
+
+    def _users_of(self, value: int) -> list[int]:
+        return list(self._users.get(value, ()))
 
     def _holds_region(self, region: int) -> bool:
         owner = self.trace.node(region).id
@@ -100,7 +106,9 @@ class Shown:
             "to": self._types(results),
             "inputs": self._names(inputs),
             "results": self._names(results),
-            "users": [self.trace.op_name(op) for op in live_users(self.snapshot, results)],
+            "users": [
+                self.trace.op_name(op) for op in self.index.casts.live_users(self.snapshot, results)
+            ],
         }
 
     def _cast(self, op: int) -> Json:

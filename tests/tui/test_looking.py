@@ -1,3 +1,5 @@
+from rewritedbg.report.explain import explanation_lines
+from rewritedbg.report.views.lines import plain
 from tests.tui.driving import debugging
 
 
@@ -98,3 +100,13 @@ async def test_the_target_and_the_type_converter():
         assert "legal at step 9: dialect 'llvm' is legal" in told
         assert "▶ dialect 'llvm' is legal" in told
         assert "index → i64 first asked at step 6" in told
+
+
+async def test_the_explanation_follows_the_step_also_while_hidden():
+    async with debugging("at") as user:
+        assert "EXPLAIN" not in user.sees()
+        await user.press("x", "x")
+        await user.go(11)
+        await user.press("x")
+        said = plain(explanation_lines(user.debugger.index.trace, 11))
+        assert " ".join(said.split())[:100] in user.sees("#explanation")

@@ -76,7 +76,7 @@ async def test_a_command_named_in_a_trace_is_never_run(tmp_path):
         await user.go(6)
         for key in "rXRA":
             await user.press(key)
-            assert "A saved trace is never run again" in user.sees("#box")
+            assert "A saved trace or log is never run again" in user.sees("#box")
             await user.press("escape")
     assert not witness.exists()
 

@@ -64,7 +64,7 @@ def _on_pattern(index: Index, name: str) -> list[int] | None:
 
 def _on_op(index: Index, name: str) -> list[int] | None:
     shapes = {n for n, shape in enumerate(index.trace.shapes[1:], 1) if _is_named(shape.name, name)}
-    return _arrivals(index, ops_of_shapes(index.trace, shapes)) if shapes else None
+    return _arrivals(index, ops_of_shapes(index, shapes)) if shapes else None
 
 
 def steps_on_line(index: Index, place: str) -> list[int] | None:

@@ -41,7 +41,7 @@ def _like(old: Index, wanted: Step, new: Index) -> int | None:
     shapes = {number for number, shape in enumerate(trace.shapes) if shape.name == wanted.op_name}
     likeness = {
         op: [mine == theirs for mine, theirs in zip(key, _key(new, op), strict=True)]
-        for op in ops_of_shapes(trace, shapes)
+        for op in ops_of_shapes(new, shapes)
     }
     best = max(likeness.values(), default=[])
     if not any(best[1:]):

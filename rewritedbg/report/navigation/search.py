@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from functools import reduce
-from typing import NamedTuple, get_args
+from itertools import compress
+from operator import and_
+from typing import NamedTuple
 
-from rewritedbg.report.navigation.selecting import ops_of_shapes, steps_of_patterns
+from rewritedbg.report.navigation.selecting import ops_of_shapes
 from rewritedbg.report.views.index import Index
-from rewritedbg.trace import Snapshot, Trace, TraceError
+from rewritedbg.trace import Snapshot, Step, Trace, TraceError
 from rewritedbg.trace import events as ev
 
 
@@ -32,40 +34,34 @@ def search(index: Index, query: str) -> Matches:
     words = [word.strip(",:") for word in query.split() if re.search(r"\w", word)]
     if not words:
         return Matches(query, [], [])
-    steps, ops = zip(*(_with_word(index, word) for word in words), strict=True)
-    return Matches(query, *(sorted(reduce(set.intersection, each) - {0}) for each in (steps, ops)))
+    masks, ops = zip(*(_with_word(index, word) for word in words), strict=True)
+    count = len(index.trace) + 1
+    steps = compress(range(1, count), reduce(and_, masks).to_bytes(count)[1:])
+    return Matches(query, list(steps), sorted(reduce(and_, ops)))
 
 
-def _with_word(index: Index, word: str) -> tuple[set[int], set[int]]:
+def _mask(keys: Iterable[int], wanted: Set[int]) -> int:
+    """A byte for each step, as one number, so that steps are combined in bulk."""
+    return int.from_bytes(bytes(map(wanted.__contains__, keys))) if wanted else 0
+
+
+def _with_word(index: Index, word: str) -> tuple[int, set[int]]:
     trace, outline = index.trace, index.outline
     if word.startswith("%"):
         values = _values_named(trace, word)
         ops = {op for value in values for op in (trace.owner(value), *trace.ever_used_by(value))}
-        return set(outline.about(ops)), ops
+        return _mask(outline.ops, ops), ops
     word = word.casefold().removeprefix("@")
     texts = {number for number, text in enumerate(trace.texts) if word in text.casefold()}
     shapes = {number for number, shape in enumerate(trace.shapes) if _has(shape, word, texts)}
-    patterns = {
-        number for number, each in enumerate(trace.patterns) if word in each.name.casefold()
-    }
-    terms = {
-        each
-        for each in (*get_args(ev.StepKind), *get_args(ev.StepOutcome))
-        if each.startswith(word)
-    }
-    ops = ops_of_shapes(trace, shapes)
-    steps = {*outline.about(ops), *steps_of_patterns(index, patterns)}
-    if texts or terms:
-        steps.update(
-            number
-            for number, each in enumerate(outline.events)
-            if each.kind in terms
-            or (each.outcome in terms and number not in trace.outcomes)
-            or (each.detail in texts and each.kind != "pattern")
-        )
-        endings = trace.outcomes.items()
-        steps.update(n for n, each in endings if each.reason in texts or each.outcome in terms)
-    return steps, ops
+    ops = ops_of_shapes(index, shapes)
+    alike = {each for each in set(outline.first_alike) - {0} if _says(Step(trace, each), word)}
+    return _mask(outline.ops, ops) | _mask(outline.first_alike, alike), ops
+
+
+def _says(step: Step, word: str) -> bool:
+    is_term = step.kind.startswith(word) or step.outcome.startswith(word)
+    return is_term or word in f"{step.detail} {step.reason or ''}".casefold()
 
 
 def _has(shape: ev.Shape, word: str, texts: set[int]) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ from rewritedbg.trace.layout import NEVER
 
 CAST = "builtin.unrealized_conversion_cast"
 USERS_NAMED = 3
+Users = Callable[[int], Sequence[int]]
+"""The ops that may use a value, oldest first."""
 
 
 class Fate(NamedTuple):
@@ -50,8 +53,8 @@ class Cast(NamedTuple):
 
 
 class Casts:
-    def __init__(self, trace: Trace, outline: Outline) -> None:
-        self.trace = trace
+    def __init__(self, trace: Trace, outline: Outline, users: Users) -> None:
+        self.trace, self._users = trace, users
         self._drivers = {event.op: event for _, event in trace.all(ev.Cast)}
         self._steps: dict[int, list[int]] = {}
         for step in outline.of_kind("cast"):
@@ -98,6 +101,22 @@ class Casts:
             yield own
         yield from (op for op in self.lifetimes.alive(snapshot.step, dying=True) if op != own)
 
+    def live_users(self, snapshot: Snapshot, values: ev.Ids) -> Iterator[int]:
+        """The users that the commit will not erase, newest first."""
+        for value in values:
+            for op in reversed(self._users(value)):
+                is_user = snapshot.exists(op) and value in snapshot.operands(op)
+                if is_user and not snapshot.is_doomed(op):
+                    yield op
+
+    @cached_property
+    def made_for(self) -> dict[int, list[int]]:
+        """The driver's casts, by the value on whose behalf each was made."""
+        found: dict[int, list[int]] = {}
+        for op, event in self._drivers.items():
+            found.setdefault(event.original, []).append(op)
+        return found
+
     def lines(self, op: int, snapshot: Snapshot) -> Iterator[Line]:
         trace, cast, step = self.trace, self.cast(op, snapshot), snapshot.step
         tone: Tone = "removed" if self.death(op) <= step else "added" if cast.made == step else ""
@@ -116,7 +135,7 @@ class Casts:
             made += muted(" for "), value_link(trace, cast.original)
         facts = [made]
         if tone != "removed":
-            facts.append(used_by(trace, live_users(snapshot, cast.results)))
+            facts.append(used_by(trace, self.live_users(snapshot, cast.results)))
         yield line("    ", joined(facts), muted("; "), self._fates(cast), hang=4)
 
     def _fates(self, cast: Cast) -> list[Span]:
@@ -132,15 +151,6 @@ class Casts:
 def crossing(snapshot: Snapshot, inputs: ev.Ids, results: ev.Ids) -> list[Span]:
     types = [type_spans(map(snapshot.type_of, values)) for values in (inputs, results)]
     return [*types[0], ARROW, *types[1]]
-
-
-def live_users(snapshot: Snapshot, values: ev.Ids) -> Iterator[int]:
-    """The users that the commit will not erase, newest first."""
-    for value in values:
-        for op in reversed(snapshot.trace.ever_used_by(value)):
-            is_user = snapshot.exists(op) and value in snapshot.operands(op)
-            if is_user and not snapshot.is_doomed(op):
-                yield op
 
 
 def used_by(trace: Trace, users: Iterable[int]) -> list[Span]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rewritedbg.report.views.casts import Casts, crossing, live_users, used_by
+from rewritedbg.report.views.casts import Casts, crossing, used_by
 from rewritedbg.report.views.lifetimes import Lifetimes
 from rewritedbg.report.views.lines import Line, Link, Span, line, muted, value_link
 from rewritedbg.report.views.mapping import Entry, Mapping
@@ -40,7 +40,9 @@ class Commit:
             return 0
         return self._commits.get(run.first, min(run.last, len(self.trace)) + 1)
 
-    def need(self, entry: Entry, snapshot: Snapshot) -> Need | None:
+    def need(
+        self, entry: Entry, snapshot: Snapshot, mapped_to: Set[int] | None = None
+    ) -> Need | None:
         step = snapshot.step
         if entry.is_cast or len(entry.old) != 1 or not self.trace.stands(entry.step, step):
             return None
@@ -48,17 +50,24 @@ class Commit:
         if step >= self.step_of(step) or self._mapping.stand_in(value, snapshot):
             return None
         # As in MLIR, a value that stands for another is cast back even if nothing uses it.
-        stands_in = self._mapping.first_standing_in(value, step) <= step
-        if not stands_in and not any(live_users(snapshot, entry.old)):
+        if mapped_to is None:
+            stands_in = self._mapping.first_standing_in(value, step) <= step
+        else:
+            stands_in = value in mapped_to
+        if not stands_in and not any(self._casts.live_users(snapshot, entry.old)):
             return None
         hops = self._mapping.chain(entry.old, step)
         return Need(entry.step, value, hops[-1] if hops else ())
 
-    def needs(self, snapshot: Snapshot, among: Iterable[Entry] | None = None) -> Iterator[Need]:
-        """Newest first. Values that would share a cast count once."""
+    def needs(self, snapshot: Snapshot, among: Sequence[Entry] | None = None) -> Iterator[Need]:
+        """Newest first. Values that would share a cast count once.
+
+        `among` holds all the entries of one function, so that no index of the rest is needed.
+        """
         seen = set()
+        mapped_to = None if among is None else {value for each in among for value in each.new}
         for entry in self.candidates.alive(snapshot.step) if among is None else among:
-            if need := self.need(entry, snapshot):
+            if need := self.need(entry, snapshot, mapped_to):
                 cast = (need.inputs or need.value, snapshot.type_of(need.value))
                 if cast not in seen:
                     seen.add(cast)
@@ -97,7 +106,7 @@ class Commit:
             link=Link("value", need.value),
             hang=4,
         )
-        users = used_by(self.trace, live_users(snapshot, (need.value,)))
+        users = used_by(self.trace, self._casts.live_users(snapshot, (need.value,)))
         yield line(muted("    the commit would need it; "), users, hang=4)
 
 

@@ -6,8 +6,9 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from heapq import merge
+from itertools import chain
 
-from rewritedbg.report.views.casts import Casts
+from rewritedbg.report.views.casts import Casts, Users
 from rewritedbg.report.views.commit import Commit, Need
 from rewritedbg.report.views.lines import Line, not_captured, remark
 from rewritedbg.report.views.mapping import Mapping
@@ -26,8 +27,9 @@ def is_same_file(full: str, short: str) -> bool:
 
 
 class Index:
-    def __init__(self, trace: Trace) -> None:
-        self.trace = trace
+    def __init__(self, trace: Trace, users: Users | None = None) -> None:
+        """`users` spares a look at one function the index of every value's users."""
+        self.trace, self._users = trace, users or trace.ever_used_by
         self.wording = Wording(trace)
         self.gaps: Gaps = {}
         self._source_lines: dict[str, list[str]] = {}
@@ -42,7 +44,7 @@ class Index:
 
     @cached_property
     def casts(self) -> Casts:
-        return Casts(self.trace, self.outline)
+        return Casts(self.trace, self.outline, self._users)
 
     @cached_property
     def commit(self) -> Commit:
@@ -52,6 +54,18 @@ class Index:
     def signatures(self) -> dict[int, ev.Signature]:
         """By the block that each made."""
         return {event.new: event for _, event in self.trace.all(ev.Signature)}
+
+    @cached_property
+    def ops_by_shape(self) -> list[list[int]]:
+        """The ops that have each shape at some step."""
+        trace = self.trace
+        found: list[list[int]] = [[] for _ in trace.shapes]
+        made = (slot.node for node, slot in trace.layout.slots.items() if node == slot.node.id != 0)
+        changed = (trace.events[at] for changes in trace.changes.values() for at in changes)
+        for each in chain(made, changed):
+            if type(each) is ev.Create or type(each) is ev.Modify:
+                found[each.shape].append(each.id)
+        return found
 
     def source_lines(self, file: str) -> list[str]:
         """Empty if the trace does not hold the file."""
@@ -87,7 +101,7 @@ class Index:
                 return each.step
             return step if each == self.outline.events[step].op else trace.birth(each)
 
-        casts = self.casts.at(snapshot) if ops is None else ops
+        casts: Iterable[int | Need] = self.casts.at(snapshot) if ops is None else ops
         needed = self.commit.needs(snapshot) if needs is None else needs
         for each in merge(casts, needed, key=newness, reverse=True):
             is_empty = False

@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 class Mapping:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
-        self._positions = sorted(trace.positions(ev.Replace) + trace.positions(ev.Map))
+        self._positions = sorted(chain(trace.positions(ev.Replace), trace.positions(ev.Map)))
         self._leading_to: dict[int, dict[int, int]] = {}
         """For each conversion, where the first entry is that leads to each value."""
 
@@ -109,12 +109,18 @@ class Mapping:
         """Newest first, with those that this very step undid. `keep` is asked about owners."""
         trace, positions = self.trace, self._positions
         for index in reversed(self._between(self.first_step(step), step)):
-            for pair in self._pairs_at(positions[index]):
-                if keep and not any(keep(trace.owner(each[0])) for each in pair[1:] if each):
-                    continue
+            event: Any = trace.events[positions[index]]
+            if keep and not (
+                keep(event.op) if type(event) is ev.Replace else self._keeps(event, keep)
+            ):
+                continue
+            for pair in reversed(self._pairs_at(positions[index])):
                 entry = self.entry_of(*pair)
                 if trace.undone.get(entry.step, step) >= step:
                     yield entry
+
+    def _keeps(self, event: ev.Map, keep: Callable[[int], bool]) -> bool:
+        return any(keep(self.trace.owner(each)) for each in event.old[:1] + event.new[:1])
 
     def entry(self, values: ev.Ids, step: int) -> Entry | None:
         """The entry that a tuple has at a step."""

@@ -30,14 +30,13 @@ class Sort(IntEnum):
     """One that tried no pattern and changed nothing."""
 
 
-_SORTS: dict[str, Sort] = {
-    **dict.fromkeys(("legal", "ignored", "no-rule"), Sort.LEGAL),
-    **dict.fromkeys(("illegal", "failed"), Sort.FAILURE),
+_SORTS = {
+    "legal": Sort.LEGAL,
+    "ignored": Sort.LEGAL,
     "unchanged": Sort.IDLE_FOLD,
     "declined": Sort.DECLINE,
+    "failed": Sort.FAILURE,
 }
-
-
 _CHANGES = {ev.Create, ev.Block, ev.Move, ev.Erase, ev.Modify, ev.Arguments}
 
 
@@ -49,7 +48,11 @@ class Outline:
         events: list[Any] = trace.events
         self.events: list[ev.Step] = [ev.Step("change", 0)]
         self.events += map(events.__getitem__, trace.starts[1:])
-        self.passes = self.of_kind("pass")
+        self._idle: dict[int, bool] = {}
+
+    @cached_property
+    def passes(self) -> list[int]:
+        return self.of_kind("pass")
 
     def of_kind(self, kind: ev.StepKind) -> list[int]:
         return [number for number, event in enumerate(self.events) if event.kind == kind]
@@ -59,32 +62,53 @@ class Outline:
         return [event.op for event in self.events]
 
     @cached_property
-    def sorts(self) -> bytearray:
-        outcomes, parents = self.trace.outcomes, self.trace.parents
-        sorts = bytearray([_SORTS.get(event.outcome, 0) for event in self.events])
-        for number, ending in outcomes.items():
-            sorts[number] = _SORTS.get(ending.outcome, 0)
-        for number, event in enumerate(self.events):
-            if event.kind == "pattern" or event.kind == "fold":
-                parent, outcome = parents[number], outcomes.get(number, event).outcome
-                if self.events[parent].kind == "verdict" and (
-                    outcome in ("applied", "folded", "unknown") or sorts[parent] == Sort.LEGAL
-                ):
-                    sorts[parent] = Sort.OTHER
-            elif event.outcome == "no-rule" and parents[number] in self.trace.undone:
-                is_product = self.events[parents[number]].kind in ("pattern", "fold")
-                sorts[number] = Sort.FAILURE if is_product else sorts[number]
-            elif event.kind == "rollback":
-                sorts[number] = Sort.ROLLBACK
-        for number in self.passes if "ir" not in self.trace.header.missing else ():
-            if not sorts[number] and self._is_idle(Step(self.trace, number)):
-                sorts[number] = Sort.IDLE_PASS
-        return sorts
+    def first_alike(self) -> list[int]:
+        """For each step, the first that differs from it only in its op and its depth."""
+        endings, found = self.trace.outcomes, [0]
+        firsts: dict[object, int] = {}
+        for number, event in enumerate(self.events[1:], 1):
+            end = endings.get(number)
+            key = (event.kind, event.detail, (end or event).outcome, end and end.reason)
+            found.append(firsts.setdefault(key, number))
+        return found
 
-    def _is_idle(self, step: Step) -> bool:
+    @cached_property
+    def sorts(self) -> bytearray:
+        return bytearray(map(self.sort, range(len(self.events))))
+
+    def sort(self, number: int) -> Sort:
+        event = self.events[number]
+        outcome = self.trace.outcomes.get(number, event).outcome
+        if outcome == "illegal" or outcome == "no-rule":
+            return self._sort_of_verdict(number, outcome)
+        if event.kind == "rollback":
+            return Sort.ROLLBACK
+        if outcome == "succeeded" and self._is_idle(number):
+            return Sort.IDLE_PASS
+        return _SORTS.get(outcome, Sort.OTHER)
+
+    def _sort_of_verdict(self, number: int, outcome: str) -> Sort:
+        trace, events, parents = self.trace, self.events, self.trace.parents
+        nested = number + 1
+        while nested < len(parents) and parents[nested] >= number:
+            ended = trace.outcomes.get(nested, events[nested]).outcome
+            if parents[nested] == number and ended in ("applied", "folded", "unknown"):
+                return Sort.OTHER
+            nested += 1
+        is_product = events[parents[number]].kind in ("pattern", "fold")
+        if outcome == "illegal" or (is_product and parents[number] in trace.undone):
+            return Sort.FAILURE
+        return Sort.OTHER if nested > number + 1 else Sort.LEGAL
+
+    def _is_idle(self, number: int) -> bool:
+        if number not in self._idle:
+            self._idle[number] = self._changes_nothing(Step(self.trace, number))
+        return self._idle[number]
+
+    def _changes_nothing(self, step: Step) -> bool:
         trace = self.trace
         positions = range(trace.starts[step.number], trace.end_of(step.last_nested))
-        return step.outcome == "succeeded" and not any(
+        return "ir" not in trace.header.missing and not any(
             type(event) in _CHANGES or (type(event) is ev.Step and event.kind == "pattern")
             for event in map(trace.events.__getitem__, positions)
         )
@@ -107,7 +131,8 @@ class Outline:
 
     def summary(self, number: int) -> Summary:
         step = Step(self.trace, number)
-        name, sort = self._name(step), self.sorts[number]
+        is_indexed = "sorts" in vars(self)
+        name, sort = self._name(step), self.sorts[number] if is_indexed else self.sort(number)
         return Summary(step.kind, step.op_name, name, step.outcome, step.detail, step.reason, sort)
 
     def _name(self, step: Step) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import ARROW, Line, Link, Span, line, muted, step_link, typed
@@ -11,7 +10,7 @@ from rewritedbg.report.views.lines import value_links as names
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace import events as ev
 
-_WIDEST_COLUMN = 26
+_WIDEST_COLUMN, _CASTS_NAMED = 26, 4
 
 
 def signature_lines(index: Index, signature: ev.Signature, snapshot: Snapshot) -> Iterator[Line]:
@@ -38,7 +37,7 @@ def signature_lines(index: Index, signature: ev.Signature, snapshot: Snapshot) -
             given = muted("" if value in news else "  (not an argument)")
             new = typed(snapshot, (value,))
             yield line(margin if position else start, muted(fork), new, given, hang=width + 5)
-        for cast in _casts_for(index, old, values, snapshot):
+        for cast in _casts_for(index, old, snapshot):
             yield line(margin, "     ", cast, hang=width + 7)
     standing_in = {value for values in signature.arguments for value in values}
     for value in news:
@@ -46,12 +45,11 @@ def signature_lines(index: Index, signature: ev.Signature, snapshot: Snapshot) -
             yield line(muted("added".rjust(width) + " ──▶ "), typed(snapshot, (value,)))
 
 
-def _casts_for(index: Index, old: int, new: ev.Ids, snapshot: Snapshot) -> Iterator[list[Span]]:
-    """The casts that this conversion makes of an argument's new values, now or later."""
+def _casts_for(index: Index, old: int, snapshot: Snapshot) -> Iterator[list[Span]]:
+    """The casts that this conversion makes for an old argument, now or later."""
     trace, run = index.trace, index.trace.conversion_at(snapshot.step)
-    users = trace.ever_used_by(new[0]) if new else []
-    for op in islice(filter(index.casts.ops.__contains__, users), 3):
+    for op in index.casts.made_for.get(old, [])[:_CASTS_NAMED]:
         cast = index.casts.cast(op, snapshot)
-        if cast.original == old and (run is None or cast.made <= run.last):
+        if run is None or run.first <= cast.made <= run.last:
             what = Span(f"~ {cast.kind} cast ", "cast")
             yield [what, *names(trace, cast.results), muted(" at "), step_link(cast.made)]

@@ -103,6 +103,10 @@ def rules(screen: DebuggerScreen) -> None:
     screen.app.push_screen(Listing("Target and type converter", lines), screen.go)
 
 
+def explain(screen: DebuggerScreen) -> None:
+    screen.toggle_class("-explaining")
+
+
 def source(screen: DebuggerScreen) -> None:
     screen.toggle_class("-source-toggled")
 

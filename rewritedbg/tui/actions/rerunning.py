@@ -41,7 +41,7 @@ def disable(screen: DebuggerScreen) -> None:
 
 def _refuse(screen: DebuggerScreen) -> None:
     command = shlex.join(["rewritedbg", *screen.index.trace.header.command])
-    lines = [remark("A saved trace is never run again. It says that it came from:"), BLANK]
+    lines = [remark("A saved trace or log is never run again. It says that it came from:"), BLANK]
     screen.app.push_screen(Listing("Nothing to rerun", [*lines, line(command, hang=2)]))
 
 

@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
+from rewritedbg.report.explain import explanation_lines
 from rewritedbg.report.views.details import step_lines
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import BLANK, Line, Link, Part, line
@@ -60,6 +61,7 @@ class DebuggerScreen(Screen[None]):
         self.mapping = LinesPane("VALUE MAPPING", "mapping")
         self.casts = LinesPane("CASTS", "casts")
         self.panes = (self.op_tree, self.source, self.steps, self.pattern, self.mapping, self.casts)
+        self.explanation = LinesPane("EXPLAIN", "explanation")
         self.title_bar, self.timeline = Bar("title"), TimelineView()
         keys = {each.name: each.key for each in self.actions}
         hints = [Hint(keys[name], word, name) for name, word in self.footer.items()]
@@ -75,6 +77,7 @@ class DebuggerScreen(Screen[None]):
         with Horizontal(id="panes"):
             yield Vertical(self.op_tree, self.source, self.steps, id="left")
             yield Vertical(self.pattern, self.mapping, self.casts, id="right")
+        yield self.explanation
         yield self.timeline
         yield self.key_bar
 
@@ -114,6 +117,7 @@ class DebuggerScreen(Screen[None]):
         self.pattern.show(self.pattern_lines)
         self.mapping.show(lambda: index.mapping.lines(step))
         self.casts.show(lambda: index.cast_lines(step))
+        self.explanation.show(lambda: explanation_lines(index.trace, step))
         self.timeline.show(self.opened, step)
 
     def pattern_lines(self) -> Iterator[Line]:

@@ -61,7 +61,7 @@ class Dialog(ModalScreen[T | None]):
             self.dismiss(result)
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_offset not in self.query_one("#box").region:
+        if not self.query_one("#box").region.contains_point(event.screen_offset):
             self.action_close()
 
     async def on_followed(self, message: Followed) -> None:

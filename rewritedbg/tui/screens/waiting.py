@@ -55,6 +55,7 @@ class Waiting(Dialog[T | UserError]):
         yield self._pane
 
     def on_mount(self) -> None:
+        self.begin_capture_print(stdout=False)
         threading.stack_size(_STACK_BYTES)
         self._thread.start()
         self._tick()
@@ -63,6 +64,7 @@ class Waiting(Dialog[T | UserError]):
     def on_unmount(self) -> None:
         """A recorded tool must not outlive the debugger."""
         self._cancelled = True
+        self.end_capture_print()
         if not self.app.is_running:
             self._thread.join(_SECONDS_TO_STOP)
 
@@ -78,10 +80,14 @@ class Waiting(Dialog[T | UserError]):
         if self._cancelled:
             raise KeyboardInterrupt
 
+    def on_print(self, event: events.Print) -> None:
+        """Such as the note that the probe is being compiled."""
+        self._progress = event.text.strip().removeprefix("rewritedbg: note: ") or self._progress
+
     def _tick(self) -> None:
         seconds = time.monotonic() - self._began
         spinner = Span(_SPINNER[int(seconds * 4) % len(_SPINNER)], "key")
-        lines = [line(spinner, f" {self._progress}", muted(f"  {seconds:.0f} s"))]
+        lines = [line(spinner, f" {self._progress}", muted(f"  {seconds:.0f} s"), hang=2)]
         if self._cancelled:
             lines.append(remark("Stopping; what was done is kept. Esc again gives it up."))
         self._pane.show(lambda: lines)

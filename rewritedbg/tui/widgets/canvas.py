@@ -53,6 +53,9 @@ class Canvas(Widget):
             self.room = self.size
             self.resized()
 
+    def on_show(self) -> None:
+        self.resized()
+
     def render_lines(self, crop: Region) -> list[Strip]:
         self.on_resize()  # The event comes a frame late, and not at all if only the frame changed.
         return super().render_lines(crop)
@@ -65,7 +68,7 @@ class Canvas(Widget):
 
     def draw(self) -> None:
         width, height = self.room
-        if width and height:
+        if width and height and self.display:
             old, new = self._strips, self.strips()
             self._strips = new = new + [paint(BLANK, self.inks, width)] * (height - len(new))
             changed = (y for y, pair in enumerate(zip_longest(old, new)) if pair[0] is not pair[1])

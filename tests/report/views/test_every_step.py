@@ -82,7 +82,7 @@ def test_the_quick_indexes_agree_with_looking_at_everything(name):
         standing = {op for op in snapshot.walk(snapshot.root) if op in index.casts.ops}
         assert set(index.casts.lifetimes.alive(step)) == standing
         assert index.casts.lifetimes.count(step) == len(standing)
-        entries = index.mapping.entries(step)
+        entries = list(index.mapping.entries(step))
         assert list(index.commit.needs(snapshot)) == list(index.commit.needs(snapshot, entries))
 
 
