@@ -5,22 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from rewritedbg.errors import UserError
 from rewritedbg.ir import Attribute, Block, Module, Op, Region, Type, Value
 from rewritedbg.ir.attributes import OpaqueAttr
 from rewritedbg.ir.syntax.naming import Names
-from rewritedbg.ir.syntax.printer import Printer
+from rewritedbg.ir.syntax.printer import Printer, as_template, hole
 from rewritedbg.ir.text import parse_attribute, print_module
 from rewritedbg.ir.types import OpaqueType, spell_results
 from rewritedbg.runtime import bulk_work
 from rewritedbg.text import one_line
-from rewritedbg.trace import Snapshot
+from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.snapshot import OpState
 
 _LONGEST_PARSED = 20_000
 _REGION = "\0"
+_templates: WeakKeyDictionary[Trace, dict[tuple[int | str, ...], str]] = WeakKeyDictionary()
 
 
 class OpText(NamedTuple):
@@ -49,18 +51,51 @@ def op_text(snapshot: Snapshot, op: int) -> OpText:
     """An op as a person reads it: in its own syntax where that is known, by its lasting names."""
     if printed := snapshot.printed(op):
         return _as_printed(snapshot, op, printed)
+    template = _template(snapshot, op)
+    if template is None:
+        return _rebuilt_text(snapshot, op)
+    trace, made = snapshot.trace, snapshot.trace.node(op)
+    values = (*getattr(made, "results", ()), *snapshot.operands(op))
+    return OpText([one_line(template.format(*map(trace.value_name, values)))], [], set())
+
+
+def _template(snapshot: Snapshot, op: int) -> str | None:
+    """A simple op's line, with holes for its results and operands. Like ops share one."""
+    state, trace = snapshot.state(op), snapshot.trace
+    if state.successors or trace.shapes[state.shape].regions:
+        return None
+    known = _templates.setdefault(trace, {})
+    key = (state.shape, *map(snapshot.type_of, state.operands))
+    if key not in known:
+        whole = snapshot.op(op)
+        values = (*whole.results, *whole.operands)
+        if len(set(values)) < len(values):
+            return None
+        holes = {value: hole(position) for position, value in enumerate(values)}
+        known[key] = as_template(_print(snapshot, op, holes)[0].take(), len(values))
+    return known[key] or None
+
+
+def _print(
+    snapshot: Snapshot, op: int, names: Mapping[int, str]
+) -> tuple[_LinePrinter, _Rebuilder, list[Region]]:
     rebuilder = _Rebuilder(snapshot, _parsed, _parsed_type)
     state = snapshot.op(op)
     regions = [rebuilder.entry_only(region) for region in state.regions]
     rebuilt = rebuilder.op(state, regions)
-    printer = _LinePrinter(rebuilder.names())
+    printer = _LinePrinter(rebuilder.names(names))
     try:
         printer.op(rebuilt, "func" if state.name == "func.return" else "")
     except (AssertionError, AttributeError, LookupError, TypeError, ValueError):
         # In mid-conversion, or from another MLIR, an op need not be what its syntax expects.
-        printer = _LinePrinter(rebuilder.names(), generic=True)
+        printer = _LinePrinter(rebuilder.names(names), generic=True)
         printer.op(rebuilt)
-    ids = dict(zip(regions, state.regions, strict=True))
+    return printer, rebuilder, regions
+
+
+def _rebuilt_text(snapshot: Snapshot, op: int) -> OpText:
+    printer, rebuilder, regions = _print(snapshot, op, {})
+    ids = {region: op + position for position, region in enumerate(regions, 1)}
     entries = {node for node, block in rebuilder.blocks.items() if block in printer.unlabelled}
     pieces = [one_line(each) for each in printer.take().split(_REGION, len(printer.regions))]
     return OpText(pieces, [ids[each] for each in printer.regions], entries)
@@ -130,9 +165,11 @@ class _Rebuilder:
         self.blocks: dict[int, Block] = {}
         self._outside = Block()
 
-    def names(self) -> Names:
+    def names(self, given: Mapping[int, str]) -> Names:
         trace = self._snapshot.trace
-        names = Names({value: trace.value_name(key) for key, value in self.values.items()})
+        names = Names(
+            {v: given.get(key) or trace.value_name(key) for key, v in self.values.items()}
+        )
         names.update({block: trace.block_name(key) for key, block in self.blocks.items()})
         return names
 

@@ -49,8 +49,10 @@ class Snapshot:
         count = bisect_left(positions, self._end) if positions else 0
         return self.trace.events[positions[count - 1]] if positions and count else default
 
-    def _state(self, node: int) -> Any:
-        return self._latest(self.trace.changes.get(node), self.trace.node(node))
+    def state(self, node: int) -> Any:
+        """The event that last gave an op or a block its state."""
+        made, changes = self.trace.node(node), self.trace.changes.get(node)
+        return self._latest(changes, made) if changes else made
 
     def is_block(self, node: int) -> bool:
         return isinstance(self.trace.node(node), ev.Block)
@@ -58,7 +60,7 @@ class Snapshot:
     def op(self, op: int) -> OpState:
         """An op's state. One that is erased keeps its last, and one not yet made has its first."""
         made: Any = self.trace.node(op)
-        state, texts = self._state(op), self.trace.texts
+        state, texts = self.state(op), self.trace.texts
         shape = self.trace.shapes[state.shape]
         return OpState(
             op,
@@ -75,19 +77,19 @@ class Snapshot:
 
     def printed(self, op: int) -> str:
         """The op's text, if the producer had that and not its parts."""
-        shape: ev.Shape = self.trace.shapes[self._state(op).shape]
+        shape: ev.Shape = self.trace.shapes[self.state(op).shape]
         return self.trace.texts[shape.text]
 
     def operands(self, op: int) -> ev.Ids:
-        return self._state(op).operands  # type: ignore[no-any-return]
+        return self.state(op).operands  # type: ignore[no-any-return]
 
     def arguments(self, block: int) -> ev.Ids:
-        return self._state(block).arguments  # type: ignore[no-any-return]
+        return self.state(block).arguments  # type: ignore[no-any-return]
 
     def type_of(self, value: int) -> str:
         trace = self.trace
         owner = trace.owner(value)
-        made, state = trace.node(owner), self._state(owner)
+        made, state = trace.node(owner), self.state(owner)
         if isinstance(made, ev.Create):
             shape: ev.Shape = trace.shapes[state.shape]
             return trace.texts[shape.result_types[made.results.index(value)]]

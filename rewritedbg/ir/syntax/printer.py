@@ -34,6 +34,19 @@ def print_op(op: Op, generic: bool = False, locations: bool = False) -> str:
         return printer.take()
 
 
+def hole(position: int) -> str:
+    """A name to print a value by, so that `as_template` can find it."""
+    return f"\1{position}\2"
+
+
+def as_template(text: str, holes: int) -> str:
+    """An op's text as a format string; empty if it would not serve for other ops."""
+    # A line break brings indentation with it, which differs from place to place.
+    is_plain = "\n" not in text and text.count("\1") == text.count("\2") == holes
+    is_plain = is_plain and all(hole(position) in text for position in range(holes))
+    return text.translate(_TO_TEMPLATE) if is_plain else ""
+
+
 class Printer:
     """`word`, `token`, `dictionary` and `region` see to the spaces; `write` adds none."""
 
@@ -173,13 +186,11 @@ class Printer:
         template = self._templates.get(key)
         if template is None and len(set(op.operands)) == len(op.operands):
             names, start = self._names, len(self._pieces)
-            self._names = Names({each: f"\1{n}\2" for n, each in enumerate(op.operands)})
+            self._names = Names({each: hole(n) for n, each in enumerate(op.operands)})
             self._body(op, default_dialect)
             self._names, text = names, "".join(self._pieces[start:])
             del self._pieces[start:]
-            # A line break brings indentation with it, which differs from place to place.
-            is_plain = "\n" not in text and text.count("\1") == text.count("\2") == len(op.operands)
-            template = self._templates[key] = text.translate(_TO_TEMPLATE) if is_plain else ""
+            template = self._templates[key] = as_template(text, len(op.operands))
         return template
 
     def _body(self, op: Op, default_dialect: str) -> None:
