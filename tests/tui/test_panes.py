@@ -202,6 +202,20 @@ async def test_a_pane_says_what_was_not_captured_and_how_to_get_it():
             assert f"Not captured. Record {what} with the tool." in user.sees(f"#{pane}")
 
 
+async def test_no_story_is_told_of_a_cast_that_a_log_only_mentions():
+    events = [
+        ev.Shape("builtin.unrealized_conversion_cast"),
+        ev.Create(1, 0, 1),
+        ev.Step("verdict", 0, 1),
+        ev.Step("fold", 1, 1, "unchanged"),
+    ]
+    async with debugging(run_of_events(events, missing={"casts": "Record it."})) as user:
+        assert "unrealized_conversion_cast not legal" in user.sees("#steps")
+        assert "nothing → nothing" in user.sees("#casts")
+        assert "no user" not in user.sees("#casts")
+        assert "cast" not in user.sees("#timeline")
+
+
 async def test_no_action_fails_on_a_trace_with_nothing_in_it():
     async with debugging(run_of_events([])) as user:
         assert "■ cut short step 0/0" in user.sees("#title")

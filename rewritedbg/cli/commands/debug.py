@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from rewritedbg.cli.debugging import launch, run_or_cases, sample_menu
+from rewritedbg.cli.debugging import launch, run_or_cases
 from rewritedbg.cli.sources import source_command
 from rewritedbg.record.source import Source
 
@@ -33,4 +33,8 @@ def command(source: Source | None, breaks: tuple[str, ...], theme: str | None) -
     rewritedbg kernel.mlir --convert-to-llvm --break op:memref.load
     rewritedbg -- mlir-opt kernel.mlir --convert-gpu-to-spirv
     """
-    return launch(run_or_cases(source) if source else sample_menu(), breaks, theme)
+    if source:
+        return launch(run_or_cases(source), breaks, theme)
+    from rewritedbg.cli.learning import start_menu
+
+    return launch(start_menu(), breaks, theme)

@@ -130,6 +130,8 @@ class Casts:
             tone=tone,
             hang=4,
         )
+        if "casts" in trace.header.missing:  # Then it is only known to have been seen.
+            return
         made = [muted("made at "), step_link(cast.made)] if cast.made else [muted("in the input")]
         if cast.original:
             made += muted(" for "), value_link(trace, cast.original)

@@ -87,7 +87,7 @@ class _Details:
         elif step.outcome == "declined":
             silent = [remark("none was given")]
             yield from fields("reason", list(not_captured(self.trace, "reasons")) or silent)
-        elif step.outcome == "unknown":
+        elif step.outcome == "unknown" and step.kind != "verdict":
             unended = [remark("the trace does not say how this step ended")]
             yield from fields("outcome", list(not_captured(self.trace, "outcomes")) or unended)
         yield from self._declining_code()
@@ -155,7 +155,7 @@ class _Details:
             maker = Step(self.trace, birth)
             name = Span(maker.detail if maker.pattern else maker.kind, "pattern")
             yield field("made by", name, muted(" at "), step_link(birth))
-        if step.outcome in ("illegal", "no-rule"):
+        if step.outcome in ("illegal", "no-rule", "unknown"):
             none = [remark("no pattern was tried on this op")]
             yield from fields("tried", list(self._candidates()) or none)
         if (parent := step.parent) and parent.pattern:

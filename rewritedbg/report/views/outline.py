@@ -131,9 +131,12 @@ class Outline:
 
     def summary(self, number: int) -> Summary:
         step = Step(self.trace, number)
+        nests = number < len(self.trace) and self.trace.parents[number + 1] == number
         is_indexed = "sorts" in vars(self)
         name, sort = self._name(step), self.sorts[number] if is_indexed else self.sort(number)
-        return Summary(step.kind, step.op_name, name, step.outcome, step.detail, step.reason, sort)
+        return Summary(
+            step.kind, step.op_name, name, step.outcome, step.detail, step.reason, sort, nests
+        )
 
     def _name(self, step: Step) -> str:
         trace, made = self.trace, self.trace.node(step.op)
@@ -171,6 +174,8 @@ class Summary(NamedTuple):
     detail: str
     reason: str | None
     sort: int
+    nests: bool
+    """Whether steps lie inside it."""
 
 
 _OUTCOMES: dict[str, tuple[str, Role]] = {
@@ -196,6 +201,9 @@ def label(step: Summary) -> tuple[Span, ...]:
     sign, word = outcome_spans(step.outcome)
     if step.outcome == "no-rule" and step.sort != Sort.LEGAL:
         sign = outcome_spans("illegal")[0]
+    if step.kind == "verdict" and step.outcome == "unknown" and step.nests:
+        # A log does not tell an illegal op from one with no rule.
+        sign, word = outcome_spans("illegal")[0], muted("not legal")
     is_quiet = sign.role == "muted"
     name = [Span(f" {step.name}", "muted" if is_quiet else "")] if step.name else []
     op = [Span(step.op, "muted" if is_quiet else "op"), *name]
@@ -211,10 +219,10 @@ def label(step: Summary) -> tuple[Span, ...]:
         case "verdict":
             spans = [sign, *op, *outcome]
         case "pattern":
-            spans = [sign, *op, ARROW, Span(step.detail, "pattern")]
+            spans = [sign, op[0], ARROW, Span(step.detail, "pattern")]
             spans += outcome if step.outcome != "applied" else []
         case "fold":
-            spans = [sign, muted("fold "), *op, *outcome]
+            spans = [sign, muted("fold "), op[0], *outcome]
         case "cast":
             spans = [sign, muted("cast"), *name, *outcome]
         case "rollback":

@@ -15,6 +15,7 @@ from rewritedbg.report.views.lines import (
     heading,
     line,
     muted,
+    not_captured,
     place_link,
     remark,
     step_link,
@@ -80,6 +81,7 @@ class _Provenance:
             yield BLANK
             yield heading("Defined by")
         yield self._node_line(self.node, self.snapshot, "  " * (self.subject.kind == "value"))
+        yield from not_captured(self.trace, "ir")
         users = (self._node_line(op, self.snapshot) for op in users_of(self.snapshot, self.subject))
         sections = {
             "Came from": self._origin(),

@@ -52,7 +52,9 @@ def next_user(screen: DebuggerScreen) -> None:
         cursor, row = screen.cursor, screen.op_tree.cursor
         users = list(dict.fromkeys(users_of(Snapshot(cursor.trace, cursor.step), subject)))
         if not users:
-            screen.say(muted("Nothing uses it at this step."))
+            screen.say(
+                muted(cursor.trace.header.missing.get("ir", "Nothing uses it at this step."))
+            )
             return
         at = (users.index(row.node) + 1) % len(users) if row and row.node in users else 0
         screen.op_tree.focus()

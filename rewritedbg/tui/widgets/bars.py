@@ -67,6 +67,10 @@ class KeyBar(Bar):
         self._right = self._right._replace(spans=self._right.spans[:-1])
         self._hints = list(hints)
 
+    def offer(self, hints: Iterable[Hint]) -> None:
+        self._hints = list(hints)
+        self.draw()
+
     def say(self, message: Line) -> None:
         if message != self._left:
             self.show(message, self._right)

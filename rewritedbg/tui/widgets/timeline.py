@@ -9,7 +9,7 @@ from textual import events
 from textual.strip import Strip
 
 from rewritedbg.report.navigation.timeline import Column
-from rewritedbg.report.views.lines import Line, Link, Role, Span, line, muted
+from rewritedbg.report.views.lines import BLANK, Line, Link, Role, Span, line, muted
 from rewritedbg.report.views.outline import Sort
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
@@ -62,8 +62,9 @@ class TimelineView(Canvas):
         if self._laid_out != self.room.width:
             self._lay_out(opened)
         count = counted(opened.timeline.live_casts[self._step], "cast") + " "
+        casts = line(muted(count.rjust(self._gutter)), Span(self._sparks, "chart"))
         rows = [
-            line(muted(count.rjust(self._gutter)), Span(self._sparks, "chart")),
+            BLANK if "casts" in opened.index.trace.header.missing else casts,
             self._track(),
             self._passes(opened),
         ]
