@@ -1,0 +1,63 @@
+"""`rewritedbg learn`."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+
+import click
+
+from rewritedbg.cli.output import result
+from rewritedbg.errors import UserError
+from rewritedbg.text import counted, one_line
+
+
+@click.command("learn")
+@click.argument("name", required=False, type=click.Path(), metavar="[LESSON]")
+@click.option("--list", "lists", is_flag=True, help="Print the lessons, and do not open one.")
+@click.option("--check", is_flag=True, help="Hold a lesson against its runs, for its author.")
+@click.option("--trust", is_flag=True, help="Let a lesson that is not bundled run its Python.")
+@click.option("--theme", type=click.Choice(["dark", "light"]), envvar="REWRITEDBG_THEME")
+def command(name: str | None, lists: bool, check: bool, trust: bool, theme: str | None) -> int:
+    """Take a guided lesson: a name, a number, or the path of one that a teacher wrote.
+
+    \b
+    rewritedbg learn
+    rewritedbg learn rollback
+    rewritedbg learn --trust --check my-lesson/
+    """
+    from rewritedbg.cli.debugging import launch
+    from rewritedbg.cli.learning import course_of, lesson_menu
+    from rewritedbg.tui.lessons.lesson import bundled, find_lesson
+
+    if click.get_current_context().obj is not None or (lists and (name or check)):
+        raise UserError("learn takes a LESSON, or --list")
+    if name is None:
+        if check:
+            raise UserError("--check needs a LESSON")
+        if sys.stdout.isatty() and not lists:
+            return launch(lesson_menu(), theme=theme)
+        lessons = bundled()
+        width = max(len(each.name) for each in lessons)
+        for number, each in enumerate(lessons, 1):
+            done = "  ✓" * course_of(each).is_solved
+            result(f"{number}  {each.name:<{width}}  {each.script.title}{done}")
+        return 0
+    lesson = find_lesson(name)
+    if lesson.python_files and not (lesson.is_bundled or trust):
+        files = " and ".join(map(str, lesson.python_files))
+        raise UserError(
+            f"this lesson is not bundled, and taking it runs {files} with your rights\n"
+            "note: if you trust that code: "
+            + shlex.join(["rewritedbg", "learn", "--trust", *["--check"] * check, name])
+        )
+    course = course_of(lesson)
+    if not check:
+        if not sys.stdout.isatty():
+            raise UserError("a lesson needs a terminal; `rewritedbg learn --check` runs without")
+        return launch(course.choice(), theme=theme)
+    course.check()
+    mends = ", and its solution mends its exercise" * bool(lesson.script.exercise)
+    pages = counted(len(lesson.script.pages), "page")
+    result(one_line(f"{lesson.name} is sound: its run bears out {pages}{mends}."))
+    return 0

@@ -1,0 +1,38 @@
+"""`rewritedbg stats`."""
+
+import json
+import shutil
+import sys
+
+import click
+import msgspec
+
+from rewritedbg.cli.output import result
+from rewritedbg.cli.sources import source_command, trace_of
+from rewritedbg.record.source import Source
+
+_PIPED_WIDTH = 140
+
+
+@source_command("stats")
+@click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
+def command(source: Source, as_json: bool) -> int:
+    """Count attempts, successes, rollbacks and casts, by pass and pattern.
+
+    \b
+    rewritedbg stats kernel.mlir --convert-to-llvm
+    rewritedbg stats --json -- mlir-opt kernel.mlir --convert-to-llvm
+    """
+    from rewritedbg.report.stats import stats
+    from rewritedbg.report.stats.text import stats_lines
+
+    trace = trace_of(source)
+    counts = stats(trace)
+    if as_json:
+        result(json.dumps(msgspec.to_builtins(counts), indent=2))
+    else:
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
+        # A compiler has hundreds of patterns with long names, which would bury the tables.
+        lists_all_idle = trace.header.producer == "engine"
+        result("\n".join(stats_lines(counts, width, lists_all_idle)))
+    return 0

@@ -1,0 +1,30 @@
+"""Gives lessons the means to run."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from rewritedbg.cli.debugging import run_of, sample_menu
+from rewritedbg.record.source import Source
+from rewritedbg.tui.lessons.course import Course
+from rewritedbg.tui.lessons.lesson import Lesson, bundled
+from rewritedbg.tui.runs import Menu, Run
+
+
+def _run(input: Path, passes: tuple[str, ...], patterns: Path | None) -> Run:
+    return run_of(Source(str(input), passes, patterns=(str(patterns),) if patterns else ()))
+
+
+def course_of(lesson: Lesson) -> Course:
+    return Course(lesson, _run)
+
+
+def lesson_menu() -> Menu:
+    choices = [course_of(each).choice() for each in bundled()]
+    return Menu("lessons on dialect conversion, best taken in order", choices)
+
+
+def start_menu() -> Menu:
+    """Samples, then lessons."""
+    samples = sample_menu()
+    return Menu(samples.title, [*samples.choices, *lesson_menu().choices])

@@ -1,0 +1,163 @@
+"""Walks two runs' decisions side by side, up to the first pair that differs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import takewhile
+from operator import eq
+from typing import Literal
+
+from msgspec import Struct
+
+from rewritedbg.report.diff.decisions import Decision, Detail, cast_fate, decisions
+from rewritedbg.report.diff.shapes import Shapes
+from rewritedbg.report.diff.sides import Side, side_of_decision, side_of_op
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
+
+Kind = Literal["op", "action", "pattern", "result", "casts", "end", "ir"]
+_Unlike = tuple[Kind, str]
+
+
+class Parting(Struct):
+    kind: Kind
+    summary: str
+    a: Side
+    b: Side
+
+
+class Comparison(Struct):
+    same: bool
+    agreed: int
+    """How many decisions are alike, up to the parting."""
+    parting: Parting | None
+    notes: list[str]
+
+
+def compare(a: Trace, b: Trace) -> Comparison:
+    judge = _Judge(a, b)
+    agreed, parting = 0, None
+    for ours, theirs in zip(decisions(a, judge.detail), decisions(b, judge.detail), strict=False):
+        if unlike := judge.unlike(ours, theirs):
+            if ours.action == theirs.action == "settles":
+                ours, theirs = _odd_cast(a, ours, theirs), _odd_cast(b, theirs, ours)
+            at = judge.first_unlike_built(ours, theirs)[0]
+            sides = side_of_decision(a, ours, at), side_of_decision(b, theirs, at)
+            parting = Parting(*unlike, *sides)
+            break
+        agreed += ours.action != "ends"
+    parting = parting or judge.final_difference()
+    return Comparison(parting is None, agreed, parting, list(judge.notes(parting)))
+
+
+class _Judge:
+    def __init__(self, a: Trace, b: Trace) -> None:
+        self.a, self.b, self.detail = a, b, Detail.shared_by(a, b)
+        self._lenient, self._strict = Shapes(a, b, strict=False), Shapes(a, b, strict=True)
+        self._are_rivals = cache(self._rivals)
+
+    def unlike(self, ours: Decision, theirs: Decision) -> _Unlike | None:
+        op = ours.op
+        if "ends" in (ours.action, theirs.action):
+            if ours.action != theirs.action:
+                return (
+                    "end",
+                    f"{'A' if ours.action == 'ends' else 'B'} ends where the other goes on",
+                )
+            is_told = self.detail.outcomes
+            return ("end", "they end differently") if is_told and ours[2:] != theirs[2:] else None
+        if op != theirs.op:
+            return "op", "they come to different ops"
+        if ours.action != theirs.action:
+            return "action", f"they deal with {op} in different ways"
+        if ours.action in ("rewrites", "tries"):
+            patterns = self.a.step_event(ours.step).detail, self.b.step_event(theirs.step).detail
+            if self._are_rivals(*patterns):
+                return "pattern", f"different patterns take {op}"
+        if (ours.built or theirs.built) and (what := self.first_unlike_built(ours, theirs)[1]):
+            return "result", f"they rewrite {op} {what}"
+        if ours.effect == theirs.effect:
+            return None
+        if ours.action == "settles":
+            return "casts", "different casts survive"
+        return "result", f"they put different values or arguments in the place of {op}'s"
+
+    def first_unlike_built(self, ours: Decision, theirs: Decision) -> tuple[int, str]:
+        """The place of the first op that two attempts built differently, and how."""
+        names = [
+            [trace.shapes[each.shape].name for each in decision.built]
+            for trace, decision in ((self.a, ours), (self.b, theirs))
+        ]
+        if names[0] != names[1]:
+            return len(list(takewhile(bool, map(eq, *names)))), "to different ops"
+        for at, (one, other) in enumerate(zip(ours.built, theirs.built, strict=True)):
+            what = self._lenient.difference(one.shape, other.shape) if self.detail.ir else ""
+            if what or one.operands != other.operands:
+                return (
+                    at,
+                    f"to the same ops, but {names[0][at]} differs in its {what or 'operands'}",
+                )
+        return 0, ""
+
+    def _rivals(self, in_a: int, in_b: int) -> bool:
+        """Two names are two patterns, and not two spellings, if one run has both for the op."""
+        one, other = self.a.patterns[in_a], self.b.patterns[in_b]
+        return one.name != other.name and any(
+            {one.name, other.name} <= {each.name for each in trace.patterns if each.root in roots}
+            for trace, roots in ((self.a, (one.root, "")), (self.b, (other.root, "")))
+        )
+
+    def final_difference(self) -> Parting | None:
+        """What no decision shows: the input, attributes, and work outside the driver."""
+        a, b = self.a, self.b
+        ends = Snapshot(a, len(a)), Snapshot(b, len(b))
+        if self.detail.ir and (ops := self._strict.first_unlike(*ends)):
+            summary = "every decision is the same, but the IR at the end differs"
+            return Parting("ir", summary, side_of_op(a, ops[0]), side_of_op(b, ops[1]))
+        return None
+
+    def notes(self, parting: Parting | None) -> Iterator[str]:
+        a, b, detail = self.a, self.b, self.detail
+        if not detail.outcomes:
+            yield "A trace holds no outcomes, so only the ops that patterns were tried on count."
+        elif not detail.ir:
+            yield "A trace holds no full IR, so ops are compared by name, and casts not at all."
+        elif parting and (ops := self._lenient.first_unlike(Snapshot(a, 0), Snapshot(b, 0))):
+            places = [side_of_op(trace, op).place for trace, op in zip((a, b), ops, strict=True)]
+            yield f"The inputs differ already, at {places[0]} in A and {places[1]} in B."
+        ours, theirs = _pass_names(a), _pass_names(b)
+        for name, only in (("A", ours - theirs), ("B", theirs - ours)):
+            if only and ours and theirs:
+                yield f"Only {name} runs {', '.join(sorted(only))}."
+        if (
+            not parting
+            and detail.outcomes
+            and (counts := (_declines(a), _declines(b)))[0] != counts[1]
+        ):
+            yield f"Attempts that declined changed nothing: {counts[0]} in A, {counts[1]} in B."
+
+
+def _odd_cast(trace: Trace, ours: Decision, theirs: Decision) -> Decision:
+    """The decision, moved to its first cast that the other run has fewer of."""
+    assert isinstance(theirs.effect, Counter)
+    left = theirs.effect.copy()
+    for number in range(ours.step, len(trace) + 1):
+        step = Step(trace, number)
+        if step.kind != "cast":
+            break
+        if step.outcome in ("materialized", "stayed"):
+            left[fate := cast_fate(step)] -= 1
+            if left[fate] < 0:
+                return ours._replace(step=number)
+    return ours
+
+
+def _pass_names(trace: Trace) -> set[str]:
+    events: Iterator[ev.Step] = map(trace.step_event, trace.top_steps)
+    return {trace.texts[each.detail] for each in events if each.kind == "pass"}
+
+
+def _declines(trace: Trace) -> int:
+    return sum(each.outcome == "declined" for each in trace.outcomes.values())

@@ -1,0 +1,78 @@
+"""Compares ops of two traces, whose tables number the same things differently."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from functools import cache
+from itertools import zip_longest
+from textwrap import shorten
+from typing import Any
+
+from rewritedbg.trace import Snapshot, Trace
+
+_BOOKKEEPING = ("operandSegmentSizes", "resultSegmentSizes")
+"""These only say how operands and results are grouped."""
+
+
+class Shapes:
+    """`strict` also counts an attribute that only one side has, as a new version may add."""
+
+    def __init__(self, a: Trace, b: Trace, strict: bool) -> None:
+        self._a, self._b, self._strict = a, b, strict
+        self.difference = cache(self._difference)
+        """What tells two shapes apart, in a word or two; empty if nothing does."""
+
+    def _difference(self, in_a: int, in_b: int) -> str:
+        (name, types, entries), (other_name, other_types, others) = (
+            _spelled(self._a, in_a),
+            _spelled(self._b, in_b),
+        )
+        if name != other_name:
+            return "name"
+        if types != other_types:
+            return "result types"
+        keys = entries.keys() | others.keys() if self._strict else entries.keys() & others.keys()
+        unlike = sorted(key for key in keys if entries.get(key) != others.get(key))
+        if not unlike:
+            return ""
+        values = (shorten(each.get(unlike[0], "none"), 60) for each in (entries, others))
+        return "attribute {} ({} in A, {} in B)".format(unlike[0], *values)
+
+    def first_unlike(self, a: Snapshot, b: Snapshot) -> tuple[int, int] | None:
+        """The first ops at which two modules differ; 0 for a module that has no more."""
+        for (op, shape, links), (other, other_shape, other_links) in zip_longest(
+            _outline(a), _outline(b), fillvalue=(0, 0, None)
+        ):
+            if links != other_links or self.difference(shape, other_shape):
+                return op, other
+        return None
+
+
+def _spelled(trace: Trace, number: int) -> tuple[str, list[str], dict[str, str]]:
+    shape, texts = trace.shapes[number], trace.texts
+    both = shape.properties | shape.attributes
+    entries = {key: texts[each] for key, each in both.items() if key not in _BOOKKEEPING}
+    return shape.name, [texts[each] for each in shape.result_types], entries
+
+
+def _outline(snapshot: Snapshot) -> Iterator[tuple[int, int, Hashable]]:
+    """Each op, its shape and what it refers to. Values and blocks count from first mention."""
+    trace, end = snapshot.trace, snapshot.trace.end_of(snapshot.step)
+    values: dict[int, int] = {}
+    blocks: dict[int, int] = {}
+    for op in snapshot.walk(snapshot.root) if snapshot.root else ():
+        made: Any = trace.node(op)
+        changes = [at for at in trace.changes.get(op, ()) if at < end]
+        state: Any = trace.events[changes[-1]] if changes else made
+        entries = (snapshot.next(op + 1 + n) for n in range(trace.shapes[made.shape].regions))
+        arguments = [
+            v for each in entries if snapshot.is_block(each) for v in snapshot.arguments(each)
+        ]
+        links = (
+            [
+                values.setdefault(v, len(values))
+                for v in (*made.results, *arguments, *state.operands)
+            ],
+            [blocks.setdefault(each, len(blocks)) for each in state.successors],
+        )
+        yield op, state.shape, tuple(map(tuple, links))

@@ -1,0 +1,124 @@
+"""The counts as tables with bars. The bars differ in shape, so they need no colour."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rewritedbg.report.stats.counting import Counts, IdlePattern, Stats
+from rewritedbg.text import counted, one_line
+
+_BLOCKS = {"successes": "█", "rollbacks": "▒", "declines": "░", "unknown": "·"}
+_COLUMNS = {
+    "attempts": "tried",
+    "successes": "applied",
+    "declines": "declined",
+    "rollbacks": "rolled back",
+    "casts": "casts",
+}
+_SHORTEST_BAR, _LONGEST_BAR, _NARROWEST_NAME = 10, 30, 16
+_NO_PASS = "(outside any known pass)"
+_Row = tuple[str, Counts | None]
+
+
+def stats_lines(stats: Stats, width: int, lists_all_idle: bool) -> Iterator[str]:
+    if not stats.passes:
+        yield "The trace holds no pass and no pattern."
+        return
+    passes: list[_Row] = [
+        ((each.pass_name or _NO_PASS) + f" ×{each.runs}" * (each.runs > 1), each)
+        for each in stats.passes
+    ]
+    patterns: list[_Row] = []
+    for within, members in groupby(stats.patterns, lambda each: each.pass_name):
+        patterns.append((within or _NO_PASS, None))
+        patterns += ((f"  {_named(each.pattern, each.op)}", each) for each in members)
+    table = _Table(stats, [*passes, *patterns], width)
+    yield from table.lines("PASS", passes)
+    if len(passes) > 1:
+        yield from table.row("total", stats.total, scale=0)
+    if patterns:
+        yield ""
+        yield from table.lines("PATTERN", patterns)
+    yield ""
+    kinds = (key for key in _BLOCKS if getattr(stats.total, key))
+    legend = "   ".join(f"{_BLOCKS[key]} {_COLUMNS.get(key, 'end not known')}" for key in kinds)
+    yield legend or "No pattern was tried."
+    if folds := sum(each.folds for each in stats.passes):
+        yield f"{counted(folds, 'fold')} needed no pattern."
+    yield from (f"Not captured: {one_line(how)}" for how in dict.fromkeys(stats.missing.values()))
+    yield from _idle_lines(stats.never_fired, width, lists_all_idle)
+
+
+def _named(pattern: str, op: str) -> str:
+    return one_line(f"{pattern} ({op})" if op and op not in pattern else pattern)
+
+
+class _Table:
+    def __init__(self, stats: Stats, rows: Sequence[_Row], width: int) -> None:
+        self._untold = {"casts"} & set(stats.missing)
+        if "outcomes" in stats.missing:
+            self._untold |= {"successes", "declines", "rollbacks"}
+        self._widths = {
+            key: max(len(title), len(f"{getattr(stats.total, key):,}"))
+            for key, title in _COLUMNS.items()
+        }
+        room = width - sum(each + 2 for each in self._widths.values()) - 2
+        longest = max(len(name) for name, _ in [*rows, ("PATTERN", None)])
+        self._name = min(longest, max(room - _SHORTEST_BAR, _NARROWEST_NAME))
+        self._bar = min(max(room - self._name, _SHORTEST_BAR), _LONGEST_BAR)
+
+    def lines(self, title: str, rows: Sequence[_Row]) -> Iterator[str]:
+        yield self._cells(title, _COLUMNS)
+        scale = max(counts.attempts for _, counts in rows if counts)
+        for name, counts in rows:
+            yield from self.row(one_line(name), counts, scale) if counts else [one_line(name)]
+
+    def row(self, name: str, counts: Counts, scale: int) -> Iterator[str]:
+        """A long name is never cut: it gets a line of its own."""
+        if len(name) > self._name:
+            yield name
+            name = ""
+        cells = {k: "?" if k in self._untold else f"{getattr(counts, k):,}" for k in _COLUMNS}
+        yield f"{self._cells(name, cells)}  {self._drawn(counts, scale)}".rstrip()
+
+    def _cells(self, name: str, cells: dict[str, str]) -> str:
+        padded = (cells[key].rjust(width) for key, width in self._widths.items())
+        return "  ".join([name.ljust(self._name), *padded])
+
+    def _drawn(self, counts: Counts, scale: int) -> str:
+        """Whatever happened at all gets a cell, at the cost of the longest part."""
+        parts = {block: getattr(counts, key) for key, block in _BLOCKS.items() if scale}
+        cells = {block: max(round(n * self._bar / scale), 1) for block, n in parts.items() if n}
+        if (excess := sum(cells.values()) - self._bar) > 0:
+            cells[max(cells, key=cells.__getitem__)] -= excess
+        return "".join(block * count for block, count in cells.items())
+
+
+def _idle_lines(idle: Sequence[IdlePattern], width: int, lists_all: bool) -> Iterator[str]:
+    if not idle:
+        return
+    yield ""
+    yield f"NEVER FIRED: {counted(len(idle), 'pattern')}"
+    for within, group in groupby(idle, lambda each: each.pass_name):
+        members = list(group)
+        yield one_line(within or _NO_PASS)
+        for each in members:
+            if each.why == "never-succeeded":
+                yield f"  {_named(each.pattern, each.op)}: tried, and never succeeded"
+            elif each.why == "not-tried":
+                yield f"  {_named(each.pattern, each.op)}: its turn never came"
+        if unneeded := [one_line(each.pattern) for each in members if each.why == "no-such-op"]:
+            yield f"  {len(unneeded)} had no op to lower" + (":" if lists_all else "; see --json")
+            if lists_all:
+                yield from _filled(list(dict.fromkeys(unneeded)), width)
+
+
+def _filled(names: Sequence[str], width: int) -> Iterator[str]:
+    row = "  "
+    for name in names:
+        if row.strip() and len(row) + 2 + len(name) > width:
+            yield row
+            row = "  "
+        row += f"  {name}"
+    yield row

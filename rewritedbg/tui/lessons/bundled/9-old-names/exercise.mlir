@@ -1,0 +1,4 @@
+func.func @show(%point: tuple<i32, i32>) {
+  "toy.print"(%point) : (tuple<i32, i32>) -> ()
+  return
+}

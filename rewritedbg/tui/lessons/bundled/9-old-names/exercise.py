@@ -1,0 +1,27 @@
+from rewritedbg.api import FunctionType, TupleType, define_pass, pattern
+
+
+@define_pass("split-tuples")
+def split_tuples(lowering):
+    converter = lowering.converter
+    converter.rule(TupleType)(lambda type: type.elements)
+
+    # This was addArgumentMaterialization, which no longer exists.
+    @converter.target_materialization
+    def pack(builder, cast):
+        return builder.value("toy.pack", cast.inputs, cast.types[0])
+
+    def takes_no_tuple(op):
+        return all(map(converter.is_legal, op.get("function_type").inputs))
+
+    lowering.target.legal("func.return", "toy.print")
+    lowering.target.dynamic("func.func", takes_no_tuple, "it takes no tuple")
+    lowering.add(convert_function)
+
+
+@pattern("func.func")
+def convert_function(op, operands, rewriter):
+    old = op.get("function_type")
+    new = FunctionType(tuple(rewriter.converter.convert_all(old.inputs)), old.results)
+    rewriter.modify(op, properties={**op.properties, "function_type": new})
+    rewriter.convert_signature(op.regions[0].first)

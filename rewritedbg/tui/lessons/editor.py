@@ -1,0 +1,64 @@
+"""A small editor, for a learner who has no `$EDITOR`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import TextArea
+
+from rewritedbg.errors import UserError
+from rewritedbg.report.views.lines import Span, line
+from rewritedbg.text import printable
+from rewritedbg.tui.lessons.workspace import Workspace
+from rewritedbg.tui.screens.dialogs import Dialog
+from rewritedbg.tui.widgets.bars import Hint, KeyBar
+
+
+class Editor(Dialog[bool]):
+    """Every change is saved at once. Answers whether there was one, or a check was asked for."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "check", priority=True),
+        Binding("escape", "close", priority=True),
+    ]
+    DEFAULT_CSS = """
+    Editor #box { width: 100 !important; height: 100% !important; }
+    Editor TextArea { height: 1fr; background: $surface; }
+    """
+
+    def __init__(self, workspace: Workspace, at_line: int = 1) -> None:
+        hints = [Hint("ctrl+s", "run and check", "check"), Hint("ctrl+z", "undo")]
+        super().__init__(f"{workspace.path.name}, saved as you type", hints)
+        self._workspace = workspace
+        self._opened = self._saved = printable(workspace.read())
+        self._area = TextArea.code_editor(self._saved, theme="css", soft_wrap=True, compact=True)
+        self._at_line = at_line
+
+    def contents(self) -> Iterable[Widget]:
+        yield self._area
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._area.move_cursor, (self._at_line - 1, 0), center=True)
+
+    def on_text_area_changed(self) -> None:
+        self._save()
+
+    def _save(self) -> bool:
+        try:
+            if self._area.text != self._saved:
+                self._workspace.write(self._area.text)
+                self._saved = self._area.text
+        except UserError as error:
+            self.query_one(KeyBar).say(line(Span(f"Not saved: {error}", "bad")))
+            return False
+        return True
+
+    def action_check(self) -> None:
+        if self._save():
+            self.answer(True)
+
+    def action_close(self) -> None:
+        self.answer(self._save() and self._saved != self._opened)
