@@ -143,6 +143,7 @@ class _LinePrinter(Printer):
         return self.names(op.results)
 
     def generic_op(self, op: Op) -> None:
+        self.regions.clear()  # The custom syntax may have been tried first.
         self.write(op.name)
         self.word(self.names(op.operands))
         self.word(f"[{', '.join(map(self.name, op.successors))}]" if op.successors else "")

@@ -69,6 +69,11 @@ def test_lines_that_differ_only_in_names_get_their_own_operands_and_places():
     assert (fourth.location.line, fourth.location.column) == (5, 15)
 
 
+def test_attributes_that_a_custom_syntax_has_no_place_for_are_not_lost():
+    text = '%cst1_i32 = "spirv.Constant"() <{value = 1 : i32}> {kept} : () -> i32'
+    assert text in reprint(text)
+
+
 def test_line_breaks_mean_nothing():
     text = "func.func @f(%a: i8) -> i8 {\n return %a : i8\n}\nfunc.func @g() {\n return\n}\n"
     assert reprint(text.replace("\n", " ")) == reprint(text) == reprint(text.replace(" ", "\n"))

@@ -24,7 +24,7 @@ def pattern(expression: str) -> re.Pattern[str]:
 
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
-BLANK = pattern(r"\s*+(?://[^\n]*+\s*+)*+")
+BLANK = pattern(r"[\s\0]*+(?://[^\n]*+[\s\0]*+)*+")
 WORD = pattern(r"[A-Za-z_][\w$.]*")
 _STRING = pattern(STRING)
 _SYMBOL = pattern(rf"@(?:[A-Za-z_][\w$.]*|{STRING})")

@@ -57,6 +57,8 @@ class Printer:
         self._glued = False
         self._indent = "\n"
         self._declared: set[Block] = set()
+        self._has_dictionary: set[OpDefinition | None] = set()
+        self._lacks_dictionary: set[OpDefinition] = set()
         self._templates: dict[tuple[object, ...], str] = {}
 
     def take(self) -> str:
@@ -105,6 +107,7 @@ class Printer:
         """The op's attributes and properties, less defaults and those `printed` elsewhere."""
         definition = DEFINITIONS[op.name]
         declared = definition.properties if definition else {}
+        self._has_dictionary.add(definition)
         entries = {
             name: value
             for name, value in op.properties.items()
@@ -195,14 +198,20 @@ class Printer:
 
     def _body(self, op: Op, default_dialect: str) -> None:
         definition = None if self._generic else DEFINITIONS[op.name]
+        if op.attributes and definition in self._lacks_dictionary:
+            definition = None
         if definition and definition.format is not None and _fits(op, definition):
             dialect, _, short = op.name.partition(".")
             is_short = dialect == default_dialect or op.name == "builtin.module"
+            start = len(self._pieces)
             self.write(short if is_short else op.name)
             self._glued = False
             format_of(definition).print(self, op)
-        else:
-            self.generic_op(op)
+            if op.attributes.keys() <= set(definition.hidden) or definition in self._has_dictionary:
+                return
+            del self._pieces[start:]  # Its syntax has no place for its attributes.
+            self._lacks_dictionary.add(definition)
+        self.generic_op(op)
 
     def result_list(self, op: Op) -> str:
         if len(op.results) == 1:

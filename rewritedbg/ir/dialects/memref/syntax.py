@@ -94,7 +94,10 @@ class OperandTypes:
 
 
 class Transfer:
-    """`%from[%i], %to[%j], %count, %tag[%k], %stride, %per_stride attr-dict : t, u, v`."""
+    """`%from[%i], %to[%j], %count, %tag[%k], %stride, %per_stride : t, u, v`.
+
+    MLIR prints attributes before the colon but cannot read them back, so they are only read here.
+    """
 
     def read(self, reader: Reader, draft: Draft) -> None:
         names, places = draft.operands["operands"], []
@@ -125,5 +128,4 @@ class Transfer:
                 words[-1] += f"[{printer.names(op.operands[start:position])}]"
                 memrefs.append(value.type)
         printer.word(", ".join(words))
-        printer.dictionary(op)
         printer.word(f": {joined(memrefs)}")

@@ -143,6 +143,7 @@ family(
     "$sym_name @id = $default_value",
     properties={"sym_name": SymbolName(), "default_value": Property((IntegerAttr, FloatAttr))},
     directives={"id": _SpecId()},
+    hidden=["spec_id"],
 )
 for _name, _parts, _kind in (
     ("SpecConstantComposite", "constituents", SymbolList()),
