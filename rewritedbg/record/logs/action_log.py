@@ -146,7 +146,11 @@ class ActionLogReader(LogReader):
                 step.outcome = "succeeded"
         outline.items.sort(key=lambda item: isinstance(item, ev.Diagnostic))
         outline.items += self._early
-        if self._attempts and unfinished and (self._is_torn or unfinished[-1].tag != "apply-pattern"):
+        if (
+            self._attempts
+            and unfinished
+            and (self._is_torn or unfinished[-1].tag != "apply-pattern")
+        ):
             # Or else the last attempt, whose outcome is unknown, would seem to be in hand.
             last = Entry("change", detail="the log ends here")
             (self._passes[-1].items if self._passes else outline.items).append(last)

@@ -69,7 +69,8 @@ class DebugLogReader(LogReader):
                 op.location = op.location or location_of(line)
                 return True
             # Other output may lack its newline, and so does `** Replace Value`.
-            found = OWN_LINE.search(line) if "*" in line or " : " in line else None
+            may_hold_one = "* " in line or "} -> " in line or "Legalizing" in line
+            found = OWN_LINE.search(line) if may_hold_one else None
             if found is None or '"' in line[: found.start()]:
                 return False
             line = line[found.start() :]

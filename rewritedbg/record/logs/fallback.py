@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+import select
 import subprocess
 import threading
+import tty
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -24,6 +26,8 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import Sink
 
 _HELP_SECONDS = 30
+_QUIET_SECONDS = 0.02
+_LARGE_INPUT = 1 << 17
 _LAUNCHERS = ("env", "nice", "time", "timeout", "stdbuf", "taskset")
 _LACKING: dict[Kind, str] = {
     "debug-log": "its debug log, which lacks the value mapping, type answers and casts",
@@ -69,11 +73,12 @@ class LogRecording(Recording):
 
     def run(self, sink: Sink, progress: Progress) -> ev.End:
         stderr, actions = bytearray(), bytearray()
-        with _terminal(actions.extend) as terminal:
-            ended = self._run(terminal, stderr, lambda: progress("the tool is writing its log"))
-        outline = read_log(b"\n".join([stderr, actions]), Log(self._kind, ""), lambda _: None)
+        is_small = sum(map(len, self.header.sources.values())) < _LARGE_INPUT
+        with _channel(actions.extend, unbuffered=is_small) as channel:
+            ended = self._run(channel, stderr, lambda: progress("the tool is writing its log"))
+        outline = read_log([bytes(stderr), bytes(actions)], Log(self._kind, ""), lambda _: None)
         ending = ended.events(died_at_work=bool(outline.last_words))
-        if not outline.items and not (self._passes_through or ended.cancelled):
+        if not outline.has_steps and not (self._passes_through or ended.cancelled):
             said = f"; it exited with status {ended.code}:\n{ended.last_lines()}" * bool(ended.code)
             raise UserError(f"{self._name} logged no pass and no conversion{said}")
         if ending == [ev.End("failed", ended.code)] and not outline.has_error:
@@ -81,8 +86,8 @@ class LogRecording(Recording):
             ending.insert(0, ev.Diagnostic("error", said))
         return write_log(outline, self._kind, ending, sink)
 
-    def _run(self, terminal: str, stderr: bytearray, tick: Callable[[], object]) -> Ended:
-        flags = self._flags + [f"--log-actions-to={terminal}"] * (self._kind == "action-log")
+    def _run(self, channel: str, stderr: bytearray, tick: Callable[[], object]) -> Ended:
+        flags = self._flags + [f"--log-actions-to={channel}"] * (self._kind == "action-log")
         words, cut = self._command.words, self._position + 1
         own = OwnOutput(flags, words[cut:], self._passes_through)
 
@@ -136,23 +141,33 @@ def _helpful_flags(offered: set[str], given: set[str]) -> list[str]:
 
 
 @contextmanager
-def _terminal(take: Callable[[bytes], object]) -> Iterator[str]:
-    """The path of a terminal. LLVM buffers what it writes to a file, and a crash would lose it."""
-    import tty
+def _channel(take: Callable[[bytes], object], unbuffered: bool) -> Iterator[str]:
+    """A path for the tool to write to.
 
-    ours, theirs = os.openpty()
-    tty.setraw(theirs)
+    LLVM buffers all but a terminal, and a crash loses the buffer. A terminal is ten times slower.
+    """
+    ours, theirs = os.openpty() if unbuffered else os.pipe()
+    if unbuffered:
+        tty.setraw(theirs)
+    else:
+        os.set_inheritable(theirs, True)
+    has_ended = threading.Event()
 
     def drain() -> None:
-        with suppress(OSError):  # That is how its end shows on Linux.
-            while data := os.read(ours, 1 << 16):
-                take(data)
+        # There is no end of file to wait for: a child of the tool may outlive it.
+        while True:
+            was_over = has_ended.is_set()
+            if select.select([ours], [], [], _QUIET_SECONDS)[0]:
+                take(os.read(ours, 1 << 16))
+            elif was_over:
+                return
 
     thread = threading.Thread(target=drain, daemon=True)
     thread.start()
     try:
-        yield os.ttyname(theirs)
+        yield os.ttyname(theirs) if unbuffered else f"/dev/fd/{theirs}"
     finally:
-        os.close(theirs)
+        has_ended.set()
         thread.join()
+        os.close(theirs)
         os.close(ours)

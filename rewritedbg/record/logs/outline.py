@@ -103,3 +103,7 @@ class Outline:
     last_words: list[str] = field(default_factory=list)
     """What the tool printed as it died."""
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_steps(self) -> bool:
+        return any(isinstance(each, Entry | Run) for each in self.items)

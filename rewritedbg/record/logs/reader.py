@@ -57,7 +57,8 @@ class LogReader(ABC):
     @abstractmethod
     def finish(self) -> None: ...
 
-    def read(self, lines: Iterator[str]) -> Outline:
+    def read(self, lines: Iterator[str]) -> None:
+        """Up to the end, or to the tool's death."""
         take = self.take
         for line in lines:
             if take(line):
@@ -71,8 +72,6 @@ class LogReader(ABC):
                 self._continue_dump(line, *self._dump)
             elif found := _DIAGNOSTIC.match(line):
                 self._diagnostic(found)
-        self.finish()
-        return self.outline
 
     def _begin_dump(self, banner: re.Match[str]) -> None:
         when, pass_class, failed = banner[1], banner[2], banner[3]

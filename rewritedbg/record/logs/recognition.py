@@ -9,6 +9,7 @@ ACTION_NOTICE = "ExecutionContext registered on the context"
 """What a tool says on standard error when it begins an action log."""
 
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
+_TAG = re.compile(rb"\[dialect-conversion[^\]]*\]")  # Only the log's own lines have it.
 _LONGEST_PREFIX = 300
 # In IR, a log's words can only stand in a comment, a string or a dialect's brackets.
 _QUOTING = re.compile(rb'//|["<;!]')
@@ -36,5 +37,5 @@ def recognise(data: bytes) -> Log | None:
                 _, newline, prefix = near.replace(b"\r", b"\n").rpartition(b"\n")
                 prefix = _COLOUR.sub(b"", prefix)
                 if (newline or len(near) < _LONGEST_PREFIX) and not _QUOTING.search(prefix):
-                    return Log(kind, prefix.decode("utf-8-sig", "replace").strip())
+                    return Log(kind, _TAG.sub(b"", prefix).decode("utf-8-sig", "replace").strip())
     return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from rewritedbg import __version__
 from rewritedbg.record.logs.action_log import ActionLogReader
@@ -46,19 +47,19 @@ def log_header(kind: Kind, source: Source, remedy: str) -> ev.Header:
     )
 
 
-def read_log(data: bytes, log: Log, progress: Progress) -> Outline:
+def read_log(streams: Sequence[bytes], log: Log, progress: Progress) -> Outline:
+    """`streams` are what one run wrote to different files, standard error first."""
+    reader = DebugLogReader() if log.kind == "debug-log" else ActionLogReader()
     with bulk_work():
-        if log.kind == "action-log":
-            return ActionLogReader().read(clean_lines(data, log.prefix, progress))
-        reader = DebugLogReader()
-        outline = reader.read(clean_lines(data, log.prefix, progress))
-        if b"`apply-pattern pattern: " in data:
+        for data in streams:
+            reader.read(clean_lines(data, log.prefix, progress))
+        reader.finish()
+        if log.kind == "debug-log" and b"`apply-pattern pattern: " in streams[0]:
             actions = ActionLogReader()
-            actions.read(
-                line for line in clean_lines(data, log.prefix, progress) if "[thread " in line
-            )
+            for line in clean_lines(streams[0], log.prefix, progress):
+                actions.take(line)
             _borrow_names(reader.attempts, actions.attempts)
-        return outline
+    return reader.outline
 
 
 def _borrow_names(nameless: Sequence[Entry], named: Sequence[Entry]) -> None:
@@ -83,14 +84,23 @@ def write_log(outline: Outline, kind: Kind, ending: Sequence[ev.Event], sink: Si
 class SavedLog(Recording):
     def __init__(self, source: Source, data: bytes, log: Log) -> None:
         self._data, self._log = data, log
+        self._outline: Outline | None = None
         self.header = log_header(log.kind, source, _RECORD_IT)
+
+    def _read(self, progress: Progress) -> Outline:
+        outline = read_log([self._data], self._log, progress)
+        self.header.notes = outline.notes
+        return outline
+
+    def save(self, path: str | Path) -> tuple[ev.End, Sequence[ev.Event]]:
+        self._outline = self._read(lambda _: None)  # The header comes first, and holds its notes.
+        return super().save(path)
 
     def run(self, sink: Sink, progress: Progress) -> ev.End:
         try:
-            outline = read_log(self._data, self._log, progress)
+            outline, self._outline = self._outline or self._read(progress), None
         except KeyboardInterrupt:
             return write_log(Outline(), self._log.kind, [ev.End("cancelled", 130)], sink)
-        self.header.notes = outline.notes
         return write_log(outline, self._log.kind, _ending(outline), sink)
 
 

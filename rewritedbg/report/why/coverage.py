@@ -1,6 +1,7 @@
 """What it means that a trace has no finding."""
 
 from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.report.why.refusals import NO_REFUSAL
 from rewritedbg.text import counted
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
@@ -24,6 +25,8 @@ def doubt(trace: Trace) -> str | None:
 
 def all_clear(trace: Trace) -> str:
     """For a trace with no finding and no doubt."""
+    if trace.header.producer == "calls":
+        return NO_REFUSAL
     facts = Facts(trace)
     if not trace.conversions:
         return "No findings: the run succeeded, and no dialect conversion was part of it."

@@ -9,14 +9,14 @@ from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.facts import CAST, Facts
 from rewritedbg.report.why.finding import Cause, Finding
 from rewritedbg.report.why.live_casts import live_cast
+from rewritedbg.report.why.logged_casts import logged_cast
 from rewritedbg.report.why.other_errors import from_error, location_of, other_error
-from rewritedbg.report.why.wording import brief, listed, pass_label
+from rewritedbg.report.why.wording import listed, pass_label
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.history import ConversionRun
 
 _ILLEGAL = re.compile(r"failed to legalize operation '([^']+)'")
-_LIVE_USER = re.compile(r'live user here: ((?:%[^=]*= )?"?([\w.]+).*)')
 _LIVE_CAST = re.compile(r"unresolved .*materialization|remained live after conversion")
 
 
@@ -91,19 +91,7 @@ def _driver_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding | No
         return live_cast(facts, last.op, last)
     if step and error.op and facts.trace.op_name(error.op) == CAST:
         return live_cast(facts, error.op, facts.step(step))
-    sentences = [
-        f'a cast between an old and a converted type was still needed: "{brief(error.message)}"',
-        "An op on one side of it was not converted, and the type converter has no materialization "
-        "to bridge the two; this trace does not hold the cast's history",
-    ]
-    explanation = from_error(facts, step, error, sentences)
-    notes = (_LIVE_USER.search(each.message) for at, each in facts.all(ev.Diagnostic) if at == step)
-    user = next(filter(None, notes), None)
-    if user:
-        sentences.insert(1, f"It is kept alive by {brief(user[1])}")
-    finding = facts.finding("live-cast", error.op, explanation, location=location_of(error))
-    finding.op = finding.op or (user[2] if user else "")
-    return finding
+    return logged_cast(facts, step, error)
 
 
 def _last_turn(facts: Facts, step: int, name: str, error: ev.Diagnostic) -> Turn | None:

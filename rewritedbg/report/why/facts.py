@@ -218,6 +218,8 @@ class Facts:
         if not born or not self.end.root:
             return None
         step, rewrite = self.step(born), self.rewrite_around(born)
+        if "ir" in self.trace.header.missing and step.kind not in ("pattern", "fold"):
+            return None  # A log's op is born where the log first shows it.
         if not pass_name(step) or (asker and pass_label(asker) == pass_label(step)):
             return None
         made = f"{self.trace.op_name(op)} is not in the input: {pass_label(step)} made it"

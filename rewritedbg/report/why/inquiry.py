@@ -8,6 +8,7 @@ from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding, Kind
 from rewritedbg.report.why.leftovers import leftovers
 from rewritedbg.report.why.other_errors import unexplained
+from rewritedbg.report.why.refusals import refusals
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
@@ -15,6 +16,8 @@ from rewritedbg.trace import events as ev
 
 def findings(trace: Trace) -> list[Finding]:
     """Root cause first. With none, ask `doubt` before calling the run clean."""
+    if trace.header.producer == "calls":
+        return refusals(Facts(trace))
     status = trace.end.status if trace.end else "cut"
     fatal: list[Finding] = []
     silent: list[Finding] = []

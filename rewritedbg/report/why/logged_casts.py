@@ -5,20 +5,38 @@ from __future__ import annotations
 import re
 
 from rewritedbg.report.why.facts import Facts
-from rewritedbg.report.why.finding import Evidence
+from rewritedbg.report.why.finding import Evidence, Finding
+from rewritedbg.report.why.other_errors import from_error, location_of
 from rewritedbg.report.why.wording import actor, brief, listed, type_list
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 
 _CAST = re.compile(r"materialization from (.*?) to (.*) that remained live")
-_USER = re.compile(r'see existing live user here: ((?:%[^=]* = )?"?([\w.]+).*)')
+_USER = re.compile(r'live user here: ((?:%[^=]* = )?"?([\w.]+).*)')
 
 
-def ends_of_cast(facts: Facts, step: int, error: ev.Diagnostic) -> list[Evidence]:
-    """What the trace shows of the cast that `error` is about. Each text is a sentence."""
-    notes = (each for at, each in facts.trace.all(ev.Diagnostic) if at == step)
-    user = next(filter(None, (_USER.match(each.message) for each in notes)), None)
-    found = [Evidence(f"the op that still needs it is {brief(user[1], 120)}")] if user else []
+def logged_cast(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
+    notes = (each for at, each in facts.all(ev.Diagnostic) if at == step)
+    user = next(filter(None, (_USER.search(each.message) for each in notes)), None)
+    ends = _ends(facts, step, error, user)
+    sentences = [
+        f'a cast between an old and a converted type was still needed: "{brief(error.message)}"',
+        *(each.text for each in ends),
+        "An op on one side of it was not converted, and the type converter has no materialization "
+        "to bridge the two; this trace does not hold the cast's history",
+    ]
+    explanation = from_error(facts, step, error, sentences)
+    explanation.evidence += (each for each in ends if each.step)
+    finding = facts.finding("live-cast", error.op, explanation, location=location_of(error))
+    finding.op = finding.op or (user[2] if user else "")
+    return finding
+
+
+def _ends(
+    facts: Facts, step: int, error: ev.Diagnostic, user: re.Match[str] | None
+) -> list[Evidence]:
+    """Each text is a sentence."""
+    found = [Evidence(f"It is kept alive by {brief(user[1])}")] if user else []
     cast, run = _CAST.search(error.message), facts.trace.conversion_at(step)
     if not (cast and run):
         return found

@@ -67,7 +67,10 @@ def _explain(facts: Facts, verdict: Step, groups: Groups) -> Explanation | None:
         return Explanation(blockage.cause, [], [], 0)
     explanation = blockage.explain(with_rule=False)
     title = facts.title(verdict.op)
-    explanation.sentences.insert(0, f"{title} was not lowered, though the run succeeded")
+    header = facts.trace.header
+    is_saved_log = header.producer.endswith("-log") and "--" not in header.command
+    quiet = "the log shows no error" if is_saved_log else "the run succeeded"
+    explanation.sentences.insert(0, f"{title} was not lowered, though {quiet}")
     if verdict.outcome == "no-rule":
         explanation.sentences.append("There was no error because the op is not marked illegal")
     return explanation

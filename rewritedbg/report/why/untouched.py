@@ -5,7 +5,7 @@ from __future__ import annotations
 from rewritedbg.report.why.blocked import verdict_line
 from rewritedbg.report.why.facts import Facts, Lowerer, dialect_of
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
-from rewritedbg.report.why.wording import first_few, pass_label, pass_name
+from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name
 
 
 def explain_untouched(facts: Facts, op: int) -> Explanation:
@@ -42,6 +42,13 @@ def _passed_over(facts: Facts, op: int, lowerer: Lowerer) -> Explanation:
         rule = f" ({verdicts[-1].detail})" if verdicts[-1].detail else ""
         text = f"{has}, but its target accepts this one as it is{rule}"
         cause, step = Cause("accepted", name), verdicts[-1].number
+    elif "outcomes" in facts.trace.header.missing:
+        tried = [each for each in facts.steps_on(op, "pattern") if pass_label(each) == label]
+        text = f"{has}, but tried none on this one"
+        if tried:
+            names = listed(each.detail for each in tried)
+            text = f"{label} tried {names} on it in vain; this trace does not say why"
+        cause, step = Cause("declined", name), (tried or [lowerer.first])[-1].number
     else:
         text = f"{has}, but never looked at this one: {why_unvisited(facts, op)}"
         cause, step = Cause("unvisited", dialect_of(name)), lowerer.first.number

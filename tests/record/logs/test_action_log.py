@@ -1,0 +1,85 @@
+import pytest
+
+from rewritedbg.report.why import findings
+from rewritedbg.trace.steps import steps
+from tests.record.logs.reading import DATA, attempts, log, opened
+
+LOG = log("no_pattern_for_op.actions.log")
+ERROR = (
+    "x.mlir:12:10: error: failed to legalize operation '{}' that was explicitly marked illegal\n"
+)
+
+
+def begins(what, thread="main"):
+    return f"[thread {thread}] begins (no breakpoint) Action {what}`\n"
+
+
+def attempt(pattern, op, thread="main"):
+    return begins(f"`apply-pattern pattern: {pattern} ({op})", thread)
+
+
+def running(name, thread="main"):
+    return begins(f"`pass-execution` running `{name}` on Operation `func.func` (func.func)", thread)
+
+
+def completed(tag="apply-pattern", thread="main"):
+    return f"[thread {thread}] completed `{tag}`\n"
+
+
+def tree(text):
+    return [(each.depth, each.detail) for each in steps(opened(text))]
+
+
+def test_it_gives_passes_and_patterns_but_no_outcomes():
+    assert [(depth, name.partition("<")[0]) for depth, name in tree(LOG)] == [
+        (0, "ConvertSPIRVToLLVMPass"),
+        (1, "ModuleConversionPattern"),
+        (1, "FuncConversionPattern"),
+        (1, "DirectConversionPattern"),
+    ]
+    names = ["spirv.module", "spirv.func", "spirv.FMul"]
+    assert attempts(opened(LOG)) == [(each, "unknown") for each in names]
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("*.actions.log")), ids=lambda path: path.name)
+def test_why_cannot_tell_without_an_error(cli, path):
+    ran = cli("why", path)
+    assert (ran.status, "does not say which patterns applied" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("op", "kind"), [("spirv.GL.FMix", "no-pattern"), ("spirv.FMul", "declined")]
+)
+def test_an_error_may_come_before_the_buffered_log(op, kind):
+    for text in (LOG + ERROR.format(op), ERROR.format(op) + LOG):
+        assert [(each.kind, each.op) for each in findings(opened(text))] == [(kind, op)]
+
+
+def test_threads_are_untangled():
+    text = (
+        running("One", "a")
+        + running("Two", "b")
+        + attempt("P", "x.p", "a")
+        + attempt("Q", "x.q", "b")
+        + attempt("Inner", "x.r", "a")
+    )
+    assert tree(text) == [(0, "One"), (1, "P"), (2, "Inner"), (0, "Two"), (1, "Q")]
+
+
+def test_a_name_may_hold_parentheses():
+    trace = opened(attempt("L<A, (anonymous namespace)::B>", '%0 = "x.y"(%1) : (i1) -> i1'))
+    assert (trace.patterns[1].name, trace.patterns[1].root) == ("L<A, B>", "x.y")
+
+
+def test_the_greedy_driver_shows_only_where_it_crashes():
+    start = running("Canonicalizer") + begins("GreedyPatternRewriteIteration(1) (Region #0)")
+    start += attempt("Fine", "x.p") + completed() + attempt("Fatal", "x.q")
+    end = completed() + completed("GreedyPatternRewriteIteration") + completed("pass-execution")
+    assert tree(start + end) == [(0, "Canonicalizer")]
+    assert "pattern Fatal was rewriting x.q" in findings(opened(start + "Stack dump:"))[0].summary
+
+
+@pytest.mark.parametrize("last", [completed(), attempt("Torn", "x.q")[:-3] + "\n"])
+def test_a_crash_is_not_blamed_on_a_pattern_that_may_have_ended(last):
+    [finding] = findings(opened(running("Lower") + attempt("P", "x.p") + last + "Stack dump:"))
+    assert (finding.kind, finding.op) == ("crash", "")
