@@ -8,6 +8,10 @@ from typing import NamedTuple
 
 from rewritedbg.calls.mangling import demangle
 
+ATOMIC = "an atomic instruction"
+ASYNC_COPY = "an asynchronous copy"
+GENERIC_CAST = "a cast from a generic pointer"
+
 _WIDTH = "(2|3|4|8|16)?"
 _ROUNDING = "(_rt[eznp])?"
 _FOLD = "(add|min|max)[usf]?"
@@ -24,7 +28,8 @@ _OPENCL = {
         select shuffle2? sign sincos (smooth)?step tgamma trunc
     """,
     "a vector load or store of the OpenCL.std set": f"""
-        v(load|store)(n|{_WIDTH}) vloada?_half(n|{_WIDTH}) vstorea?_half(n?(_r)?|{_WIDTH}{_ROUNDING})
+        v(load|store)(n|{_WIDTH}) vloada?_half(n|{_WIDTH})
+        vstorea?_half(n?(_r)?|{_WIDTH}{_ROUNDING})
     """,
     "a load of a BuiltIn variable": """
         get_(global_(id|offset|size|linear_id)|local_(id|size|linear_id)|group_id|num_groups)
@@ -39,7 +44,7 @@ _OPENCL = {
         is(greater|less)(equal)? $(All|Any|Is(Finite|Inf|Nan|Normal)|Ordered|Unordered|SignBitSet)
         $(FOrd((Not)?Equal|(Greater|Less)Than(Equal)?)|FUnordNotEqual)
     """,
-    "an atomic instruction": """
+    ATOMIC: """
         atom(ic)?_(add|sub|and|or|xor|cmpxchg) atomic_init
         atomic_(load|store|exchange|compare_exchange_(strong|weak))(_explicit)?
         atomic_(fetch_(add|sub|and|or|xor)|flag_(clear|test_and_set))(_explicit)?
@@ -57,7 +62,7 @@ _OPENCL = {
         $Convert(FTo[SU]|[SU]ToF|PtrToU|UToPtr|(BF16ToF|FToBF16)INTEL) $[FSU]Convert
         $(SatConvert(SToU|UToS)|QuantizeToF16|RoundFToTF32INTEL)
     """,
-    "a cast from a generic pointer": """
+    GENERIC_CAST: """
         to_(global|local|private) $GenericCastToPtr(Explicit)?_To(Global|Local|Private)
     """,
     "an image instruction": """
@@ -71,7 +76,7 @@ _OPENCL = {
         work_group_(reduce|scan_(ex|in)clusive)_({_ANY_FOLD}|imul)
         (work|sub)_group_(clustered_reduce|non_uniform_(reduce|scan_(ex|in)clusive))_{_ANY_FOLD}
         (work|sub)_group_(non_uniform_)?([if]add|[fsu]m(ax|in))
-        (work|sub)_group_non_uniform_([if]mul|i(and|x?or)|logical_(and|x?or))
+        (work|sub)_group_non_uniform_([if]mul|(logical_)?i(and|x?or))
         sub_group_(elect|broadcast_first|inverse_ballot|(clustered_)?rotate|shuffle(_xor|_up|_down)?)
         sub_group_ballot(_bit_(count|extract)|_(ex|in)clusive_scan|_find_[lm]sb)?
         sub_group_non_uniform_(all(_equal)?|any|broadcast) intel_sub_group_shuffle(_xor|_up|_down)?
@@ -83,7 +88,7 @@ _OPENCL = {
         $Subgroup((Image(Media)?)?Block(Read|Write)|Shuffle(Xor|Up|Down)?)INTEL
         $Subgroup(MatrixMultiplyAccumulate|2DBlock(Load(Trans(form|pose))?|Prefetch|Store))INTEL
     """,
-    "an asynchronous copy": "async_work_group_(strided_)?copy $GroupAsyncCopy",
+    ASYNC_COPY: "async_work_group_(strided_)?copy $GroupAsyncCopy",
     "an event or queue instruction": """
         wait_group_events (retain|release|create_user|is_valid)_event set_user_event_status
         capture_event_profiling_info get_default_queue ndrange_[123]D

@@ -17,6 +17,8 @@ _PARAMETER_ATTRIBUTES = {
     "byval": "FuncParamAttr ByVal",
     "sret": "FuncParamAttr Sret",
 }
+_REPEATABLE = ("FuncParamAttr", "CacheControl")
+SHADER_STAGE = '"hlsl.shader"'
 _EXECUTION_MODELS = {"compute": "GLCompute", "vertex": "Vertex", "pixel": "Fragment"}
 
 
@@ -29,7 +31,16 @@ def metadata_of(argument: Argument, name: str) -> Metadata:
     return entries[argument.index] if counts and has_entry and isinstance(entries, list) else None
 
 
-def parameter_decorations(argument: Argument, is_shader: bool) -> Iterator[tuple[str, str]]:
+def parameter_decorations(argument: Argument, is_shader: bool) -> list[tuple[str, str]]:
+    """Of those of one kind, the first stays."""
+    kept: dict[str, tuple[str, str]] = {}
+    for words, reason in _asked_for(argument, is_shader):
+        kind = words if words.startswith(_REPEATABLE) else words.split()[0]
+        kept.setdefault(kind, (words, reason))
+    return list(kept.values())
+
+
+def _asked_for(argument: Argument, is_shader: bool) -> Iterator[tuple[str, str]]:
     for attribute, decoration in _PARAMETER_ATTRIBUTES.items():
         if attribute not in argument.attributes or (attribute == "align" and is_shader):
             continue
@@ -84,7 +95,7 @@ def function_control(function: Function, extensions: frozenset[str]) -> dict[str
 
 def execution_model(function: Function, first: str) -> tuple[str, str]:
     """`first` is the model of the module's first entry point, which decides what all are."""
-    stage = function.attributes.get("hlsl.shader")
+    stage = function.attributes.get(SHADER_STAGE)
     if stage is None and first in ("", "Kernel"):
         return "Kernel", "it is a spir_kernel"
     if first == "Kernel":
@@ -109,7 +120,7 @@ def linkage(function: Function, extensions: frozenset[str]) -> tuple[str, str]:
     keywords = function.keywords
     if local := keywords & {"internal", "private", "hidden"}:
         return "", f"it is {min(local)}, so other modules do not see it"
-    if not function.blocks or "available_externally" in keywords:
+    if not function.blocks:
         return "Import", "it is defined elsewhere"
     if "linkonce_odr" not in keywords:
         return "Export", "it is defined here, and visible outside"

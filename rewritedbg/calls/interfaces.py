@@ -14,6 +14,7 @@ from rewritedbg.calls.spirv.code import Code, Id, Ids, quoted
 from rewritedbg.calls.spirv.types import Types, variadic_refusal
 
 _WRITE_ONLY = 1
+_INDIRECT = '"referenced-indirectly"'
 
 
 class Interfaces:
@@ -64,7 +65,8 @@ class Interfaces:
             decision.code = [Code("OpFunctionParameter", parameter), *_naming(parameter)]
             for words, why in decorations.parameter_decorations(argument, self.types.is_shader):
                 code = Code("OpDecorate", None, [parameter, words])
-                self._journal.note(Rule.Decoration, argument, f"{words}, since {why}", code)
+                reason = f"{argument.label} gets {words}, since {why}"
+                self._journal.note(Rule.Decoration, argument, reason, code)
             return converted
         return None
 
@@ -80,7 +82,7 @@ class Interfaces:
             type = self.types.function(result, parameters)
             decision.types = [(str(signature), type.spelled)]
             decision.reason = (
-                "it is rebuilt with the pointees, or all functions of this LLVM type would share one"
+                "it is rebuilt with the pointees, since one LLVM type may stand for many"
                 if has_pointers
                 else "it has no pointer, so it is converted as it is"
             ) + "; its `...` is dropped on the way" * signature.variadic
@@ -93,13 +95,13 @@ class Interfaces:
         reason = reason or "no attribute sets a control bit"
         journal.note(Rule.FunctionControl, function, reason, code, *_naming(own))
         self._visibility(function, own)
-        if "referenced-indirectly" in function.attributes and FUNCTION_POINTERS in self._extensions:
+        if _INDIRECT in function.attributes and FUNCTION_POINTERS in self._extensions:
             code = Code("OpDecorate", None, [own, "ReferencedIndirectlyINTEL"])
-            journal.note(Rule.Decoration, function, 'it is "referenced-indirectly"', code)
+            journal.note(Rule.Decoration, function, f"it is {_INDIRECT}", code)
 
     def _visibility(self, function: Function, own: Id) -> None:
         name = quoted(function.name)
-        if function.is_kernel or "hlsl.shader" in function.attributes:
+        if function.is_kernel or decorations.SHADER_STAGE in function.attributes:
             with self._journal.deciding(Rule.EntryPoint, function) as decision:
                 model, why = decorations.execution_model(function, self._first_model)
                 self._first_model, self.types.is_shader = model, model != "Kernel"

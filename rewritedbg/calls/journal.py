@@ -23,6 +23,7 @@ class Rule(Enum):
     PointeeFromCallee = "insertPtrCastOrAssignTypeInstr: a call"
     PointeeFromReturn = "deduceOperandElementTypeFunctionRet"
     VariableLengthArray = "visitAllocaInst"
+    Token = "reportFatalOnTokenType"
 
     Definition = "lowerFormalArguments"
     Declaration = "lowerFormalArguments, from lowerCall"
@@ -40,7 +41,6 @@ class Rule(Enum):
     DirectCall = "lowerCall"
     IndirectCall = "lowerCall: through a pointer"
     BuiltinCall = "lowerBuiltin"
-    FunctionAddress = "selectGlobalValue"
     Return = "lowerReturn"
 
 

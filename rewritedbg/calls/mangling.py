@@ -68,7 +68,9 @@ def _handle(name: str) -> Target | None:
 def demangle(symbol: str) -> Demangled:
     if not symbol.startswith("_Z"):
         return Demangled(symbol)
-    reader, name, parameters = _Itanium(symbol), symbol, []
+    plain = re.match(r"_Z(\d{1,9})(.*)", symbol)
+    name = plain[2][: int(plain[1])] if plain else symbol
+    reader, parameters = _Itanium(symbol), []
     with suppress(LookupError, ValueError, RecursionError):
         name = reader.function_name()
         while reader.at < len(symbol):

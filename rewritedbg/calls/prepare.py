@@ -1,11 +1,21 @@
-"""llc's `prepare-functions`, which settles which functions there are, and in what order."""
+"""llc's `prepare-functions` and its neighbours: they settle the functions and their order."""
 
 from __future__ import annotations
 
 import re
 
+from rewritedbg.calls.empty_arrays import remove_empty_arrays
 from rewritedbg.calls.journal import Journal, Rule
-from rewritedbg.calls.llvm.module import Argument, Block, Constant, Function, Instruction, Module
+from rewritedbg.calls.llvm.module import (
+    REPLACEABLE,
+    Argument,
+    Block,
+    Constant,
+    Function,
+    Global,
+    Instruction,
+    Module,
+)
 from rewritedbg.calls.llvm.types import I8, I32, Pointer, is_aggregate
 
 _WRAPPED_INTRINSIC = re.compile(r"llvm\.(fshl|fshr|bswap|memset(?=\.p\d))\.")
@@ -18,8 +28,12 @@ def prepare_functions(module: Module, journal: Journal) -> None:
     for function in module.functions:
         _sort_blocks(function)
         for each in function.instructions():
+            if each.callee and each.callee.name.startswith("llvm.ptr.annotation."):
+                each.replace_uses(each.operands[0])
             _wrap_intrinsic(each, wrappers, journal)
     module.functions += wrappers.values()
+    _resolve_aliases(module)
+    remove_empty_arrays(module)
     # A function with a new signature is a copy, at the end of the module.
     copies = {each: None for each in module.functions if _hide_aggregates(each, journal)}
     module.functions = [*(each for each in module.functions if each not in copies), *copies]
@@ -27,6 +41,15 @@ def prepare_functions(module: Module, journal: Journal) -> None:
         for each in function.instructions():
             each.renew_uses()
         function.reverse_uses()
+
+
+def _resolve_aliases(module: Module) -> None:
+    for alias in module.globals:
+        target = alias.aliasee
+        while isinstance(target, Global) and target.aliasee:
+            target = alias.aliasee = target.aliasee
+        if isinstance(target, Function) and REPLACEABLE.isdisjoint(target.keywords):
+            alias.replace_uses(target)
 
 
 def _sort_blocks(function: Function) -> None:

@@ -10,6 +10,7 @@ from rewritedbg.calls.pointees.state import uncast
 from rewritedbg.calls.spirv.assembly import code_text
 from rewritedbg.calls.spirv.code import Code, Id, quoted
 from rewritedbg.calls.translator import CAST
+from rewritedbg.text import one_line
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import Numbering, TraceBuilder
 
@@ -50,7 +51,7 @@ class Tracer:
         for name, decisions in journal.passes.items():
             builder.begin("pass", self._root, self._texts[name])
             if is_last := name == "irtranslator":
-                self._emit(ev.Conversion("unknown", self._root))
+                self._emit(ev.Conversion("unknown", self._root, rollback=False))
             refused = [self._decision(each) for each in decisions]
             if is_last:
                 self._emit(ev.ConversionEnd(not any(refused)))
@@ -77,7 +78,8 @@ class Tracer:
         name = "define" if function.blocks else "declare"
         op = self._ops[function] = self._op(name, function.text, after, function)
         after = self._tails[function] = self._block(op + 1)
-        values, labels = {}, {}
+        values: dict[int, str] = {}
+        labels: dict[int, str] = {}
 
         def add(value: Value, name: str, after: int) -> int:
             operands = value.operands if isinstance(value, Instruction) else []
@@ -111,11 +113,10 @@ class Tracer:
         operands: tuple[Value | Id, ...] = (),
     ) -> int:
         texts, regions = self._texts, int(name in ("define", "declare"))
-        properties = {"text": texts[text]}
-        if regions:
-            properties["sym_name"] = texts[quoted(origin.name or origin.label[1:])]
+        symbol = {"sym_name": texts[quoted(origin.name or origin.label[1:])]} if regions else {}
+        types, shown = (texts[result[1]],) if result else (), one_line(text) + " {\n}" * regions
         self._shapes += 1
-        self._emit(ev.Shape(name, (texts[result[1]],) if result else (), properties, {}, regions))
+        self._emit(ev.Shape(name, types, symbol, {}, regions, texts[shown]))
         node, values = self._builder.new_node(regions), self._values
         results = (values[result[0]],) if result else ()
         used, file = tuple([values[each] for each in operands]), texts[self._lowered.file]

@@ -26,31 +26,36 @@ class Translator:
     def translate(self, module: Module) -> None:
         self._journal.begin_pass("irtranslator")
         for function in module.functions:
-            if function.blocks and "available_externally" not in function.keywords:
+            if function.blocks:
                 self._define(function)
+        in_data = {each for variable in module.globals for each in variable.mentions}
         for function in module.functions if self._has_function_pointers else ():
-            if not function.blocks and any(
-                each.callee is not function for each in function.users()
-            ):
-                self._declare(function, "its address is taken")
+            is_passed = any(each.callee is not function for each in function.users())
+            if not function.blocks and (is_passed or function in in_data):
+                self._declare(function, "has its address taken")
 
     def _define(self, function: Function) -> None:
         with self._journal.deciding(Rule.Definition, function) as decision:
-            decision.reason = counted(len(function.arguments), "argument")
+            if "available_externally" in function.keywords:
+                raise Refusal(
+                    "llc crashes in its SPIR-V module analysis",
+                    f"{function.label} is available_externally, so it is neither emitted nor "
+                    "imported",
+                    "Give it another linkage, or only declare it",
+                )
+            decision.reason = f"{function.label} has {counted(len(function.arguments), 'argument')}"
             self._interfaces.lower(function)
             for each in function.instructions():
                 if each.opcode == "call":
                     self._call(each)
                 elif each.opcode == "ret":
                     self._return(each)
-                if not self._has_function_pointers:
-                    self._refuse_addresses(each)
 
     def _declare(self, function: Function, reason: str) -> None:
         if function not in self._imported:
             self._imported.add(function)
             with self._journal.deciding(Rule.Declaration, function) as decision:
-                decision.reason = reason
+                decision.reason = f"{function.label} {reason}"
                 self._interfaces.lower(function)
 
     def _return(self, ret: Instruction) -> None:
@@ -58,18 +63,6 @@ class Translator:
         self._journal.note(
             Rule.Return, ret, "", Code("OpReturn" + "Value" * len(values), None, values)
         )
-
-    def _refuse_addresses(self, instruction: Instruction) -> None:
-        values = instruction.arguments if instruction.opcode == "call" else instruction.operands
-        for each in values:
-            if isinstance(function := uncast(each), Function):
-                with self._journal.deciding(Rule.FunctionAddress, instruction):
-                    raise Refusal(
-                        f"Function used as a data pointer requires {FUNCTION_POINTERS} extension",
-                        f"it takes the address of {function.label}, and plain SPIR-V has no "
-                        "pointers to functions",
-                        advice(FUNCTION_POINTERS),
-                    )
 
     def _call(self, call: Instruction) -> None:
         callee, journal = uncast(call.operands[-1]), self._journal
@@ -88,7 +81,7 @@ class Translator:
                 decision.code.append(Code(EXPANSION, result, [builtin.name, *arguments]))
         else:
             if not callee.blocks:
-                self._declare(callee, f"it is called on line {call.place.line}, and is no builtin")
+                self._declare(callee, f"is called on line {call.place.line}, and is no builtin")
             with journal.deciding(Rule.DirectCall, call) as decision:
                 self._call_function(call, callee, decision)
 
@@ -98,13 +91,11 @@ class Translator:
         return self._ids.define(call, converted)
 
     def _call_function(self, call: Instruction, callee: Function, decision: Decision) -> None:
-        keywords = callee.keywords
-        if "available_externally" in keywords or ("hidden" in keywords and not callee.blocks):
-            kind = "available_externally" if callee.blocks else "a hidden declaration"
+        if "hidden" in callee.keywords and not callee.blocks:
             raise Refusal(
-                "Unknown function in OpFunctionCall",
-                f"{callee.label} is {kind}, so it is neither emitted nor imported, and llc aborts",
-                "Define it here, or make it a plain declaration",
+                "Unknown function",
+                f"{callee.label} is only declared, and being hidden it is not imported",
+                "Define it here, or give it default visibility",
             )
         arguments = [self._ids.of(uncast(each)) for each in call.arguments]
         for index, parameter in enumerate(callee.arguments[: len(arguments)]):
@@ -114,6 +105,9 @@ class Translator:
         code = Code("OpFunctionCall", result, [self._ids.of(callee), *arguments], callee.label)
         decision.code.append(code)
         decision.reason = f"{callee.label} is {'defined here' if callee.blocks else 'imported'}"
+        for each in map(uncast, call.arguments):
+            if isinstance(each, Function) and not self._has_function_pointers:
+                decision.reason += f"; without {FUNCTION_POINTERS}, null is passed for {each.label}"
 
     def _cast(self, value: Value, parameter: Argument, decision: Decision) -> Id | None:
         wanted, _, _ = self._interfaces.parameter_type(parameter)
@@ -141,7 +135,7 @@ class Translator:
             raise Refusal(
                 "unable to translate instruction: call",
                 f"the callee {callee.label} is a constant that is not a function",
-                "Call the function itself, and not an alias of it",
+                "Call the function itself: an alias that the linker may replace is not followed",
             )
         if not self._has_function_pointers:
             raise Refusal(

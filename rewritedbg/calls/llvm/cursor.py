@@ -33,7 +33,7 @@ END = ""
 
 def unquoted(token: str) -> str:
     """A name without its sigil, or a string's content."""
-    text = token[1:] if token[0] in "%@!" else token
+    text = token[1:] if token.startswith(("%", "@", "!")) else token
     if "\\" not in text:
         return text.strip('"')
     raw = re.sub(rb"\\(\\|\w\w)", _escaped, text.strip('"').encode())
@@ -104,19 +104,19 @@ class Cursor:
         return words
 
     def attributes(self) -> dict[str, range]:
-        """Each with where the tokens of its argument are."""
+        """Each with where the tokens of its argument are. A name in quotes keeps them."""
         found = {}
         while self.next not in (END, ",", ")", "}") and not self.at_value():
             name = self.take()
             start = self.at
             if name == "align" or self.accept("="):
                 self.at += 1
-                found[unquoted(name)] = range(self.at - 1, self.at)
+                found[name] = range(self.at - 1, self.at)
             elif self.next == "(":
                 self.skip()
                 found[name] = range(start + 1, self.at - 1)
             else:
-                found[unquoted(name)] = range(0)
+                found[name] = range(0)
         return found
 
     def texts(self, attributes: dict[str, range]) -> dict[str, str]:

@@ -10,11 +10,16 @@ from rewritedbg.calls.llvm.types import VOID, Pointer, Signature, Type
 
 Metadata: TypeAlias = "int | str | list[Metadata] | None"
 """An integer, a string or a tuple; anything else is `None`."""
+REPLACEABLE = frozenset(("weak", "linkonce", "extern_weak", "common"))
+"""The linkages of what the linker may swap for something else."""
 
 
 class Place(NamedTuple):
     line: int = 0
     column: int = 0
+
+
+_NOWHERE, _UNREAD = Place(), Signature(VOID, ())
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -25,13 +30,17 @@ class Value:
     name: str = ""
     """Empty if it only has a number."""
     text: str = ""
-    place: Place = Place()
+    place: Place = _NOWHERE
     uses: dict[tuple[Instruction, int], None] = field(default_factory=dict)
     """Of pointers only, the newest last. Deduction takes the first hit, so the order matters."""
 
     def users(self) -> Iterator[Instruction]:
         """The newest first, as in LLVM."""
         return (user for user, _ in reversed(self.uses))
+
+    def replace_uses(self, other: Value) -> None:
+        for user, index in list(reversed(self.uses)):
+            user.set_operand(index, other)
 
     def reverse_uses(self) -> None:
         """What becomes of the order when LLVM puts one value in the place of another."""
@@ -50,6 +59,10 @@ class Global(Value):
 
     content: Type = VOID
     initializer: Value | None = None
+    aliasee: Value | None = None
+    """Unless the linker may put another in its place."""
+    mentions: list[Function] = field(default_factory=list)
+    """The functions whose addresses are in its initializer."""
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -114,7 +127,7 @@ class Block:
 
 @dataclass(eq=False, repr=False, slots=True)
 class Function(Value):
-    signature: Signature = Signature(VOID, ())
+    signature: Signature = _UNREAD
     arguments: list[Argument] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     """A declaration has none."""

@@ -11,10 +11,18 @@ from collections.abc import Iterator
 
 from rewritedbg.calls.llvm.bodies import Body, Constants
 from rewritedbg.calls.llvm.cursor import END, Cursor, name_of, unquoted
-from rewritedbg.calls.llvm.module import Argument, Function, Global, Metadata, Module, Value
+from rewritedbg.calls.llvm.module import (
+    REPLACEABLE,
+    Argument,
+    Function,
+    Global,
+    Metadata,
+    Module,
+    Value,
+)
 from rewritedbg.calls.llvm.parsing import parse
 from rewritedbg.calls.llvm.source import SourceText
-from rewritedbg.calls.llvm.types import Named, Pointer, Signature, Struct
+from rewritedbg.calls.llvm.types import MAX_NESTING, Named, Pointer, Signature, Struct, nesting
 
 _SYMBOL = re.compile(r'(?:"[^"]*"|[^"@])*(@(?:"[^"]*"|[-\w.$]+))')
 _WRAPPED = re.compile(r"\n(?:    (?!#dbg)|  (?=\]))")
@@ -48,6 +56,10 @@ class _Reader:
         module = Module()
         for line in self._lines:
             self._announce(line, module)
+        for label, struct in self._structs.items():
+            if nesting(struct) > MAX_NESTING:
+                message = f"{label} nests deeper than the limit of {MAX_NESTING}"
+                raise self._source.error(message, self._source.find([f"{label} = type"]))
         lines, functions, variables = (
             iter(self._lines),
             iter(module.functions),
@@ -88,10 +100,15 @@ class _Reader:
                 variable.type = Pointer(space)
             else:
                 cursor.skip()
+        is_fixed = REPLACEABLE.isdisjoint(cursor.tokens[: cursor.at])
         is_variable = cursor.take() in ("global", "constant")
         variable.content = cursor.type()
+        named = list(filter(None, map(self._symbols.get, cursor.tokens[cursor.at :])))
         if is_variable and cursor.at_value():
             variable.initializer = self._constants.read(cursor, variable.content)
+            variable.mentions = [each for each in named if isinstance(each, Function)]
+        elif not is_variable and is_fixed and named:
+            variable.aliasee = named[0]
 
     def _function(self, function: Function, header: str, lines: Iterator[str]) -> None:
         cursor = self._cursor(header.removesuffix(" {"))

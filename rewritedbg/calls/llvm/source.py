@@ -9,14 +9,12 @@ from collections.abc import Iterable
 
 from rewritedbg.calls.llvm.cursor import unquoted
 from rewritedbg.calls.llvm.module import Function, Instruction, Place
+from rewritedbg.calls.llvm.types import MAX_NESTING
 from rewritedbg.errors import SourceError
 
-MAX_BRACKETS = 200
-"""How deep brackets may nest. LLVM's parser recurses, and would overflow the stack."""
-
-_NOT_CODE = re.compile(r';.*|"[^"]*"|/\*(?s:.*?)\*/')
+_NOT_CODE = re.compile(r';.*|"[^"]*"|/\*(?s:.*?)(?:\*/|\Z)')
 _NAME = r'(?:"[^"]*"|[-\w.$]+)'
-_HEADER = re.compile(rf"(?<![-\w.$%@!])(?:define|declare)\s[^@]*(@{_NAME})")
+_HEADER = re.compile(rf"(?<![-\w.$%@!])(?:define|declare)\s[^@]*(@{_NAME}|)")
 _LOCAL = re.compile(rf"%{_NAME}")
 _INSTRUCTION = re.compile(
     rf"(?m)(?:^|[{{:])[ \t]*((?:%{_NAME}\s*=\s*)?(?:\w*tail\s+)?([a-z_]+)(?![-\w.$:]))"
@@ -54,8 +52,8 @@ class SourceText:
         depth = 0
         for bracket in re.finditer(r"([(\[{<])|[)\]}>]", self._code):
             depth += 1 if bracket[1] else -1
-            if depth > MAX_BRACKETS:
-                message = f"brackets nest deeper than the limit of {MAX_BRACKETS}"
+            if depth > MAX_NESTING:
+                message = f"brackets nest deeper than the limit of {MAX_NESTING}"
                 raise self.error(message, self.place(bracket.start()))
 
     def find(self, quotations: Iterable[str]) -> Place:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+MAX_NESTING = 200
+"""How deep brackets and types may nest. LLVM's parser recurses, and so does hashing a type."""
+
 
 @dataclass(frozen=True, slots=True)
 class Scalar:
@@ -59,6 +62,8 @@ class Named:
     name: str
     body: Struct | None = None
     """`None` if it is opaque."""
+    depth: int = 0
+    """Its `nesting`, once that is known."""
 
     def __str__(self) -> str:
         return f"%{self.name}"
@@ -92,6 +97,20 @@ VOID, I1, I8, I32 = map(Scalar, ("void", "i1", "i8", "i32"))
 
 def _listed(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
+
+
+def nesting(type: Type | None) -> int:
+    match type:
+        case Named():
+            type.depth = type.depth or nesting(type.body)
+            return type.depth
+        case Pointer(_, inner) | Array(_, inner) | Vector(_, inner):
+            return 1 + nesting(inner)
+        case Struct(parts) | Target(_, parts):
+            return 1 + max([nesting(each) for each in parts], default=0)
+        case Signature(result, parameters):
+            return 1 + max([nesting(each) for each in (result, *parameters)])
+    return 0
 
 
 def is_aggregate(type: Type) -> bool:

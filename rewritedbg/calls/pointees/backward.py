@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from rewritedbg.calls.builtins import builtin_named
+from rewritedbg.calls.builtins import ASYNC_COPY, ATOMIC, builtin_named
 from rewritedbg.calls.journal import Rule
 from rewritedbg.calls.llvm.module import Constant, Instruction, Value
 from rewritedbg.calls.llvm.types import Pointer, Signature, Type, is_opaque_pointer, pointing_to
-from rewritedbg.calls.pointees.forward import stored_type
+from rewritedbg.calls.pointees.origins import stored_type
 from rewritedbg.calls.pointees.state import Clue, Pointees, scalarized, use
 
 _ATOMICS_THAT_TELL_NOTHING = ("atomic_init", "atomic_flag", "__spirv_AtomicFlag")
@@ -142,14 +142,12 @@ class Backward:
         builtin, arguments = builtin_named(symbol), call.arguments
         if not builtin or not arguments:
             return Implied()
-        if builtin.becomes == "an asynchronous copy":
+        if builtin.becomes == ASYNC_COPY:
             ends = [at for at, each in enumerate(arguments) if isinstance(each.type, Pointer)][:2]
             known = [self._state.known.get(arguments[at]) for at in reversed(ends)]
             return Implied(next(filter(None, known), None), ends)
         name = builtin.name
-        if builtin.becomes != "an atomic instruction" or name.startswith(
-            _ATOMICS_THAT_TELL_NOTHING
-        ):
+        if builtin.becomes != ATOMIC or name.startswith(_ATOMICS_THAT_TELL_NOTHING):
             return Implied()
         if "store" not in name.lower():
             return self._atomic(call, call.type)

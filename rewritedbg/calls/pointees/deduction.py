@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from rewritedbg.calls.builtins import builtin_named
+from rewritedbg.calls.builtins import ASYNC_COPY, builtin_named
 from rewritedbg.calls.journal import Journal, Refusal, Rule
 from rewritedbg.calls.llvm.module import Argument, Constant, Function, Instruction, Module, Value
-from rewritedbg.calls.llvm.types import Array, Pointer, Target, Vector, is_aggregate
+from rewritedbg.calls.llvm.types import Pointer, Scalar, Target, Vector, is_aggregate
 from rewritedbg.calls.mangling import demangle
 from rewritedbg.calls.options import FUNCTION_POINTERS, advice
 from rewritedbg.calls.pointees.backward import Backward
@@ -15,6 +15,7 @@ from rewritedbg.calls.pointees.origins import Origins, indexed_type
 from rewritedbg.calls.pointees.state import Clue, Pointees, scalarized, use
 
 _VARIABLE_LENGTH_ARRAYS = "SPV_INTEL_variable_length_array"
+_TOKEN = Scalar("token")
 
 
 def deduce_pointees(module: Module, extensions: frozenset[str], journal: Journal) -> Pointees:
@@ -35,7 +36,6 @@ class _Deduction:
             instructions = function.instructions()
             for each in instructions:
                 if each.opcode == "getelementptr" and each not in state.known:
-                    _skip_empty_array(each)
                     state.known[each] = scalarized(indexed_type(each))
             for parameter in self._untyped(function):
                 self._type_by_header(parameter)
@@ -45,6 +45,7 @@ class _Deduction:
             self._forward.walk(function)
             self._backward.walk(instructions)
             for each in instructions:
+                self._check(each)
                 self._rewrite(each)
         for function in defined:
             for parameter in self._untyped(function):
@@ -80,7 +81,7 @@ class _Deduction:
         state = self._state
         for function in self._module.functions:
             builtin = None if function.blocks else builtin_named(function.name)
-            if not builtin or builtin.becomes != "an asynchronous copy":
+            if not builtin or builtin.becomes != ASYNC_COPY:
                 continue
             for call in [each for each in function.calls() if each.callee is function]:
                 for index, value in enumerate(call.arguments):
@@ -97,8 +98,7 @@ class _Deduction:
         """llc now replaces some instructions with intrinsics, which changes who uses what."""
         state, opcode, operands = self._state, instruction.opcode, instruction.operands
         if opcode == "bitcast" and isinstance(instruction.type, Pointer):
-            for user, index in list(reversed(instruction.uses)):
-                user.set_operand(index, operands[0])
+            instruction.replace_uses(operands[0])
             instruction.drop_uses()
             if instruction in state.assigned and not isinstance(operands[0], Constant):
                 state.assign(operands[0], state.known[instruction], state.assigned[instruction])
@@ -109,14 +109,23 @@ class _Deduction:
             state.rewritten.add(instruction)
             instruction.renew_uses()
             instruction.reverse_uses()
-        is_sized = opcode == "alloca" and operands and operands[0].label != "1"
-        if is_sized and _VARIABLE_LENGTH_ARRAYS not in self._extensions:
+
+    def _check(self, instruction: Instruction) -> None:
+        counts = instruction.operands if instruction.opcode == "alloca" else []
+        if counts and counts[0].label != "1" and _VARIABLE_LENGTH_ARRAYS not in self._extensions:
             with self._journal.deciding(Rule.VariableLengthArray, instruction):
                 raise Refusal(
                     "array allocation: this instruction requires the following SPIR-V extension: "
                     + _VARIABLE_LENGTH_ARRAYS,
                     "this alloca has a count of elements, and a SPIR-V variable holds just one",
                     advice(_VARIABLE_LENGTH_ARRAYS),
+                )
+        if instruction.type == _TOKEN and "@llvm.experimental.convergence" not in instruction.text:
+            with self._journal.deciding(Rule.Token, instruction):
+                raise Refusal(
+                    "A token is encountered but SPIR-V without extensions does not support token "
+                    "type",
+                    f"{instruction.label} is a token, and only those of convergence are allowed",
                 )
 
     def _better_guesses(self, defined: list[Function]) -> None:
@@ -138,14 +147,6 @@ class _Deduction:
             for each in reversed(function.instructions()):
                 if guesses := set(filter(state.is_guess, waiting.get(each, ()))):
                     self._backward.visit(each, guesses)
-
-
-def _skip_empty_array(gep: Instruction) -> None:
-    """Indexing `[0 x T]` from its start is indexing `T`."""
-    type = gep.stated
-    if isinstance(type, Array) and not type.count and [x.label for x in gep.operands[1:2]] == ["0"]:
-        gep.stated = type.element
-        del gep.operands[1]
 
 
 def _becomes_intrinsic(instruction: Instruction) -> bool:

@@ -6,23 +6,16 @@ from rewritedbg.calls.journal import Rule
 from rewritedbg.calls.llvm.module import Argument, Constant, Function, Instruction, Value
 from rewritedbg.calls.llvm.types import (
     I8,
-    I32,
     Array,
     Pointer,
     Target,
     Type,
     Vector,
-    is_aggregate,
     is_opaque_pointer,
 )
 from rewritedbg.calls.mangling import demangle
-from rewritedbg.calls.pointees.origins import Origins
+from rewritedbg.calls.pointees.origins import Origins, stored_type
 from rewritedbg.calls.pointees.state import Clue, Pointees, use
-
-
-def stored_type(value: Value) -> Type:
-    """An aggregate that is an argument or a constant is an `i32` by now."""
-    return I32 if is_aggregate(value.type) and not isinstance(value, Instruction) else value.type
 
 
 class Forward:
@@ -62,7 +55,9 @@ class Forward:
                 held = Origins(state).refined(stored_type(operands[0]), operands[0])
                 self._demand(instruction, 1, held, clue)
             case "load":
-                held = Origins(state).refined(instruction.type, instruction)
+                held = instruction.type
+                if isinstance(held, Pointer):
+                    held = Origins(state).refined(held, instruction)
                 if is_opaque_pointer(held):
                     state.mark_guess(operands[0])
                 self._demand(instruction, 0, held, clue)
@@ -117,7 +112,7 @@ class Forward:
         state.checked.add(user)
         present = Origins(state).pointee(pointer)
         if present and _as_emitted(present) == _as_emitted(pointee):
-            return
+            return None
         casts = state.cast_to.get(pointer, ())
         if isinstance(pointer, Instruction | Argument) and (pointee, user.block) not in casts:
             if pointer not in state.assigned and not casts:

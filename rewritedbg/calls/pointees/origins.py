@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
-from rewritedbg.calls.builtins import builtin_named
+from rewritedbg.calls.builtins import GENERIC_CAST, builtin_named
 from rewritedbg.calls.llvm.module import Constant, Function, Global, Instruction, Value
 from rewritedbg.calls.llvm.types import (
+    I32,
     Array,
     Named,
     Pointer,
     Struct,
     Type,
-    Vector,
+    is_aggregate,
     is_opaque_pointer,
     member,
     pointing_to,
@@ -29,12 +29,19 @@ def indexed_type(gep: Instruction) -> Type:
     return type
 
 
+def stored_type(value: Value) -> Type:
+    """An aggregate that is an argument or a constant is an `i32` by now."""
+    return I32 if is_aggregate(value.type) and not isinstance(value, Instruction) else value.type
+
+
 class Origins:
     """One enquiry. If it may `guess`, "some pointer" is an answer, to be bettered later."""
 
     def __init__(self, state: Pointees, guess: bool = False) -> None:
         self._state, self._guess = state, guess
         self._asked: set[Value] = set()
+        self._scans: dict[Value, Iterator[Instruction]] = {}
+        self._hits: dict[Value, Type] = {}
 
     def pointee(self, value: Value) -> Type | None:
         known = self._state.known
@@ -45,7 +52,7 @@ class Origins:
 
     def of_users(self, value: Value) -> Iterator[tuple[Instruction, Type]]:
         """What its users' results point to, which llc takes for the value's own pointee."""
-        for user in value.users():
+        for user in dict.fromkeys(value.users()):
             if found := self.pointee(user):
                 yield user, found
 
@@ -76,24 +83,29 @@ class Origins:
             case "select":
                 return self._by_users(operands[1]) or self._by_users(operands[2])
             case "call" if callee := value.callee:
-                return self.pointee(operands[0]) if _keeps_pointee(callee) else self._result(callee)
+                return (
+                    self.pointee(operands[0])
+                    if _keeps_pointee(callee)
+                    else self._state.known.get(callee)
+                )
         return None
 
     def refined(self, type: Type, value: Value | None) -> Type:
         """A value's type, with the pointees of the pointers that it is or holds."""
         if value and isinstance(type, Pointer):
             return pointing_to(type, self.pointee(value))
-        if not isinstance(value, Constant) or not value.elements:
+        if not value or value in self._asked or not isinstance(type, Struct | Named | Array):
             return type
-        parts = [self.refined(each.type, each) for each in value.elements]
-        if parts == [each.type for each in value.elements]:
-            return type
-        if isinstance(type, Array | Vector):
-            return replace(type, element=parts[0])
-        return Struct(tuple(parts)) if isinstance(type, Struct | Named) else type
-
-    def _result(self, callee: Function) -> Type | None:
-        return self._state.known.get(callee)
+        self._asked.add(value)
+        # llc takes an instruction's operands for the members of the aggregate that it makes.
+        is_made = isinstance(value, Instruction) and value.opcode != "call"
+        members = value.operands if is_made and isinstance(value, Instruction) else []
+        members = value.elements if isinstance(value, Constant) else members
+        if isinstance(type, Array):
+            return Array(type.count, self.refined(type.element, next(iter(members), None)))
+        plain = [stored_type(each) if is_made else each.type for each in members]
+        parts = [self.refined(*each) for each in zip(plain, members, strict=True)]
+        return type if parts == plain else Struct(tuple(parts))
 
     def _unless_vague(self, value: Value, pointee: Type | None) -> Type | None:
         if is_opaque_pointer(pointee):
@@ -107,10 +119,12 @@ class Origins:
             return None
         if known := self._state.known.get(value):
             return known
-        for user in value.users():
+        # A user may ask about this value in turn. It goes on from where this scan stands.
+        users = self._scans.setdefault(value, value.users())
+        while value not in self._hits and (user := next(users, None)):
             if found := self.pointee(user):
-                return found
-        return None
+                self._hits[value] = found
+        return self._hits.get(value)
 
     def _majority(self, incoming: list[Value]) -> Type | None:
         """The type that comes in most often, if any does twice; else the first value's."""
@@ -126,5 +140,5 @@ class Origins:
 
 def _keeps_pointee(callee: Function) -> bool:
     builtin = builtin_named(callee.name)
-    is_cast = builtin is not None and builtin.becomes == "a cast from a generic pointer"
+    is_cast = builtin is not None and builtin.becomes == GENERIC_CAST
     return bool(callee.arguments) and (is_cast or callee.name.startswith("llvm.spv.generic.cast"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rewritedbg.calls.journal import Journal, Rule
 from rewritedbg.calls.llvm.module import Argument, Constant, Function, Instruction, Value
-from rewritedbg.calls.llvm.types import I8, Type, Vector, pointing_to
+from rewritedbg.calls.llvm.types import I8, MAX_NESTING, Type, Vector, nesting, pointing_to
 
 CAST = "ptrcast"
 _LONGEST_QUOTE = 80
@@ -81,6 +81,8 @@ class Pointees:
             self.guesses[value] = False
 
     def assign(self, value: Value, pointee: Type, clue: Clue) -> None:
+        if nesting(pointee) > MAX_NESTING:
+            raise RecursionError
         before = self.known.get(value)
         self.known[value], self.assigned[value] = pointee, clue
         if isinstance(value, Argument | Function) and pointee != before:

@@ -12,6 +12,7 @@ from rewritedbg.calls.spirv.code import Code, Id, Ids, quoted
 
 _FLOAT_WIDTHS = {"half": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
 _PLAIN_HANDLES = ("Event", "DeviceEvent", "Sampler", "Queue", "ReserveId", "PipeStorage")
+_HANDLES_WITH_PARAMETERS = ("Image", "SignedImage", "Pipe", "CooperativeMatrixKHR")
 _LONGEST_SPELLING = 160
 
 
@@ -128,6 +129,9 @@ class Types:
             cause = f"{type} is wider than 128 bits"
             raise Refusal("Unsupported Integer width!", cause, advice(any_width))
         width = width if is_kept else max(8, 1 << (width - 1).bit_length())
+        if width == 128:
+            what = "OpTypeInt type with a width other than 8, 16, 32 or 64 bits"
+            self._require(any_width, what, type)
         return self._declare("Int", str(width), "0")
 
     def _require(self, extension: str, what: str, type: ll.Type) -> None:
@@ -165,6 +169,9 @@ class Types:
                     f"{type} is one of Vulkan's layout types, which llc has and this model lacks",
                     "Run llc itself on this file",
                 )
+        if kind and kind not in _HANDLES_WITH_PARAMETERS:
+            message = f"Missing TableGen record for builtin type: {type.name}"
+            raise Refusal(message, f"the SPIR-V backend does not know {type}")
         raise _no_type(type)
 
 

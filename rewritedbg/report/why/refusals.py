@@ -21,9 +21,10 @@ def refusals(facts: Facts) -> list[Finding]:
 
 def _refusal(facts: Facts, number: int, error: str, *notes: str) -> Finding:
     step = facts.step(number)
-    sentences = [f'{step.detail} is refused: "{error.rstrip(".")}"', *notes]
-    evidence = Evidence(f"{step.detail} declined: {step.reason}", number)
-    evidence.children = [facts.shown(step.op, number)]
+    sentences = [": ".join([f'This is refused with "{error.rstrip(".")}"', *notes[:1]]), *notes[1:]]
+    evidence = [Evidence(f"{step.detail} declined", number, [facts.shown(step.op, number)])]
+    if (parent := step.parent) and parent.detail == "Declaration":
+        evidence.append(Evidence(parent.reason or "", parent.number))
     cause = Cause("declined", step.op_name, step.reason or error)
-    explanation = Explanation(cause, sentences, [evidence], number, [pass_name(step)])
+    explanation = Explanation(cause, sentences, evidence, number, [pass_name(step)])
     return facts.finding("declined", step.op, explanation)
