@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from rewritedbg.errors import UserError
 from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run
 from rewritedbg.record.logs.printed_ops import location_of, name_of
-from rewritedbg.record.logs.reader import MAX_DEPTH, LogReader
+from rewritedbg.record.logs.reader import GARBLED, MAX_DEPTH, LogReader
 from rewritedbg.record.logs.recognition import ACTION_NOTICE
 from rewritedbg.trace import events as ev
 
@@ -61,6 +61,8 @@ class ActionLogReader(LogReader):
         if found is None or '"' in line[: found.start()]:
             return line == ACTION_NOTICE
         stack, what = self._threads[found[1]], found[3]
+        if _ACTION.search(what):
+            self.note(GARBLED)
         tag = _TAG.match(what)[0]  # type: ignore[index]
         self._is_torn = not line.endswith("`")
         if found[2] == "completed":

@@ -9,7 +9,7 @@ import re
 
 from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run, steps_in
 from rewritedbg.record.logs.printed_ops import is_generic, location_of
-from rewritedbg.record.logs.reader import ILLEGAL, LogReader, push
+from rewritedbg.record.logs.reader import GARBLED, ILLEGAL, LogReader, push
 from rewritedbg.trace import events as ev
 
 _OP = r"'([^' ]+)' ?\((?:0x)?0*([0-9A-Fa-f]+)\)"
@@ -27,10 +27,6 @@ _CHANGE = re.compile(rf"\*\* (Insert|Insert Block into|Replace|Erase) *: {_OP}( 
 _ADDRESS = re.compile(r" ?\((?:0x)?[0-9A-Fa-f]{6,}\)")
 _MAX_REOPENED = 50
 _CUT_START = "the log begins in the middle of a step"
-_GARBLED = (
-    "lines of the log are missing or out of order, so steps may be misplaced; if threads wrote it, "
-    "make it again with --mlir-disable-threading"
-)
 
 
 class DebugLogReader(LogReader):
@@ -90,7 +86,7 @@ class DebugLogReader(LogReader):
         # MLIR 22 does not name an op that it ignores, since that op may be freed already.
         name = named[1] or (known.name if known and known not in self._freed else "(ignored)")
         if self._stack and self._stack[-1].kind == "verdict":
-            self._note(_GARBLED)
+            self.note(GARBLED)
             self._stack.pop()
         if not self._stack and known in self._seen:
             self._end_run(succeeded=True)
@@ -126,9 +122,9 @@ class DebugLogReader(LogReader):
                 holds = isinstance(last, Entry) and last.legalized
                 entry.outcome = "folded" if holds else "unchanged"
             else:
-                self._note(_GARBLED)
+                self.note(GARBLED)
         if not self._stack:
-            self._note(_GARBLED if self.has_begun and not self._reopened else _CUT_START)
+            self.note(GARBLED if self.has_begun and not self._reopened else _CUT_START)
             self._open(Entry("verdict", LoggedOp(UNNAMED)))
         return self._stack[-1]
 
@@ -193,7 +189,7 @@ class DebugLogReader(LogReader):
 
     def _close_verdict(self, reason: str) -> None:
         if not (self._stack or self._run):
-            self._note(_CUT_START)
+            self.note(_CUT_START)
             if not reason.startswith("no matched"):
                 return
         verdict = self._turn()
@@ -227,14 +223,14 @@ class DebugLogReader(LogReader):
     def _attempt(self) -> Entry | None:
         """The innermost attempt. If its start is cut off, all that came before lay inside it."""
         while self._stack and self._stack[-1].kind != "pattern":
-            self._note(_GARBLED)
+            self.note(GARBLED)
             self._stack.pop()
         if not self._stack:
             run = self._current_run()
             if self._reopened >= _MAX_REOPENED or self.outline.items[0] is not run:
                 return None
             self._reopened += 1
-            self._note(_CUT_START)
+            self.note(_CUT_START)
             inner, run.items, op = run.items, [], LoggedOp(UNNAMED)
             self._open(Entry("verdict", op))
             self._open(Entry("pattern", op, items=inner))
@@ -313,10 +309,6 @@ class DebugLogReader(LogReader):
             self._end_run(succeeded=False)
         elif not self.outline.last_words:
             self._end_run(succeeded=True)
-
-    def _note(self, note: str) -> None:
-        if note not in self.outline.notes:
-            self.outline.notes.append(note)
 
 
 def _with(ops: tuple[LoggedOp, ...] | list[LoggedOp], op: LoggedOp) -> list[LoggedOp]:

@@ -20,6 +20,10 @@ BANNER = re.compile(
     r"(?: \(([\w-]*)\)|: ([\w-]+).*?)?(?: \('.*\))? //----- //"
 )
 ILLEGAL = re.compile(r"failed to legalize operation '([^']+)'")
+GARBLED = (
+    "lines of the log are missing or out of order, so steps may be misplaced; if threads wrote it, "
+    "make it again with --mlir-disable-threading"
+)
 
 _SEVERITY = r"(?P<severity>error|warning|note|remark): "
 _DIAGNOSTIC = re.compile(
@@ -72,6 +76,10 @@ class LogReader(ABC):
                 self._continue_dump(line, *self._dump)
             elif found := _DIAGNOSTIC.match(line):
                 self._diagnostic(found)
+
+    def note(self, note: str) -> None:
+        if note not in self.outline.notes:
+            self.outline.notes.append(note)
 
     def _begin_dump(self, banner: re.Match[str]) -> None:
         when, pass_class, failed = banner[1], banner[2], banner[3]

@@ -66,6 +66,11 @@ def test_threads_are_untangled():
     assert tree(text) == [(0, "One"), (1, "P"), (2, "Inner"), (0, "Two"), (1, "Q")]
 
 
+def test_threads_that_share_a_line_get_a_note():
+    trace = opened(attempt("P", "x.p", "a")[:-6] + attempt("Q", "x.q", "b"))
+    assert "--mlir-disable-threading" in trace.header.notes[0]
+
+
 def test_a_name_may_hold_parentheses():
     trace = opened(attempt("L<A, (anonymous namespace)::B>", '%0 = "x.y"(%1) : (i1) -> i1'))
     assert (trace.patterns[1].name, trace.patterns[1].root) == ("L<A, B>", "x.y")
