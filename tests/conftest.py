@@ -2,11 +2,16 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 from rewritedbg.cli import run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws constants from whichever of our modules are loaded, and that varies with how
+# tests are shared out between processes.
+providers.HypothesisProvider._local_constants = Constants()
 pytest.register_assert_rewrite("tests.running", "tests.tools")
 
 

@@ -50,10 +50,14 @@ class Legalizer:
                 pending.pop()
 
     def legalize(self, op: Op) -> bool:
-        if op in self._replaced:
-            verdict = _REPLACED
-        else:
-            verdict = _COVERED if op in self._covered else self._target.verdict(op)
+        try:
+            if op in self._replaced:
+                verdict = _REPLACED
+            else:
+                verdict = _COVERED if op in self._covered else self._target.verdict(op)
+        except Exception:  # So that the op is seen to be in hand.
+            self._reporter.begin(Step("verdict", op, detail="its legality callback raised"))
+            raise
         legality, hook = verdict[0], self._hook
         if hook:
             hook.step_began(step := Step("verdict", op, legality, verdict[1]))

@@ -12,6 +12,20 @@ Progress = Callable[[str], object]
 """Hears now and then how far a run is. It may raise `KeyboardInterrupt` to cancel the run."""
 
 
+def reporting(sink: Sink, progress: Progress) -> Sink:
+    """A sink that also tells how many events have passed. The last batch cannot be cancelled."""
+    count = 0
+
+    def forward(events: Sequence[ev.Event]) -> None:
+        nonlocal count
+        sink(events)
+        count += len(events)
+        if not isinstance(events[-1], ev.End):
+            progress(f"{count:,} events recorded")
+
+    return forward
+
+
 class Recording(ABC):
     """A run that is ready to start. Bad usage is refused when it is made, with a `UserError`."""
 

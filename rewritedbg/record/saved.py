@@ -7,8 +7,8 @@ from rewritedbg.trace.file import Sink
 
 
 class SavedRecording(Recording):
-    def __init__(self, path: str) -> None:
-        self._trace = load(path)
+    def __init__(self, path: str, data: bytes | None = None) -> None:
+        self._trace = load(path, data)
         self.header = self._trace.header
 
     def run(self, sink: Sink, progress: Progress) -> ev.End:

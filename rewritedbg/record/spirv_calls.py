@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from rewritedbg import __version__
@@ -12,7 +11,7 @@ from rewritedbg.calls.options import PASS, parse_extensions
 from rewritedbg.calls.tracing import Tracer, diagnostics
 from rewritedbg.record.inputs import Input
 from rewritedbg.record.llvm_source import names_the_pass
-from rewritedbg.record.recording import Progress, Recording
+from rewritedbg.record.recording import Progress, Recording, reporting
 from rewritedbg.record.source import Source
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
@@ -52,16 +51,7 @@ class CallsRecording(Recording):
         return ("" if problems else lowered.assembly()), problems
 
     def run(self, sink: Sink, progress: Progress) -> ev.End:
-        count = 0
-
-        def forward(events: Sequence[ev.Event]) -> None:
-            nonlocal count
-            sink(events)
-            count += len(events)
-            if not isinstance(events[-1], ev.End):
-                progress(f"{count:,} events recorded")
-
-        builder = TraceBuilder(forward)
+        builder = TraceBuilder(reporting(sink, progress))
         end = ev.End("failed", 1) if self._lowered.journal.refused else ev.End("succeeded")
         try:
             with bulk_work():
