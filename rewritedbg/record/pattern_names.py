@@ -10,7 +10,7 @@ _SPECIAL = frozenset(r"\.[](){}*+?|^$")
 def short_name(full_name: str) -> str:
     """Without namespaces, and without the template arguments that follow the ops."""
     name = re.sub(_QUALIFIER, "", full_name)
-    ops = re.fullmatch(r"(\w+<\w+Op(?:, \w+Op)*), .*>", name)
+    ops = re.fullmatch(r"(\w+<\w+Op(?:, \w+Op\b)*+), .*>", name)
     return f"{ops[1]}>" if ops else name
 
 

@@ -117,7 +117,7 @@ class Command:
         """
         process = self._start(environment, pass_through)
         stderr = b""
-        forward = on_stderr or (_to_our_stderr if pass_through else None)
+        forward = on_stderr or (to_our_stderr if pass_through else None)
         with process, _noting_interrupts() as interrupted:
             try:
                 for data in _stderr_of(process):
@@ -182,7 +182,7 @@ def _stderr_of(process: subprocess.Popen[bytes]) -> Iterator[bytes]:
             yield b""
 
 
-def _to_our_stderr(data: bytes) -> None:
+def to_our_stderr(data: bytes) -> None:
     with suppress(OSError):
         sys.stderr.buffer.write(data)
         sys.stderr.flush()

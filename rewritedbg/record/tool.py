@@ -1,6 +1,5 @@
 """Records the user's own command, by the best means that its build allows."""
 
-from rewritedbg.errors import UserError
 from rewritedbg.record.probe.installation import NoProbe
 from rewritedbg.record.probe.recording import ProbeRecording
 from rewritedbg.record.process import Command
@@ -14,4 +13,6 @@ def tool_recording(source: Source) -> Recording:
     try:
         return ProbeRecording(source, Command.of(source))
     except NoProbe as why_no_probe:
-        raise UserError(f"cannot record: {why_no_probe}") from None
+        from rewritedbg.record.logs.fallback import LogRecording
+
+        return LogRecording(source, why_no_probe)

@@ -67,21 +67,17 @@ def find_mlir(program: Path, arguments: Sequence[str], version: str) -> SharedML
     """The shared MLIR to preload the probe into; `None` if this `version` is linked in."""
     if sys.platform != "linux":
         raise NoProbe("the probe needs Linux; record there, and open the trace here")
-    programs = []
     for each in _programs([str(program), *arguments], _MAX_WRAPPERS):
         loaded = _libraries(each)
         ours = tuple(path for path in loaded if re.match(r"lib(MLIR|LLVM)", path.name))
         for path in ours:
             if path.name.startswith("libMLIR.so"):
                 return SharedMLIR(each, path, ours)
-        programs += [each, *(path for path in loaded if not str(path).startswith(_SYSTEM_FOLDERS))]
-    for each in programs:
-        if linked := _linked_version(each):
-            if linked == version:
-                return None
-            raise NoProbe(
-                f"{each.name} has another version's probe; link it again: rewritedbg link"
-            )
+        own = [each, *(path for path in loaded if not str(path).startswith(_SYSTEM_FOLDERS))]
+        if linked := next(filter(None, map(_linked_version, own)), ""):
+            if linked != version:
+                raise NoProbe(f"{each.name} has another version's probe; run rewritedbg link again")
+            return None
     raise NoProbe(
         f"{program.name} does not load libMLIR.so; for a full trace, link the probe into it: "
         "rewritedbg link --help"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
@@ -76,11 +76,10 @@ class ProbeRecording(Recording):
             counters = spool.counters()
         *crash, end = ended.events(died_at_work=bool(counters.writer))
         assert isinstance(end, ev.End)
-        if end.status in ("succeeded", "failed"):
-            if not (counters.written or relay.sightings or pass_through):
-                raise self._nothing_ran(ended)
-            if counters.written or relay.sightings:
-                self._check_names(relay.sightings)
+        saw_mlir = bool(counters.written or relay.sightings)
+        # `record` stands in for the tool in a build, so a run with no pass is no error there.
+        if end.status in ("succeeded", "failed") and (saw_mlir or not pass_through):
+            self._check(ended, saw_mlir, relay.sightings)
         if any(each.kind == "thread" for each in relay.sightings):
             write(encode([ev.Diagnostic("warning", _OTHER_THREAD)]))
         if end.status == "failed" and not counters.errors:
@@ -105,25 +104,28 @@ class ProbeRecording(Recording):
             variables |= {"REWRITEDBG_PROBE": probe, "REWRITEDBG_MLIR": str(self._mlir.library)}
         return variables
 
-    def _nothing_ran(self, ended: Ended) -> UserError:
-        name = self._command.words[0]
-        if ended.code:
-            return UserError(f"{name} failed before any pass ran:\n{ended.last_lines()}".strip())
-        return UserError(f"{name} ran no MLIR pass and no conversion, so there is nothing to show")
-
-    def _check_names(self, sightings: Sequence[Sighting]) -> None:
+    def _unmatched_names(self, sightings: Sequence[Sighting]) -> Iterator[str]:
         def seen(kind: str) -> set[str]:
             return {each.name for each in sightings if each.kind == kind}
 
         for kind, name in (("pass", self._only_pass), ("function", self._only_function)):
             if name and name not in seen(kind):
-                hint = did_you_mean(name, seen(kind))
-                raise UserError(f"no {kind} of this run is called '{name}'{hint}")
+                yield f"no {kind} of this run is called '{name}'{did_you_mean(name, seen(kind))}"
         patterns = seen("pattern")
         for name in self._source.disabled:
             if not any(map(re.compile(expression_for(name)).match, patterns)):
                 hint = did_you_mean(name, set(map(short_name, patterns)))
-                raise UserError(f"no pattern of this run's conversions is called '{name}'{hint}")
+                yield f"no pattern of this run's conversions is called '{name}'{hint}"
+
+    def _check(self, ended: Ended, saw_mlir: bool, sightings: Sequence[Sighting]) -> None:
+        """Raises `UserError` if the run did not come to what was asked for."""
+        name, failure = self._command.words[0], ended.last_lines()
+        if not saw_mlir and ended.code:
+            raise UserError(f"{name} failed before any pass ran:\n{failure}".strip())
+        if not saw_mlir:
+            raise UserError(f"{name} ran no MLIR pass or conversion, so there is nothing to show")
+        for message in self._unmatched_names(sightings):
+            raise UserError(message + f"\nnote: the run failed:\n{failure}" * bool(ended.code))
 
 
 class _Relay:

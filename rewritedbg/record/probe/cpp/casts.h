@@ -42,6 +42,13 @@ public:
     Cast *cast = byNode.lookup(mirror.find(op));
     if (!cast)
       return;
+    // MLIR 21 goes on to the casts that fed this one, even if they are not the driver's.
+    for (Value input : op->getOperands())
+      if (Operation *source = input.getDefiningOp();
+          isCast(source) && mirror.has(source) && !follows(mirror.find(source))) {
+        follow(*mirror.find(source));
+        casts.back().stood = casts.back().isBystander = true;
+      }
     llvm::erase_if(building, [](Node *node) { return node->destroyed(); });
     Operation *only = building.size() == 1 ? building[0]->op : nullptr;
     cast->kept = isCast(only) && llvm::equal(only->getOperands(), op->getOperands()) &&
@@ -74,7 +81,7 @@ public:
         erase(cast, "materialized", true);
       else if (cast.kept)
         stay(cast, "stayed", "the " + std::string(cast.kind) + " materialization keeps the cast");
-      else if (cast.stood && cast.node->op && !failed)
+      else if (cast.stood && cast.node->op && !failed && !cast.isBystander)
         stay(cast, "stayed", whyTheRestStay);
     }
     if (Cast *cast = failed ? byNode.lookup(mirror.find(failed)) : nullptr) {
@@ -90,7 +97,7 @@ private:
     Node *node;
     const char *kind;
     SmallVector<Node *, 2> users = {}, built = {};
-    bool stood = false, kept = false, cancelled = false;
+    bool stood = false, kept = false, cancelled = false, isBystander = false;
   };
 
   void erase(Cast &cast, const char *outcome, bool redirects) {

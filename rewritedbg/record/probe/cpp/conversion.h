@@ -47,8 +47,8 @@ public:
 
   /// Whether the conversion fails if this is the last that it tries.
   void tried(Operation *op, bool legalized, bool shown) {
-    failing = !legalized && (mode == Mode::Full ||
-                             (shown ? legalizer.isIllegal() : rules.target.isIllegal(op)));
+    failing = !legalized &&
+              (mode == Mode::Full || (shown ? legalizer.isIllegal() : rules.target.isIllegal(op)));
   }
 
   void listenTo(PatternRewriter &rewriter) {
@@ -154,7 +154,9 @@ private:
     phase = Legalizing;
     firstMade = mirror.made.size();
     trace.out.event("conversion",
-                    mode == Mode::Partial ? "partial" : mode == Mode::Full ? "full" : "analysis",
+                    mode == Mode::Partial ? "partial"
+                    : mode == Mode::Full  ? "full"
+                                          : "analysis",
                     nodes[0]->id, rewrites.delayed, rules.patterns(), Json{rules.inWords()});
     legalizer.beginList(ops, true);
   }

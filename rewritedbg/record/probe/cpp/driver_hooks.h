@@ -33,8 +33,8 @@ LogicalResult converting(Mode mode, ArrayRef<Operation *> ops, const ConversionT
                       [&] { return original(op, target, patterns, config); });                     \
   }                                                                                                \
   HOOK(LogicalResult, applyMany##name,                                                             \
-       "_ZN4mlir" length "apply" #name "ConversionEN4llvm8ArrayRefIPNS_9OperationEEER"             \
-       constness SETUP,                                                                            \
+       "_ZN4mlir" length "apply" #name                                                             \
+       "ConversionEN4llvm8ArrayRefIPNS_9OperationEEER" constness SETUP,                            \
        ArrayRef<Operation *> ops, Target &target, const FrozenRewritePatternSet &patterns,         \
        ConversionConfig config) {                                                                  \
     return converting(Mode::name, ops, target, config,                                             \

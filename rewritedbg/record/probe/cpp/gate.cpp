@@ -7,9 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool isLoaded(const char *library) {
-  return dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-}
+static bool isLoaded(const char *library) { return dlopen(library, RTLD_LAZY | RTLD_NOLOAD); }
 
 // The C library passes a constructor the program's arguments.
 __attribute__((constructor)) static void admit(int, char **arguments) {

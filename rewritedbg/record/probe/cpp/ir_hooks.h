@@ -28,6 +28,14 @@ auto unheard(Function function) {
   return function();
 }
 
+/// Converting a signature begins by moving a block's ops to a new block after it.
+inline void noticeSignature(Operation *moved, Block *to) {
+  Block *from = moved->getBlock();
+  if (!inRequest && from && !moved->getPrevNode() && to->empty() && from->getParent() &&
+      from->getNextNode() == to)
+    conversion()->rewrites.beginUntoldSignature(from, to);
+}
+
 using OpList = llvm::ilist_traits<Operation>;
 using BlockList = llvm::ilist_traits<Block>;
 #define OP_LIST "_ZN4llvm12ilist_traitsIN4mlir9OperationEE"
@@ -49,12 +57,7 @@ HOOK(void, transferOps, OP_LIST TRANSFER, OpList *list, OpList &source, Block::i
      Block::iterator end) {
   if (Block *block = conversion() ? list->getContainingBlock() : nullptr;
       block && followed(&*first, block)) {
-    Block *from = first->getBlock();
-    bool isWhole = first == from->begin() && end == from->end();
-    if (isWhole && block->empty() && from->getParent() &&
-        from->getNextNode() == block && inPattern() && !inRequest &&
-        (from->getNumArguments() || block->getNumArguments()))
-      conversion()->rewrites.beginUntoldSignature(from, block);
+    noticeSignature(&*first, block);
     session->edits.arriving(&*first, &*std::prev(end), block);
   }
   original(list, source, first, end);
@@ -99,8 +102,10 @@ HOOK(void, remove, "_ZN4mlir9Operation6removeEv", Operation *op) {
 template <typename Function>
 void moving(Operation *op, Block *destination, Function move) {
   bool isFollowed = followed(op, destination);
-  if (isFollowed)
+  if (isFollowed) {
     session->edits.settle();
+    noticeSignature(op, destination);
+  }
   unheard(move);
   if (isFollowed)
     session->edits.arriving(op, op, destination);
@@ -143,16 +148,16 @@ HOOK(void, cloneToEnd, "_ZN4mlir6Region9cloneIntoEPS0_RNS_9IRMappingE", Region *
 }
 
 HOOK(void, cloneTo,
-     "_ZN4mlir6Region9cloneIntoEPS0_N4llvm14ilist_iteratorINS2_" LIST_OF("NS_5BlockE")
-     "RNS_9IRMappingE",
+     "_ZN4mlir6Region9cloneIntoEPS0_N4llvm14ilist_iteratorINS2_" LIST_OF(
+         "NS_5BlockE") "RNS_9IRMappingE",
      Region *source, Region *destination, Region::iterator place, IRMapping &mapping) {
   cloning(source, destination, mapping, [&] { original(source, destination, place, mapping); });
 }
 
 /// A rewriter moves the ops one by one, which in a long block is most of all that happens.
 HOOK(Block *, splitBlock,
-     "_ZN4mlir12RewriterBase10splitBlockEPNS_5BlockEN4llvm14ilist_iteratorINS3_"
-     LIST_OF("NS_9OperationE"),
+     "_ZN4mlir12RewriterBase10splitBlockEPNS_5BlockEN4llvm14ilist_iteratorINS3_" LIST_OF(
+         "NS_9OperationE"),
      RewriterBase *rewriter, Block *block, Block::iterator place) {
   if (!followed(block))
     return original(rewriter, block, place);

@@ -38,7 +38,8 @@ public:
       Frame &top = frames.back();
       if (top.kind == Frame::Verdict && top.node == &node && !top.legalized && !(top.tried & what))
         break;
-      if (top.kind == Frame::Verdict || (top.kind == Frame::Folding && (top.stuck || !awaits(node))))
+      if (top.kind == Frame::Verdict ||
+          (top.kind == Frame::Folding && (top.stuck || !awaits(node))))
         close();
       else
         beginVerdict(node);
@@ -129,10 +130,10 @@ public:
     beginRollback();
     attempt.reason = "failed to legalize the blocks that it moved or made";
     if (attempt.stuck)
-      attempt.reason = (attempt.next <= attempt.firstCreated
-                            ? "failed to legalize operation updated in-place '"
-                            : "failed to legalize generated operation '") +
-                       attempt.stuck->getStringRef().str() + "'";
+      attempt.reason =
+          (attempt.next <= attempt.firstCreated ? "failed to legalize operation updated in-place '"
+                                                : "failed to legalize generated operation '") +
+          attempt.stuck->getStringRef().str() + "'";
   }
 
   void endFailedPattern() { endPattern(frames.back().rollingBack ? "rolled-back" : "declined"); }
@@ -214,6 +215,7 @@ private:
   void passOver(Node *until) {
     Frame &top = frames.back();
     trace.edits.settle();
+    rewrites.endUntoldSignatures();
     if (top.kind == Frame::Folding && !rewrites.delayed && top.next == top.first)
       rewrites.redirected(top.firstMade);
     if (until && !awaits(*until))
@@ -297,6 +299,7 @@ private:
     } else {
       beginRollback();
       undo(top);
+      rewrites.dropped(top.firstMade);
       std::string name = top.stuck->getStringRef().str();
       steps.end("rolled-back",
                 trace.tables.text("failed to legalize generated constant '" + name + "'"));

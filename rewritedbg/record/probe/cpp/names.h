@@ -73,7 +73,9 @@ private:
     (((json += ",\"") += std::to_string(value)) += "\":\"").append(distinct) += '"';
   }
 
-  static bool isInName(char each) { return llvm::isAlnum(each) || StringRef("_$.-").contains(each); }
+  static bool isInName(char each) {
+    return llvm::isAlnum(each) || StringRef("_$.-").contains(each);
+  }
 
   /// The text of a location's line, before it and from it on.
   std::pair<StringRef, StringRef> around(Location location) {

@@ -38,6 +38,9 @@ public:
   }
 
   void runBeforePass(Pass *pass, Operation *op) override {
+    // To survive a crash, a manager may run its passes on a thread that it waits for.
+    if (Session *opened = theSession; !session && opened && opened->manager == &manager)
+      session = opened;
     if (!isWatched(pass))
       return;
     Running &running = stack.emplace_back(Running{session->shown, session->anchor});
@@ -105,13 +108,21 @@ private:
 HOOK(LogicalResult, runPasses, "_ZN4mlir11PassManager3runEPNS_9OperationE", PassManager *manager,
      Operation *op) {
   Scope scope(op->getContext());
-  if (session) {
-    PassWatcher::watch(*manager);
-    if (session->shown && !session->anchor && !conversion())
-      session->syncAsChange(op, session->mirror.has(op) ? "changed between pipelines"
-                                                        : "the next input");
-  }
-  return original(manager, op);
+  if (!session)
+    return original(manager, op);
+  PassWatcher::watch(*manager);
+  if (session->shown && !session->anchor && !conversion())
+    session->syncAsChange(op,
+                          session->mirror.has(op) ? "changed between pipelines" : "the next input");
+  llvm::SaveAndRestore<const void *> running(session->manager, manager);
+  // A crash that it survives leaves the passes and the conversions in hand unfinished.
+  auto state = std::tie(session->shown, session->anchor, session->conversion, session->steps.depth);
+  std::tuple<bool, Operation *, Conversion *, Id> before = state;
+  LogicalResult result = original(manager, op);
+  if (state != before)
+    session->out.event("crash", "a pass crashed, and the pass manager caught it");
+  state = before;
+  return result;
 }
 
 } // namespace rewritedbg

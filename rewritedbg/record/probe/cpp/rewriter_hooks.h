@@ -23,10 +23,11 @@ public:
   }
 
   ~Request() {
-    if (run && !run->rewrites.delayed)
-      run->rewrites.redirected(firstMade);
-    if (run)
+    if (run) {
+      run->rewrites.delayed ? run->rewrites.dropped(firstMade)
+                            : run->rewrites.redirected(firstMade);
       inRequest = false;
+    }
   }
 
   explicit operator bool() const { return run; }
@@ -55,7 +56,8 @@ HOOK(void, replaceByOp, REWRITER "9replaceOpEPNS_9OperationES2_", Rewriter *rewr
 }
 
 HOOK(void, replaceByGroups,
-     REWRITER "21replaceOpWithMultipleEPNS_9OperationEON4llvm11SmallVectorINS4_INS_5ValueELj6EEELj1EEE",
+     REWRITER
+     "21replaceOpWithMultipleEPNS_9OperationEON4llvm11SmallVectorINS4_INS_5ValueELj6EEELj1EEE",
      Rewriter *rewriter, Operation *op, SmallVector<SmallVector<Value>> &&groups) {
   Request request;
   if (request)
@@ -94,7 +96,8 @@ HOOK(void, replaceUses,
 
 #if LLVM_VERSION_MAJOR >= 22
 HOOK(void, replaceSomeUses,
-     REWRITER "17replaceUsesWithIfENS_5ValueENS_10ValueRangeEN4llvm12function_refIFbRNS_9OpOperandEEEEPb",
+     REWRITER
+     "17replaceUsesWithIfENS_5ValueENS_10ValueRangeEN4llvm12function_refIFbRNS_9OpOperandEEEEPb",
      Rewriter *rewriter, Value old, ValueRange values, function_ref<bool(OpOperand &)> which,
      bool *all) {
   Request request;
@@ -105,8 +108,8 @@ HOOK(void, replaceSomeUses,
 #endif
 
 HOOK(void, inlineBlock,
-     REWRITER "17inlineBlockBeforeEPNS_5BlockES2_N4llvm14ilist_iteratorINS3_"
-     LIST_OF("NS_9OperationE") "NS_10ValueRangeE",
+     REWRITER "17inlineBlockBeforeEPNS_5BlockES2_N4llvm14ilist_iteratorINS3_" LIST_OF(
+         "NS_9OperationE") "NS_10ValueRangeE",
      Rewriter *rewriter, Block *source, Block *destination, Block::iterator place,
      ValueRange values) {
   Request request;
@@ -124,7 +127,8 @@ HOOK(void, modify, REWRITER "22finalizeOpModificationEPNS_9OperationE", Rewriter
 }
 
 HOOK(Block *, convertSignature,
-     REWRITER "24applySignatureConversionEPNS_5BlockERNS_13TypeConverter19SignatureConversionEPKS3_",
+     REWRITER
+     "24applySignatureConversionEPNS_5BlockERNS_13TypeConverter19SignatureConversionEPKS3_",
      Rewriter *rewriter, Block *block, Signature &signature, Converter *converter) {
   Request request;
   if (!request)
@@ -143,7 +147,8 @@ HOOK(FailureOr<Block *>, convertRegion,
     return original(rewriter, region, converter, entry);
   std::vector<std::optional<Rewrites::OldBlock>> blocks;
   for (Block &block : *region) {
-    auto signature = entry && block.isEntryBlock() ? *entry : blockSignature::hook(&converter, &block);
+    auto signature =
+        entry && block.isEntryBlock() ? *entry : blockSignature::hook(&converter, &block);
     blocks.push_back(signature ? std::optional(request->beforeSignature(&block, *signature))
                                : std::nullopt);
   }

@@ -66,6 +66,7 @@ public:
     Ids from = mirror.ids(old);
     out.event("map", from, mirror.ids(values));
     awaitRedirection(old, from[0]);
+    waiting = true;
   }
 
   void awaitRedirection(Value old, Id id) {
@@ -92,6 +93,12 @@ public:
       refresh(*use.user);
     uses.clear();
     mirror.finish();
+  }
+
+  /// A value that is dropped may get its cast at once, even with rollback on.
+  void dropped(size_t firstMade) {
+    trace.edits.settle();
+    claimCasts("source", firstMade, [](Operation *) { return Id(0); });
   }
 
   /// The driver remapped `values`, and may have made casts for them.
@@ -162,8 +169,10 @@ public:
   const TypeConverter *converter = nullptr;
 
   /// All of a block's ops are about to go to a new block after it, and no hook has said why: the
-  /// driver's own pattern for functions is converting its signature.
+  /// driver itself, or its own pattern for functions, is converting the block's signature.
   void beginUntoldSignature(Block *block, Block *next) {
+    if (llvm::equal(block->getArgumentTypes(), next->getArgumentTypes()))
+      return;
     std::optional<TypeConverter::SignatureConversion> signature;
     if (converter)
       signature = converter->convertBlockSignature(block);
@@ -179,8 +188,7 @@ public:
     for (auto &[old, label, firstMade] : untold)
       if (label->block && !old.label->stands()) {
         afterSignature(old, label->block, firstMade);
-        if (!delayed)
-          redirected(firstMade);
+        delayed ? dropped(firstMade) : redirected(firstMade);
       }
     untold.clear();
   }

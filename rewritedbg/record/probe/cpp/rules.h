@@ -52,8 +52,8 @@ public:
   }
 
   bool coversContents(Operation *op) {
-    auto legality = op->getNumRegions() && of(op->getName()).recursive ? target.isLegal(op)
-                                                                       : std::nullopt;
+    auto legality =
+        op->getNumRegions() && of(op->getName()).recursive ? target.isLegal(op) : std::nullopt;
     return legality && legality->isRecursivelyLegal;
   }
 

@@ -15,7 +15,8 @@ struct Session : Trace {
   bool shown = true;
   /// The innermost conversion, if it is shown.
   Conversion *conversion = nullptr;
-  /// The op that the innermost pass runs on.
+  /// The innermost pass manager, and the op that the innermost pass runs on.
+  const void *manager = nullptr;
   Operation *anchor = nullptr;
   /// The op that an error is being made for.
   Operation *erring = nullptr;
@@ -39,7 +40,8 @@ struct Session : Trace {
     std::string where;
     if (auto at = Tables::inFile(diagnostic.getLocation()))
       where = (at.getFilename().getValue() + ":" + Twine(at.getStartLine()) + ":" +
-               Twine(at.getStartColumn())).str();
+               Twine(at.getStartColumn()))
+                  .str();
     out.event("diagnostic", severities[int(diagnostic.getSeverity())],
               Json{quoted(diagnostic.str())}, mirror.has(op) ? mirror.find(op)->id : 0,
               Json{quoted(where)});
@@ -108,9 +110,9 @@ public:
       handler = context->getDiagEngine().registerHandler([](Diagnostic &diagnostic) {
         if (Session *recording = session) {
           Operation *op = std::exchange(recording->erring, nullptr);
-          recording->report(diagnostic, recording->mirror.has(op) &&
-                                                op->getLoc() == diagnostic.getLocation()
-                                            ? op : nullptr);
+          recording->report(
+              diagnostic,
+              recording->mirror.has(op) && op->getLoc() == diagnostic.getLocation() ? op : nullptr);
         }
         return failure(); // The tool's own handlers get it too.
       });

@@ -26,8 +26,8 @@ struct Json {
 
 inline std::string quoted(llvm::StringRef text) {
   std::string json;
-  llvm::raw_string_ostream(json)
-      << llvm::json::Value(llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
+  llvm::raw_string_ostream(json) << llvm::json::Value(
+      llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
   return json;
 }
 
@@ -51,7 +51,8 @@ public:
   }
 
   void takeTurn() {
-    while (flock(events, LOCK_EX) && errno == EINTR) {}
+    while (flock(events, LOCK_EX) && errno == EINTR) {
+    }
     shared->writer = getpid();
     at = shared->buffer + (std::max<uint64_t>(shared->written, shared->flushed) - shared->flushed);
   }

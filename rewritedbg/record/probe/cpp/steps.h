@@ -9,6 +9,8 @@ class Steps {
 public:
   explicit Steps(Spool &out) : out(out) {}
 
+  Id depth = 0;
+
   /// A step that holds no others, and whose outcome is known.
   void single(const char *kind, Id op, const char *outcome, Id detail = 0) {
     out.event("step", kind, depth, op, outcome, detail);
@@ -30,7 +32,6 @@ public:
 
 private:
   Spool &out;
-  Id depth = 0;
 };
 
 } // namespace rewritedbg
