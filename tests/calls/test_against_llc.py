@@ -1,23 +1,10 @@
-import re
-from pathlib import Path
-
 import pytest
 
 from rewritedbg.calls.options import EXTENSIONS
+from tests.calls.cases import INPUTS, cases, flags_of
 from tests.calls.oracle import assert_lowers_like_llc, llc, lowered
 from tests.calls.random_modules import random_module
 from tests.tools import SAMPLES, run_tool
-
-INPUTS = Path(__file__).parent / "inputs"
-
-
-def cases(name):
-    parts = (INPUTS / name).read_text().removeprefix("; ").split("; ----- ")
-    return [pytest.param(f"; {each}", id=each.partition("\n")[0].split(" --")[0]) for each in parts]
-
-
-def flags_of(text):
-    return re.findall(r"--spirv-ext=\S+", text)
 
 
 @pytest.mark.parametrize("text", cases("accepted.ll"))
@@ -45,7 +32,7 @@ def test_samples(name):
     assert_lowers_like_llc(text, *flags_of(text))
 
 
-@pytest.mark.parametrize("seed", [*range(24), 92])
+@pytest.mark.parametrize("seed", [*range(24), 92, 382, 587, 865])
 def test_pointers_with_conflicting_uses(seed):
     assert_lowers_like_llc(random_module(seed))
 

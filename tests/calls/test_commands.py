@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from tests.calls.cases import cases, flags_of
 from tests.calls.oracle import interfaces
-from tests.calls.test_against_llc import cases, flags_of
 from tests.tools import SAMPLES
 
 CALLS = SAMPLES / "calls"

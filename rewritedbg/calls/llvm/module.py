@@ -135,6 +135,8 @@ class Function(Value):
     """Linkage, visibility and calling convention."""
     attributes: dict[str, str] = field(default_factory=dict)
     metadata: dict[str, Metadata] = field(default_factory=dict)
+    is_unknown_intrinsic: bool = False
+    """It is named like one, and is called as any other declaration is."""
 
     @property
     def is_kernel(self) -> bool:
@@ -142,7 +144,7 @@ class Function(Value):
 
     @property
     def is_intrinsic(self) -> bool:
-        return self.name.startswith("llvm.")
+        return self.name.startswith("llvm.") and not self.is_unknown_intrinsic
 
     def instructions(self) -> list[Instruction]:
         return [each for block in self.blocks for each in block.instructions]

@@ -65,11 +65,15 @@ class _Reader:
             iter(module.functions),
             iter(module.globals),
         )
+        is_unknown = False
         for line in lines:
-            if line.startswith("@"):
+            if line == "; Unknown intrinsic":
+                is_unknown = True
+            elif line.startswith("@"):
                 self._global(next(variables), self._cursor(line))
             elif line.startswith(("define", "declare")):
-                self._function(next(functions), line, lines)
+                self._function(function := next(functions), line, lines)
+                function.is_unknown_intrinsic, is_unknown = is_unknown, False
         self._attach_listed_kernel()
         return module
 

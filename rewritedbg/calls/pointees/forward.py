@@ -17,6 +17,9 @@ from rewritedbg.calls.mangling import demangle
 from rewritedbg.calls.pointees.origins import Origins, stored_type
 from rewritedbg.calls.pointees.state import Clue, Pointees, use
 
+_USES_SCANNED_AGAIN = 64
+"""llc scans a parameter's uses at every call. Past this many, the answer is kept, for speed."""
+
 
 class Forward:
     def __init__(self, state: Pointees) -> None:
@@ -101,7 +104,7 @@ class Forward:
             and not parameter.index
         ):
             return state.known.setdefault(parameter, I8)
-        if parameter not in self._hints:
+        if parameter not in self._hints or len(parameter.uses) <= _USES_SCANNED_AGAIN:
             hints = Origins(state).of_users(parameter)
             self._hints[parameter] = next((pointee for _, pointee in hints), None)
         return self._hints[parameter]

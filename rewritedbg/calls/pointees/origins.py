@@ -98,9 +98,9 @@ class Origins:
             return type
         self._asked.add(value)
         # llc takes an instruction's operands for the members of the aggregate that it makes.
-        is_made = isinstance(value, Instruction) and value.opcode != "call"
-        members = value.operands if is_made and isinstance(value, Instruction) else []
-        members = value.elements if isinstance(value, Constant) else members
+        members = value.elements if isinstance(value, Constant) else []
+        if is_made := isinstance(value, Instruction):
+            members = value.operands if value.opcode != "call" else []
         if isinstance(type, Array):
             return Array(type.count, self.refined(type.element, next(iter(members), None)))
         plain = [stored_type(each) if is_made else each.type for each in members]

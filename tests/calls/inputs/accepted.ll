@@ -225,3 +225,9 @@ define void @f(ptr addrspace(1) %from, ptr addrspace(1) %to) {
   store { i32, i32 } %v, ptr addrspace(4) %b
   ret void
 }
+; ----- an intrinsic that LLVM does not know
+declare i32 @llvm.vendor.magic(ptr, i32) nounwind
+define void @f(ptr %p) {
+  %r = call i32 @llvm.vendor.magic(ptr %p, i32 1)
+  ret void
+}
