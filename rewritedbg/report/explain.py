@@ -15,7 +15,7 @@ from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 
-_EVENTS_READ, _NAMED, _LONGEST_QUOTE = 1000, 3, 100
+_EVENTS_READ, _NAMED, _LONGEST_QUOTE = 1000, 3, 140
 _LEGALIZE = "OperationLegalizer::legalize"
 _WITH_PATTERN = "OperationLegalizer::legalizeWithPattern"
 _APPLICATOR = "PatternApplicator::matchAndRewrite"
@@ -26,6 +26,21 @@ _ENTRY_POINTS = {
     "analysis": ("applyAnalysisConversion", "it only finds out which ops could be legalized"),
 }
 
+_BACKEND_PASSES = {
+    "prepare-functions": (
+        "SPIRVPrepareFunctions::runOnModule",
+        "puts i32 in the place of aggregates in signatures, which call lowering cannot pass",
+    ),
+    "emit-intrinsics": (
+        "SPIRVEmitIntrinsics::runOnModule",
+        "deduces what pointers point to, which SPIR-V needs and LLVM IR does not say",
+    ),
+    "irtranslator": (
+        "IRTranslator::runOnMachineFunction",
+        "has SPIRVCallLowering translate each function's arguments, calls and returns",
+    ),
+}
+
 
 class Explanation(NamedTuple):
     text: str
@@ -34,6 +49,8 @@ class Explanation(NamedTuple):
 
 
 def explain(step: Step) -> Explanation:
+    if step.trace.header.producer == "calls":
+        return _call_lowering(step)
     match step.kind:
         case "pass":
             return _pass(step)
@@ -61,14 +78,26 @@ def explanation_lines(trace: Trace, number: int) -> list[Line]:
     return [line(text, where, hang=0)]
 
 
+def _call_lowering(step: Step) -> Explanation:
+    """SPIR-V's call lowering has no driver. Each of its rules stands for a backend function."""
+    if step.kind == "pass":
+        function, work = _BACKEND_PASSES.get(step.detail, ("", "works on the LLVM IR"))
+        return Explanation(f"The backend pass {_quoted(step.detail)} {work}.", function)
+    if step.pattern is None:
+        text = "The pointer's deduced type is not the one that is wanted, so it gets an OpBitcast."
+        return Explanation(text, "SPIRVEmitIntrinsics::insertPtrCastOrAssignTypeInstr")
+    does = "llc gives up at" if step.outcome == "declined" else "The backend applies"
+    text = f"{does} its rule {_actor(step)} for this {step.op_name}{_because(step)}."
+    return Explanation(text, step.pattern.full_name.partition(":")[0])
+
+
 def _pass(step: Step) -> Explanation:
     trace, name = step.trace, _quoted(step.detail)
     begins = f"The pass {name} begins" + (f" on {step.op_name}" if step.op_name else "")
-    has_steps = step.number < len(trace) and trace.parents[step.number + 1] == step.number
-    runs = trace.conversions
-    later = bisect_left(runs, step.number + 1, key=lambda run: run.first)
-    if has_steps and later < len(runs) and _lies_in(trace, runs[later].first, step):
-        mode = runs[later].event.mode
+    runs, ends = trace.conversions, (step.number + 1, step.last_nested + 1)
+    inside = runs[slice(*(bisect_left(runs, at, key=lambda run: run.first) for at in ends))]
+    if own := next((run for run in inside if trace.parents[run.first] == step.number), None):
+        mode = own.event.mode
         if mode not in _ENTRY_POINTS:
             text = f"{begins}. It hands the driver a target and patterns, to legalize op by op."
             return Explanation(text, "OperationConverter::applyConversion")
@@ -78,12 +107,11 @@ def _pass(step: Step) -> Explanation:
     if step.detail.startswith("reconcile-unrealized-casts"):
         text = f"{begins}. It removes the casts that undo each other or that nothing uses."
         return Explanation(text, "reconcileUnrealizedCasts")
-    what = "No run of the conversion driver" if has_steps else "No step"
+    if inside:
+        text = f"{begins}. It runs passes of its own, and those use the conversion driver."
+        return Explanation(text, "Pass::runPipeline")
+    what = "No run of the conversion driver" if ends[0] < ends[1] else "No step"
     return Explanation(f"{begins}. {what} was recorded in it.", "Pass::runOnOperation")
-
-
-def _lies_in(trace: Trace, number: int, around: Step) -> bool:
-    return number <= len(trace) and trace.parents[number] == around.number
 
 
 def _verdict(step: Step) -> Explanation:
@@ -106,7 +134,7 @@ def _verdict(step: Step) -> Explanation:
     standing = {
         "illegal": f"The target calls it illegal{rule}",
         "no-rule": "The target has no rule for it",
-    }.get(step.outcome, "It is not known to be legal")
+    }.get(step.outcome, "The target does not call it legal")
     if "outcomes" in step.trace.header.missing or _is_unfinished(step):
         return Explanation(f"{turn} {standing}, so a fold and its patterns get a try.", _LEGALIZE)
     if step.legalized:
@@ -123,7 +151,15 @@ def _maker(verdict: Step) -> Step | None:
 
 
 def _is_unfinished(verdict: Step) -> bool:
-    return any(each.outcome == "unknown" for each in verdict.children())
+    is_attempting = any(each.outcome == "unknown" for each in verdict.children())
+    return is_attempting or (_stops_in(verdict) and not verdict.legalized)
+
+
+def _stops_in(step: Step) -> bool:
+    """Whether the trace breaks off before a step is over, so that more might have followed."""
+    end = step.trace.end
+    is_whole = end is not None and end.status in ("succeeded", "failed")
+    return not is_whole and step.last_nested == len(step.trace)
 
 
 def _actor(attempt: Step) -> str:
@@ -132,7 +168,7 @@ def _actor(attempt: Step) -> str:
 
 def _consequence(verdict: Step, maker: Step | None) -> str:
     """Of an op that could not be legalized."""
-    trace, run = verdict.trace, verdict.trace.conversion_at(verdict.number)
+    run = verdict.trace.conversion_at(verdict.number)
     if maker and maker.outcome == "rolled-back":
         return f"the work of {'the fold' if maker.kind == 'fold' else _actor(maker)} is undone"
     if maker and run and not run.event.rollback and maker.outcome == "unknown":
@@ -142,7 +178,7 @@ def _consequence(verdict: Step, maker: Step | None) -> str:
         return "the conversion fails" + ": a full one leaves no such op" * bool(is_full)
     if run and run.event.mode == "partial" and not maker:
         return "it stays, as a partial conversion allows"
-    return "it stays" if trace.end or verdict.last_nested < len(trace) else "it is not legalized"
+    return "it is not legalized" if maker else "it stays"
 
 
 def _fold(step: Step) -> str:
@@ -199,9 +235,11 @@ def _attempt(step: Step) -> Explanation:
 
 def _decline(step: Step) -> Explanation:
     op, name, reason = step.op_name, _actor(step), step.reason or ""
-    after = step.last_nested + 1
-    is_last = after > len(step.trace) or Step(step.trace, after).kind != "pattern"
-    then = "No other pattern is left to try." if is_last else "The next pattern gets its turn."
+    after = Step(step.trace, min(step.last_nested + 1, len(step.trace)))
+    if after.number > step.last_nested and (after.kind, after.op) == ("pattern", step.op):
+        then = "The next pattern gets its turn."
+    else:
+        then = "The trace stops here." if _stops_in(step) else "No other pattern is left to try."
     if "was already applied" in reason:
         text = f"{name} is skipped for {op}: it is at work further up, and could loop for ever."
         return Explanation(f"{text} {then}", _WITH_PATTERN)
@@ -285,10 +323,10 @@ def _cast(step: Step) -> Explanation:
 
 
 def _change(step: Step) -> Explanation:
-    within = step.enclosing_pass
-    who = f"The pass {_quoted(within.detail)}" if within else "The compiler"
     what = f" ({_quoted(step.detail)})" if step.detail else ""
-    text = f"{who} changes the IR directly{what}. No target judges this, and it cannot be undone."
+    text = (
+        f"The IR is edited directly{what}, with no conversion. No target judges this or undoes it."
+    )
     return Explanation(text, "Pass::runOnOperation")
 
 
@@ -322,4 +360,4 @@ def _because(step: Step) -> str:
 
 
 def _quoted(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 4] + " […]"

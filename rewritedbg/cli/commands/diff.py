@@ -24,7 +24,9 @@ _USAGE = (
 @source_options
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison as JSON.")
 @click.pass_context
-def command(context: click.Context, words: tuple[str, ...], as_json: bool, **options: Any) -> int:
+def command(
+    context: click.Context, /, words: tuple[str, ...], as_json: bool, **options: Any
+) -> int:
     """Find the first decision at which two runs part. Exits 1 if they do.
 
     Passes and --patterns apply to the sides that the engine runs; --disable-pattern applies to the
@@ -54,13 +56,12 @@ def _sides(
 
     if files.count("-") > 1:
         raise UserError("standard input can be only one of the two runs")
-    sides = [inputs.loaded(Source(each)) for each in files] + [Source(tool=tool)] * bool(tool)
+    sides = [inputs.loaded(Source(each)) for each in files] + ([Source(tool=tool)] if tool else [])
     sides *= 2 if len(sides) == 1 and given.disabled else 1
     if len(sides) != 2:
         raise UserError(_USAGE)
     by_engine = [not (each.tool or each.is_trace or inputs.is_log(each)) for each in sides]
-    for_engine = {"flags": flags, "patterns": given.patterns, "case": given.case}
-    for_engine["reader"] = given.reader
+    for_engine = {"flags": flags} | {k: getattr(given, k) for k in ("patterns", "case", "reader")}
     for_tool = {"only_pass": given.only_pass, "only_function": given.only_function}
     # An option that fits neither side goes to both, to be refused there.
     for at, each in enumerate(sides):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 from operator import eq
@@ -11,8 +11,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rewritedbg.report.diff.decisions import Decision, Detail, cast_fate, decisions
-from rewritedbg.report.diff.shapes import Shapes
+from rewritedbg.report.diff.decisions import (
+    Built,
+    Decision,
+    Detail,
+    cast_fate,
+    decisions,
+    kept_instead,
+)
+from rewritedbg.report.diff.shapes import Shapes, spelled
 from rewritedbg.report.diff.sides import Side, side_of_decision, side_of_op
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
@@ -38,16 +45,12 @@ class Comparison(Struct):
 
 def compare(a: Trace, b: Trace) -> Comparison:
     judge = _Judge(a, b)
-    agreed, parting = 0, None
+    agreed, last, parting = 0, (0, 0), None
     for ours, theirs in zip(decisions(a, judge.detail), decisions(b, judge.detail), strict=False):
-        if unlike := judge.unlike(ours, theirs):
-            if ours.action == theirs.action == "settles":
-                ours, theirs = _odd_cast(a, ours, theirs), _odd_cast(b, theirs, ours)
-            at = judge.first_unlike_built(ours, theirs)[0]
-            sides = side_of_decision(a, ours, at), side_of_decision(b, theirs, at)
-            parting = Parting(*unlike, *sides)
+        if judge.unlike(ours, theirs):
+            parting = judge.parting(ours, theirs, last)
             break
-        agreed += ours.action != "ends"
+        agreed, last = agreed + (ours.action != "ends"), (ours.step, theirs.step)
     parting = parting or judge.final_difference()
     return Comparison(parting is None, agreed, parting, list(judge.notes(parting)))
 
@@ -57,6 +60,19 @@ class _Judge:
         self.a, self.b, self.detail = a, b, Detail.shared_by(a, b)
         self._lenient, self._strict = Shapes(a, b, strict=False), Shapes(a, b, strict=True)
         self._are_rivals = cache(self._rivals)
+
+    def parting(self, ours: Decision, theirs: Decision, last: tuple[int, int]) -> Parting:
+        """`last` holds the steps of the last decision that was alike."""
+        a, b = self.a, self.b
+        if (ours.op, ours.namesakes) != (theirs.op, theirs.namesakes):
+            in_b = kept_instead(a, last[0], ours, b, _gap(last[1], theirs))
+            in_a = kept_instead(b, last[1], theirs, a, _gap(last[0], ours))
+            ours, theirs = (ours, in_b) if in_b else (in_a or ours, theirs)
+        elif ours.action == theirs.action == "settles":
+            ours, theirs = _odd_cast(a, ours, theirs), _odd_cast(b, theirs, ours)
+        unlike, at = self.unlike(ours, theirs), self._unlike_built(ours, theirs)[0]
+        assert unlike
+        return Parting(*unlike, side_of_decision(a, ours, at), side_of_decision(b, theirs, at))
 
     def unlike(self, ours: Decision, theirs: Decision) -> _Unlike | None:
         op = ours.op
@@ -72,11 +88,13 @@ class _Judge:
             return "op", "they come to different ops"
         if ours.action != theirs.action:
             return "action", f"they deal with {op} in different ways"
+        if ours.namesakes != theirs.namesakes:
+            return "op", "they come to different ops"
         if ours.action in ("rewrites", "tries"):
             patterns = self.a.step_event(ours.step).detail, self.b.step_event(theirs.step).detail
             if self._are_rivals(*patterns):
                 return "pattern", f"different patterns take {op}"
-        if (ours.built or theirs.built) and (what := self.first_unlike_built(ours, theirs)[1]):
+        if (ours.built or theirs.built) and (what := self._unlike_built(ours, theirs)[1]):
             return "result", f"they rewrite {op} {what}"
         if ours.effect == theirs.effect:
             return None
@@ -84,26 +102,31 @@ class _Judge:
             return "casts", "different casts survive"
         return "result", f"they put different values or arguments in the place of {op}'s"
 
-    def first_unlike_built(self, ours: Decision, theirs: Decision) -> tuple[int, str]:
+    def _unlike_built(self, ours: Decision, theirs: Decision) -> tuple[int, str]:
         """The place of the first op that two attempts built differently, and how."""
-        names = [
-            [trace.shapes[each.shape].name for each in decision.built]
-            for trace, decision in ((self.a, ours), (self.b, theirs))
-        ]
-        if names[0] != names[1]:
-            return len(list(takewhile(bool, map(eq, *names)))), "to different ops"
-        for at, (one, other) in enumerate(zip(ours.built, theirs.built, strict=True)):
-            what = self._lenient.difference(one.shape, other.shape) if self.detail.ir else ""
+        at, what = self._first_unlike(ours.built, theirs.built)
+        if what:  # The order in which a pattern makes its ops is no decision.
+            in_order = _in_fixed_order(self.a, ours.built), _in_fixed_order(self.b, theirs.built)
+            return at, what if self._first_unlike(*in_order)[1] else ""
+        return at, what
+
+    def _first_unlike(self, ours: Sequence[Built], theirs: Sequence[Built]) -> tuple[int, str]:
+        names = [self.a.shapes[each.shape].name for each in ours]
+        others = [self.b.shapes[each.shape].name for each in theirs]
+        if names != others:
+            return len(list(takewhile(bool, map(eq, names, others)))), "to different ops"
+        for at, (one, other) in enumerate(zip(ours, theirs, strict=True)):
+            is_told = self.detail.ir or self.detail.assembly
+            what = self._lenient.difference(one.shape, other.shape) if is_told else ""
             if what or one.operands != other.operands:
-                return (
-                    at,
-                    f"to the same ops, but {names[0][at]} differs in its {what or 'operands'}",
-                )
+                return at, f"to the same ops, but {names[at]} differs in its {what or 'operands'}"
         return 0, ""
 
     def _rivals(self, in_a: int, in_b: int) -> bool:
         """Two names are two patterns, and not two spellings, if one run has both for the op."""
         one, other = self.a.patterns[in_a], self.b.patterns[in_b]
+        if any(each.name.startswith(f"{each.root}#") for each in (one, other)):
+            return False  # A log numbers its unnamed patterns in the order in which it saw them.
         return one.name != other.name and any(
             {one.name, other.name} <= {each.name for each in trace.patterns if each.root in roots}
             for trace, roots in ((self.a, (one.root, "")), (self.b, (other.root, "")))
@@ -122,14 +145,18 @@ class _Judge:
         a, b, detail = self.a, self.b, self.detail
         if not detail.outcomes:
             yield "A trace holds no outcomes, so only the ops that patterns were tried on count."
-        elif not detail.ir:
+        elif not (detail.ir or detail.assembly):
             yield "A trace holds no full IR, so ops are compared by name, and casts not at all."
-        elif parting and (ops := self._lenient.first_unlike(Snapshot(a, 0), Snapshot(b, 0))):
+        elif (
+            parting
+            and detail.ir
+            and (ops := self._lenient.first_unlike(Snapshot(a, 0), Snapshot(b, 0)))
+        ):
             places = [side_of_op(trace, op).place for trace, op in zip((a, b), ops, strict=True)]
             yield f"The inputs differ already, at {places[0]} in A and {places[1]} in B."
         ours, theirs = _pass_names(a), _pass_names(b)
         for name, only in (("A", ours - theirs), ("B", theirs - ours)):
-            if only and ours and theirs:
+            if only and ours and theirs and detail.outcomes:  # An action log names classes.
                 yield f"Only {name} runs {', '.join(sorted(only))}."
         if (
             not parting
@@ -137,6 +164,19 @@ class _Judge:
             and (counts := (_declines(a), _declines(b)))[0] != counts[1]
         ):
             yield f"Attempts that declined changed nothing: {counts[0]} in A, {counts[1]} in B."
+
+
+def _gap(last: int, decision: Decision) -> range:
+    """The steps between two decisions."""
+    return range(last + 1, decision.step + (decision.action == "ends"))
+
+
+def _in_fixed_order(trace: Trace, built: Sequence[Built]) -> list[Built]:
+    def key(each: Built) -> tuple[object, ...]:
+        name, types, entries = spelled(trace, each.shape)
+        return name, each.operands, types, sorted(entries.items())
+
+    return sorted(built, key=key)
 
 
 def _odd_cast(trace: Trace, ours: Decision, theirs: Decision) -> Decision:

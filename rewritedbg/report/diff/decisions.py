@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from rewritedbg.report.views.casts import CAST
@@ -23,6 +23,8 @@ class Detail(NamedTuple):
     ir: bool
     """Whether ops come with their operands, types and attributes."""
     casts: bool
+    assembly: bool
+    """Whether ops are SPIR-V instructions, of which the text says all."""
 
     @staticmethod
     def shared_by(*traces: Trace) -> Detail:
@@ -34,6 +36,7 @@ class Detail(NamedTuple):
             "verdicts" not in missing,
             has_ir,
             has_ir and "casts" not in missing,
+            all(each.header.producer == "calls" for each in traces),
         )
 
 
@@ -42,20 +45,23 @@ class Built(NamedTuple):
 
     op: int
     shape: int
-    operands: tuple[Hashable, ...]
+    operands: tuple[int, ...]
+    """The origin of each."""
 
 
 class Decision(NamedTuple):
     action: Action
     step: int
     op: str = ""
+    namesakes: int = 0
+    """How many ops of that name were let stay just before, which tells this one from them."""
     built: Sequence[Built] = ()
     effect: object = None
     """What else must agree: replacements and new signatures, surviving casts, or the status."""
 
 
 def decisions(trace: Trace, detail: Detail) -> Iterator[Decision]:
-    """Attempts that declined are no decisions: they leave nothing behind."""
+    """To decline, or to let an op stay, leaves nothing behind, and is not listed."""
     yield from _Reader(trace, detail).read() if detail.outcomes else _tried_ops(trace)
     status = trace.end.status if trace.end else "cut"
     yield Decision("ends", len(trace), effect=status)
@@ -77,20 +83,44 @@ def _tried_ops(trace: Trace) -> Iterator[Decision]:
         yield last
 
 
+class _Origins(dict[int, int]):
+    """For each value, a hash of how it is computed, which no id or order of creation affects."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+
+    def __missing__(self, value: int) -> int:
+        trace = self._trace
+        owner: Any = trace.node(trace.owner(value))
+        name = trace.op_name(owner.id)
+        if type(owner) is ev.Create:
+            lists = [owner.results]
+        else:  # A block may get its arguments after it is made.
+            later: list[Any] = [trace.events[at] for at in trace.changes.get(owner.id, ())]
+            lists = [each.arguments for each in (owner, *later)]
+        self.update((v, hash((name, at))) for each in lists for at, v in enumerate(each))
+        return self.setdefault(value, 0)
+
+    def of(self, values: ev.Ids) -> ev.Ids:
+        return tuple(map(self.__getitem__, values))
+
+    def made(self, op: ev.Create, name: str) -> None:
+        operands = self.of(op.operands)
+        for at, value in enumerate(op.results):
+            # Where casts stand is the driver's affair, so they are looked through.
+            self[value] = operands[0] if name == CAST and operands else hash((name, at, operands))
+
+
 class _Reader:
     def __init__(self, trace: Trace, detail: Detail) -> None:
-        self._trace, self._detail = trace, detail
-        self._origins: dict[int, Hashable] = {}
-        """What stands for a value: the decision that last met its op, or its argument's place."""
-        self._met = 0
-        for _, block in trace.all(ev.Block):
-            self._origins.update((v, f"argument {at}") for at, v in enumerate(block.arguments))
+        self._trace, self._detail, self._origins = trace, detail, _Origins(trace)
+        self._kept: list[int] = []
+        """The ops that were let stay since the last decision."""
 
     def read(self) -> Iterator[Decision]:
-        trace, detail = self._trace, self._detail
+        trace = self._trace
         events: list[Any] = trace.events
         starts, parents, outcomes = trace.starts, trace.parents, trace.outcomes
-        slots, shapes = trace.layout.slots, trace.shapes
         undecided: list[tuple[int, int]] = []
         casts: list[int] = []
         for number in range(1, len(trace) + 1):
@@ -100,53 +130,54 @@ class _Reader:
                 yield from self._unlegalized(undecided.pop()[0])
             if casts and kind != "cast":
                 yield from self._settled(casts)
-            if kind == "verdict" and outcome != "ignored":
-                node: Any = slots[event.op].node
-                name = shapes[node.shape].name if type(node) is ev.Create else ""
-                if name and name != CAST:
-                    self._meet(node.results)
-                if outcome != "legal":
+            if kind == "verdict":
+                if outcome == "legal":
+                    self._kept.append(event.op)
+                elif outcome != "ignored":
                     undecided.append((number, event.depth))
-                elif detail.verdicts and name != CAST:
-                    yield Decision("keeps", number, name)
-            elif kind in ("pattern", "fold") and outcome not in ("declined", "unchanged"):
-                if outcome != "rolled-back" and undecided and undecided[-1][0] == parents[number]:
-                    undecided.pop()
-                yield self._attempt(number, event)
-            elif kind == "cast" and outcome in _SURVIVING and detail.casts:
-                casts.append(number)
+            elif kind == "pattern" or kind == "fold":
+                is_judged = bool(undecided) and undecided[-1][0] == parents[number]
+                if outcome != "declined" and outcome != "unchanged":
+                    if is_judged and outcome != "rolled-back":
+                        undecided.pop()
+                    yield self._attempt(number, event)
+            elif kind == "cast":
+                casts += [number] * (outcome in _SURVIVING and self._detail.casts)
+            elif kind != "rollback":
+                self._kept.clear()
         for number, _ in reversed(undecided):
             yield from self._unlegalized(number)
         yield from self._settled(casts)
 
-    def _meet(self, values: ev.Ids) -> None:
-        for value in values:
-            self._met += 1
-            self._origins[value] = self._met
+    def _decision(self, action: Action, number: int, op: int, *result: Any) -> Decision:
+        op_name, kept = self._trace.op_name, self._kept
+        name = op_name(op)
+        namesakes = sum(op_name(each) == name for each in kept) if self._detail.verdicts else 0
+        kept.clear()
+        return Decision(action, number, name, namesakes, *result)
 
     def _unlegalized(self, number: int) -> Iterator[Decision]:
         verdict = Step(self._trace, number)
         maker = verdict.parent
         if (maker and maker.outcome == "rolled-back") or ends_conversion(verdict):
-            yield Decision("stuck", number, verdict.op_name)
-        elif self._detail.verdicts and verdict.op_name != CAST:
-            yield Decision("keeps", number, verdict.op_name)
+            yield self._decision("stuck", number, verdict.op)
+        else:
+            self._kept.append(verdict.op)
 
     def _attempt(self, number: int, step: ev.Step) -> Decision:
         """Only its net result counts: an op may be built bit by bit, or built and taken back."""
         trace, origins, has_ir = self._trace, self._origins, self._detail.ir
         states: dict[int, Any] = {}
         replacement: tuple[ev.Ids, ...] | None = None
-        signatures: list[Hashable] = []
+        signatures: list[list[str]] = []
         event: Any
         for event in trace.events[trace.starts[number] + 1 : trace.end_of(number)]:
             kind = type(event)
             if kind is ev.Create:
-                if trace.shapes[event.shape].name != CAST:
+                if (name := trace.shapes[event.shape].name) != CAST:
                     states[event.id] = event
-                    self._meet(event.results)
-                elif event.operands:  # Where casts stand is the driver's affair.
-                    origins.update(dict.fromkeys(event.results, origins.get(event.operands[0])))
+                if has_ir:
+                    origins.made(event, name)
             elif kind is ev.Replace or kind is ev.Erase:
                 op = event.op if kind is ev.Replace else event.id
                 states.pop(op, None)
@@ -157,14 +188,14 @@ class _Reader:
                     states[event.id] = event
             elif kind is ev.Signature and has_ir:
                 block: Any = trace.node(event.new)
-                signatures.append(tuple(trace.texts[each] for each in block.types))
+                signatures.append([trace.texts[each] for each in block.types])
         built = [
-            Built(op, state.shape, tuple(map(origins.get, state.operands)) if has_ir else ())
+            Built(op, state.shape, origins.of(state.operands) if has_ir else ())
             for op, state in states.items()
         ]
-        values = [origins.get(v) for each in replacement or () for v in each] if has_ir else []
+        values = [origins[v] for each in replacement or () for v in each] if has_ir else []
         action: Action = "folds" if step.kind == "fold" else "rewrites"
-        return Decision(action, number, trace.op_name(step.op), built, (values, signatures))
+        return self._decision(action, number, step.op, built, (values, signatures))
 
     def _settled(self, numbers: list[int]) -> Iterator[Decision]:
         """Upstream takes the surviving casts in hash order, so they count as one decision."""
@@ -175,6 +206,29 @@ class _Reader:
         elif steps:
             fates = Counter(map(cast_fate, steps))
             yield Decision("settles", steps[0].number, CAST, effect=fates)
+
+
+def kept_instead(
+    ours: Trace, since: int, decision: Decision, theirs: Trace, gap: range
+) -> Decision | None:
+    """The verdict with which the other run, in the steps of `gap`, let a decision's op stay."""
+    if decision.action in ("ends", "settles", "fails"):
+        return None
+    verdict = Step(ours, decision.step)
+    own = verdict.number if verdict.kind == "verdict" else ours.parents[verdict.number]
+    earlier = len(_kept_among(ours, range(since + 1, own), decision.op))
+    kept = _kept_among(theirs, gap, decision.op)[earlier:]
+    return Decision("keeps", kept[0], decision.op) if kept else None
+
+
+def _kept_among(trace: Trace, numbers: range, op: str) -> list[int]:
+    steps = (Step(trace, each) for each in numbers)
+    verdicts = (each for each in steps if each.kind == "verdict" and each.op_name == op)
+    return [
+        each.number
+        for each in verdicts
+        if each.outcome != "ignored" and each.last_nested < numbers.stop
+    ]
 
 
 def cast_fate(step: Step) -> tuple[str, tuple[str, ...], tuple[str, ...]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import zip_longest
@@ -12,6 +13,8 @@ from rewritedbg.trace import Snapshot, Trace
 
 _BOOKKEEPING = ("operandSegmentSizes", "resultSegmentSizes")
 """These only say how operands and results are grouped."""
+_AS_WRITTEN = re.compile(r"\b(dense|affine_map|affine_set)<(?:->|>=|[^>])*>")
+"""The engine keeps the insides of these as the user wrote them, and MLIR prints them anew."""
 
 
 class Shapes:
@@ -19,24 +22,32 @@ class Shapes:
 
     def __init__(self, a: Trace, b: Trace, strict: bool) -> None:
         self._a, self._b, self._strict = a, b, strict
+        self._is_mixed = (a.header.producer == "engine") != (b.header.producer == "engine")
         self.difference = cache(self._difference)
         """What tells two shapes apart, in a word or two; empty if nothing does."""
 
     def _difference(self, in_a: int, in_b: int) -> str:
         (name, types, entries), (other_name, other_types, others) = (
-            _spelled(self._a, in_a),
-            _spelled(self._b, in_b),
+            spelled(self._a, in_a),
+            spelled(self._b, in_b),
         )
         if name != other_name:
             return "name"
-        if types != other_types:
+        if list(map(self._plain, types)) != list(map(self._plain, other_types)):
             return "result types"
         keys = entries.keys() | others.keys() if self._strict else entries.keys() & others.keys()
-        unlike = sorted(key for key in keys if entries.get(key) != others.get(key))
+        unlike = sorted(
+            key
+            for key in keys
+            if self._plain(entries.get(key, "")) != self._plain(others.get(key, ""))
+        )
         if not unlike:
             return ""
         values = (shorten(each.get(unlike[0], "none"), 60) for each in (entries, others))
-        return "attribute {} ({} in A, {} in B)".format(unlike[0], *values)
+        return "{} ({} in A, {} in B)".format(unlike[0], *values)
+
+    def _plain(self, text: str) -> str:
+        return _AS_WRITTEN.sub(r"\1", text) if self._is_mixed else text
 
     def first_unlike(self, a: Snapshot, b: Snapshot) -> tuple[int, int] | None:
         """The first ops at which two modules differ; 0 for a module that has no more."""
@@ -48,10 +59,12 @@ class Shapes:
         return None
 
 
-def _spelled(trace: Trace, number: int) -> tuple[str, list[str], dict[str, str]]:
+def spelled(trace: Trace, number: int) -> tuple[str, list[str], dict[str, str]]:
     shape, texts = trace.shapes[number], trace.texts
     both = shape.properties | shape.attributes
     entries = {key: texts[each] for key, each in both.items() if key not in _BOOKKEEPING}
+    if shape.text:
+        entries["text"] = re.sub(r"%[\w.]+", "%", texts[shape.text])
     return shape.name, [texts[each] for each in shape.result_types], entries
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _Does = Callable[["LessonScreen"], object]
 _LEFT_OUT = ("edit_source", "edit_pattern", "rerun", "disable", "enable", "advise", "return")
-"""They would edit the lesson's own files, or part its pages from their run; or their key is taken."""
+"""They would edit the lesson's own files or change its run, or their key is taken."""
 
 
 def _in_exercise(does: Callable[[LessonScreen, Exercise, Workspace], object]) -> _Does:

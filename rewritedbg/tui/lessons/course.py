@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -56,7 +57,7 @@ class Course:
 
         script = self.lesson.script
         description = "✓ " * self.is_solved + script.title
-        preview = "\n".join(f"// {each}" for each in (script.title, script.summary))
+        preview = textwrap.fill(script.summary, 72, initial_indent="// ", subsequent_indent="// ")
         return Choice(
             "Lessons", name or self.lesson.name, description, self.tour(), screen, preview
         )

@@ -23,15 +23,12 @@ class Editor(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "check", priority=True),
         Binding("escape", "close", priority=True),
+        Binding("enter", "new_line", priority=True),
     ]
-    DEFAULT_CSS = """
-    Editor #box { width: 100 !important; height: 100% !important; }
-    Editor TextArea { height: 1fr; background: $surface; }
-    """
 
     def __init__(self, workspace: Workspace, at_line: int = 1) -> None:
         hints = [Hint("ctrl+s", "run and check", "check"), Hint("ctrl+z", "undo")]
-        super().__init__(f"{workspace.path.name}, saved as you type", hints)
+        super().__init__(f"{workspace.path.name}, saved as you type", hints, "editor")
         self._workspace = workspace
         self._opened = self._saved = printable(workspace.read())
         self._area = TextArea.code_editor(self._saved, theme="css", soft_wrap=True, compact=True)
@@ -55,6 +52,14 @@ class Editor(Dialog[bool]):
             self.query_one(KeyBar).say(line(Span(f"Not saved: {error}", "bad")))
             return False
         return True
+
+    def action_new_line(self) -> None:
+        """Indented like the line before it, or more deeply after a colon."""
+        area = self._area
+        start, end = sorted(area.selection)
+        before = area.document.get_line(start[0])[: start[1]]
+        indent = len(before) - len(before.lstrip(" ")) + area.indent_width * before.endswith(":")
+        area.replace("\n" + " " * indent, start, end, maintain_selection_offset=False)
 
     def action_check(self) -> None:
         if self._save():

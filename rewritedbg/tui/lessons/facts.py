@@ -13,6 +13,9 @@ from rewritedbg.trace import events as ev
 from rewritedbg.tui.lessons.format import Anchor, Exercise, Facts, Goal, Question
 from rewritedbg.tui.lessons.lesson import Lesson
 
+Checklist = list[tuple[str, bool | None]]
+"""Each goal, and whether a run meets it; `None` if the run failed, and so cannot show that."""
+
 
 class Stop(NamedTuple):
     """A page, found in a run."""
@@ -47,22 +50,25 @@ def _asked(lesson: Lesson, key: str, trace: Trace, question: Question, step: int
 
 
 def _found(lesson: Lesson, key: str, trace: Trace, anchor: Anchor, after: int) -> int:
-    count = 0
-    for count, number in enumerate(_steps_with(anchor, trace, after), 1):
-        if count == anchor.nth:
-            return number
+    if number := anchored(anchor, trace, after):
+        return number
+    count = sum(1 for _ in _steps_with(anchor, trace, after))
     fitting = f"only {count} of the run's steps fit" if count else "no step of the run fits"
     raise lesson.error(key, fitting + f" after step {after}" * bool(after))
+
+
+def anchored(anchor: Anchor, trace: Trace, after: int = 0) -> int | None:
+    fitting = enumerate(_steps_with(anchor, trace, after), 1)
+    return next((number for count, number in fitting if count == anchor.nth), None)
 
 
 def _steps_with(facts: Facts, trace: Trace, after: int = 0) -> Iterator[int]:
     return (each for each in range(after + 1, len(trace) + 1) if holds(facts, Step(trace, each)))
 
 
-def checklist(exercise: Exercise, trace: Trace) -> list[tuple[str, bool]]:
-    """Each goal, and whether the run meets it. No goal is met by a run that fails."""
+def checklist(exercise: Exercise, trace: Trace) -> Checklist:
     succeeded = bool(len(trace) and trace.end and trace.end.status == "succeeded")
-    goals = [(each.say, succeeded and _is_met(each, trace)) for each in exercise.goals]
+    goals = [(each.say, _is_met(each, trace) if succeeded else None) for each in exercise.goals]
     return [("The run succeeds", succeeded), *goals]
 
 

@@ -98,6 +98,8 @@ class Exercise(_Table, frozen=True, kw_only=True):
     done: Words
     goals: Annotated[tuple[Goal, ...], Meta(min_length=1)]
     solution: Annotated[tuple[Edit, ...], Meta(min_length=1)]
+    at: Anchor | None = None
+    """Where to stand while it is not mended, if `why` finds nothing."""
 
     def __post_init__(self) -> None:
         if not self.run.patterns:

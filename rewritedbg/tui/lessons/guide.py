@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from rewritedbg.report.views.lines import BLANK, Line, Link, Span, Tone, line, muted
 from rewritedbg.report.views.syntax import python_spans
+from rewritedbg.tui.lessons.facts import Checklist
 from rewritedbg.tui.lessons.format import Exercise, Page, Question
 from rewritedbg.tui.painting import wrapped
 
 _HINT_WIDTH = 72
+_MARKS = {True: Span("✓ ", "good"), False: Span("✗ ", "bad"), None: muted("· ")}
 _TONES: dict[str, Tone] = {"+": "added", "-": "removed"}
 
 
@@ -43,17 +45,17 @@ def page_lines(page: Page, answer: int, given: int | None) -> Iterator[Line]:
         elif given is None:
             yield line(Span("The answer: ", "strong"), right, hang=2)
         else:
-            yield line(Span(f"✗ Not {given + 1}, but {answer + 1}: ", "bad"), right, hang=2)
+            yield line(Span("✗ No. The answer: ", "bad"), right, hang=2)
     yield from prose(page.text)
 
 
-def exercise_lines(exercise: Exercise, goals: Sequence[tuple[str, bool]]) -> Iterator[Line]:
+def exercise_lines(exercise: Exercise, goals: Checklist) -> Iterator[Line]:
     if all(is_met for _, is_met in goals):
         yield from prose(exercise.done, Span("✓ Mended. ", "good"))
     else:
         yield from prose(exercise.text, Span("Mend it. ", "warning"))
     for say, is_met in goals:
-        yield line(Span("✓ ", "good") if is_met else Span("✗ ", "bad"), _spans(say), hang=2)
+        yield line(_MARKS[is_met], _spans(say), hang=2)
 
 
 def hint_lines(exercise: Exercise, copy: Path) -> list[Line]:

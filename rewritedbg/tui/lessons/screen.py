@@ -18,7 +18,7 @@ from rewritedbg.tui.cursor import Cursor
 from rewritedbg.tui.lessons import guide
 from rewritedbg.tui.lessons.actions import ANSWERS, LESSON_ACTIONS, OWN_ACTIONS
 from rewritedbg.tui.lessons.course import Course
-from rewritedbg.tui.lessons.facts import checklist, stops_of
+from rewritedbg.tui.lessons.facts import Checklist, anchored, checklist, stops_of
 from rewritedbg.tui.lessons.format import Exercise, Look, Question
 from rewritedbg.tui.lessons.workspace import Workspace
 from rewritedbg.tui.painting import wrapped
@@ -30,7 +30,7 @@ from rewritedbg.tui.widgets.bars import Hint
 from rewritedbg.tui.widgets.pane import LinesPane
 
 _WIDEST_PROSE, _FEWEST_ROWS = 110, 5
-_DEBUGGING = ("into", "back", "explain", "guide", "quit")
+_DEBUGGING = ("into", "back", "guide", "explain", "quit")
 
 
 class LessonScreen(DebuggerScreen):
@@ -55,7 +55,7 @@ class LessonScreen(DebuggerScreen):
         """One past the last page is the exercise."""
         self._given: dict[int, int | None] = {}
         """The answer to each page's question; `None` where the learner passed."""
-        self._goals: list[tuple[str, bool]] = []
+        self._goals: Checklist = []
         self._problem: UserError | None = None
         """Why the learner's file did not run."""
 
@@ -89,7 +89,7 @@ class LessonScreen(DebuggerScreen):
         elif self.exercise and not self._is_mended:
             self.say(muted("This is the last page: "), Span("e", "key"), muted(" edits the file."))
         else:
-            self.say(muted("The lesson is over; `rewritedbg learn` lists the others."))
+            self.say(muted("The lesson is over. "), Span("q", "key"), muted(" quits."))
             self.post_message(self.Left())
 
     def go_back(self) -> None:
@@ -119,7 +119,7 @@ class LessonScreen(DebuggerScreen):
         exercise = self._script.exercise
         assert exercise
 
-        def job(progress: Progress) -> tuple[Opened, list[tuple[str, bool]]]:
+        def job(progress: Progress) -> tuple[Opened, Checklist]:
             workspace = Workspace(self.course.lesson, exercise)
             workspace.prepare()
             opened = Opened.of(self.course.attempt(exercise, workspace.path), progress)
@@ -128,20 +128,24 @@ class LessonScreen(DebuggerScreen):
                 workspace.mark_solved()
             return opened, goals
 
-        def done(result: tuple[Opened, list[tuple[str, bool]]] | UserError | None) -> None:
+        def done(result: tuple[Opened, Checklist] | UserError | None) -> None:
             was_here, self.page = bool(self.exercise), len(self._stops)
             if not isinstance(result, tuple):
                 self._problem = result or UserError("the run was stopped")
                 self._show(self.opened, self.cursor.step)
                 return
             self._problem, (opened, self._goals) = None, result
-            self._show(
-                opened, opened.findings[0].step if opened.findings else len(opened.index.trace)
-            )
+            self._show(opened, self._step_to_mend(exercise, opened))
             if message or (was_here and not self._is_mended):
                 self.say(message or Span("It ran, and is not mended yet.", "warning"))
 
         self.app.push_screen(Waiting("Running your lowering", job), done)
+
+    def _step_to_mend(self, exercise: Exercise, opened: Opened) -> int:
+        trace = opened.index.trace
+        if opened.findings:
+            return opened.findings[0].step
+        return (exercise.at and not self._is_mended and anchored(exercise.at, trace)) or len(trace)
 
     def _show(self, opened: Opened, step: int) -> None:
         cursor = Cursor(opened.index, self.show_step, step)
@@ -221,6 +225,8 @@ class LessonScreen(DebuggerScreen):
             words |= {"hint": "hint", "why": "why"}
         words |= {"previous_page": "previous"} if self.page and not self.exercise else {}
         words |= {"lowering": "code"} | {name: FOOTER.get(name, "all panes") for name in _DEBUGGING}
+        if question:
+            del words["explain"]
         keys = {each.name: each.key.replace("backspace", "⌫") for each in self.actions}
         yield from (Hint(keys[name], word, name) for name, word in words.items())
 

@@ -5,7 +5,7 @@ from rewritedbg.api import I32, Declined, IntegerAttr, define_pass, pattern
 def by_shifting(op, operands, rewriter):
     by = op.get("by").value
     if by.bit_count() != 1:
-        return Declined(f"{by} is not a power of two")
+        raise Declined(f"{by} is not a power of two")
     bits = constant(rewriter, by.bit_length() - 1)
     rewriter.replace_with_new(op, "llvm.shl", [operands[0], bits], [I32])
 

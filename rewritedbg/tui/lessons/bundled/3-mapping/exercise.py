@@ -5,9 +5,9 @@ from rewritedbg.api import I32, Declined, IntegerAttr, define_pass, pattern
 def cancel_pair(op, operands, rewriter):
     inner = operands[0].op  # The op that defines the value, if any does.
     if inner is None:
-        return Declined("its operand is an argument")
+        raise Declined("its operand is an argument")
     if inner.name != "toy.negate":
-        return Declined(f"its operand comes from {inner.name}")
+        raise Declined(f"its operand comes from {inner.name}")
     rewriter.replace(op, rewriter.remapped(inner.operands[0]))
 
 
