@@ -29,6 +29,8 @@ class Reduction:
 
     def __init__(self, source: Source, trace: Trace) -> None:
         """Raises `UserError` if there is nothing to reduce, or no way to rerun it."""
+        if trace.header.producer == "calls":
+            raise UserError("reduce works on MLIR; for LLVM IR, use llvm-reduce")
         again = repeatable(source, trace)
         if again is None:
             raise UserError("reduce reruns its source, so it takes FILE [PASS…] or -- TOOL ARG…")

@@ -96,7 +96,7 @@ def test_without_llvmlite_the_extra_is_named():
     command = [sys.executable, "-c", program, "opt", SAMPLES / "calls/saxpy.ll"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2
-    assert "pip install 'rewritedbg[calls]'" in done.stderr
+    assert "pip install 'llvmlite>=0.50'" in done.stderr
 
 
 @pytest.mark.parametrize(

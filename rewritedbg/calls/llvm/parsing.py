@@ -25,7 +25,7 @@ def _llvm() -> Any:
     except ImportError:
         raise UserError(
             "reading LLVM IR needs llvmlite, which is not installed; "
-            "get it with: pip install 'rewritedbg[calls]'"
+            "get it with: pip install 'llvmlite>=0.50'"
         ) from None
     # The upgrade verifies a module that has debug info, and aborts the process if it is invalid.
     binding.set_option("rewritedbg", "-disable-auto-upgrade-debug-info")

@@ -57,10 +57,13 @@ def crash(facts: Facts) -> Finding:
 
 def _in_hand(facts: Facts) -> list[Step]:
     """The passes, attempts, folds and casts that never ended, outermost first."""
+    kinds = ["pass", "pattern", "fold", "cast"]
+    if facts.trace.header.producer == "engine":  # In a log, a verdict may just not be stated.
+        kinds.append("verdict")
     stack = []
     step = facts.step(len(facts.trace)) if len(facts.trace) else None
     while step:
-        if step.outcome == "unknown" and step.kind in ("pass", "pattern", "fold", "cast"):
+        if step.outcome == "unknown" and step.kind in kinds:
             stack.append(step)
         step = step.parent
     return stack[::-1]
@@ -69,11 +72,14 @@ def _in_hand(facts: Facts) -> list[Step]:
 def _doing(facts: Facts, step: Step) -> str:
     if step.kind == "cast":
         return "a materialization was building a cast"
+    if step.kind == "verdict":
+        return f"a legality callback was judging {facts.title(step.op)}"
     return f"{actor(step)} was rewriting {facts.title(step.op)}"
 
 
 def _frame_line(facts: Facts, step: Step) -> str:
     if step.kind == "pass":
         return f"in the pass {step.detail}"
-    what = "the materialization of" if step.kind == "cast" else f"{actor(step)} on"
+    others = {"cast": "the materialization of", "verdict": "the legality callback on"}
+    what = others.get(step.kind) or f"{actor(step)} on"
     return f"in {what} {facts.line(step.op, facts.before(step))}"

@@ -217,7 +217,7 @@ def test_a_misuse_or_an_exception_is_a_crash_at_the_users_line(ask, body, messag
 
 def test_a_crash_in_a_legality_callback(ask):
     (finding,) = ask('def more(lowering): lowering.target.dynamic("toy.use", lambda op: 1 / 0)')
-    assert_says(finding, "crash", "", "lower-toy", "ZeroDivisionError", "mine.py")
+    assert_says(finding, "crash", "toy.use", "legality callback", "ZeroDivisionError", "mine.py")
 
 
 def test_an_illegal_product_without_rollback(ask):
