@@ -1,7 +1,6 @@
 """The benchmark's inputs, made afresh from a seed in a scratch folder."""
 
 import random
-import re
 from functools import cache
 from pathlib import Path
 
@@ -68,9 +67,8 @@ class Inputs:
 
     def spirv(self, copies: int) -> str:
         """The sample kernels, each copy in a module of its own."""
-        kernels = [(SAMPLES / "spirv" / name).read_text() for name in ("saxpy.mlir", "norm.mlir")]
-        bodies = [re.sub(r"(?m)^//.*\n", "", each) for each in kernels]
-        return "".join(f"module {{\n{each}}}\n" for each in bodies) * copies
+        kernels = (SAMPLES / "spirv" / name for name in ("saxpy.mlir", "norm.mlir"))
+        return "".join(output(MLIR_OPT, each) for each in kernels) * copies
 
     def fortran(self, procedures: int) -> str:
         rng = random.Random(self.seed)
