@@ -187,8 +187,10 @@ def test_a_dense_constants_spelling_is_no_difference(cli, tmp_path):
 def test_an_option_of_the_real_tool_shows_in_a_type(cli):
     file, tool = SAMPLES / "at.mlir", llvm_tool("mlir-opt")
     flag = "--convert-func-to-llvm"
-    parting = compared(cli, file, flag, "--", tool, file, f"{flag}=index-bitwidth=32")["parting"]
-    assert "llvm.func differs in its function_type" in parting["summary"]
+    flags = [f"{flag}=index-bitwidth=32", "--cse"]
+    found = compared(cli, file, flag, "--", tool, file, *flags)
+    assert "llvm.func differs in its function_type" in found["parting"]["summary"]
+    assert found["notes"] == ["Only B runs cse.", "The options differ for convert-func-to-llvm."]
 
 
 def test_an_action_log_is_compared_on_what_it_holds(cli, tmp_path):

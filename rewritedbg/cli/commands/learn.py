@@ -19,7 +19,9 @@ from rewritedbg.text import counted, one_line
 @click.option("--trust", is_flag=True, help="Let a lesson that is not bundled run its Python.")
 @click.option("--theme", type=click.Choice(["dark", "light"]), envvar="REWRITEDBG_THEME")
 def command(name: str | None, lists: bool, check: bool, trust: bool, theme: str | None) -> int:
-    """Take a guided lesson: a name, a number, or the path of one that a teacher wrote.
+    """Take a guided lesson on dialect conversion.
+
+    LESSON is a name, a number, or the path of one that a teacher wrote.
 
     \b
     rewritedbg learn

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -22,7 +23,6 @@ from rewritedbg.report.diff.decisions import (
 from rewritedbg.report.diff.shapes import Shapes, spelled
 from rewritedbg.report.diff.sides import Side, side_of_decision, side_of_op
 from rewritedbg.trace import Snapshot, Step, Trace
-from rewritedbg.trace import events as ev
 
 Kind = Literal["op", "action", "pattern", "result", "casts", "end", "ir"]
 _Unlike = tuple[Kind, str]
@@ -154,10 +154,8 @@ class _Judge:
         ):
             places = [side_of_op(trace, op).place for trace, op in zip((a, b), ops, strict=True)]
             yield f"The inputs differ already, at {places[0]} in A and {places[1]} in B."
-        ours, theirs = _pass_names(a), _pass_names(b)
-        for name, only in (("A", ours - theirs), ("B", theirs - ours)):
-            if only and ours and theirs and detail.outcomes:  # An action log names classes.
-                yield f"Only {name} runs {', '.join(sorted(only))}."
+        if detail.outcomes:  # An action log names passes after their classes.
+            yield from _pipeline_notes(_passes(a), _passes(b))
         if (
             not parting
             and detail.outcomes
@@ -194,9 +192,24 @@ def _odd_cast(trace: Trace, ours: Decision, theirs: Decision) -> Decision:
     return ours
 
 
-def _pass_names(trace: Trace) -> set[str]:
-    events: Iterator[ev.Step] = map(trace.step_event, trace.top_steps)
-    return {trace.texts[each.detail] for each in events if each.kind == "pass"}
+def _passes(trace: Trace) -> dict[str, set[str]]:
+    """Each pass, with the options that it ran with."""
+    found: dict[str, set[str]] = {}
+    for event in map(trace.step_event, trace.top_steps):
+        if event.kind == "pass":
+            spelling = trace.texts[event.detail]
+            name = re.split(r"[{=]", spelling)[0]
+            found.setdefault(name, set()).add(spelling.removeprefix(name))
+    return found
+
+
+def _pipeline_notes(ours: dict[str, set[str]], theirs: dict[str, set[str]]) -> Iterator[str]:
+    if ours and theirs:
+        for side, one, other in (("A", ours, theirs), ("B", theirs, ours)):
+            if only := [name for name in one if name not in other]:
+                yield f"Only {side} runs {', '.join(only)}."
+    if changed := [name for name, options in ours.items() if theirs.get(name, options) != options]:
+        yield f"The options differ for {', '.join(changed)}."
 
 
 def _declines(trace: Trace) -> int:

@@ -16,7 +16,7 @@ _COLUMNS = {
     "rollbacks": "rolled back",
     "casts": "casts",
 }
-_SHORTEST_BAR, _LONGEST_BAR, _NARROWEST_NAME = 10, 30, 16
+_SHORTEST_BAR, _LONGEST_BAR, _NARROWEST_NAME, _ROOM_FOR_ROOTS = 8, 30, 16, 110
 _NO_PASS = "(outside any known pass)"
 _Row = tuple[str, Counts | None]
 
@@ -25,18 +25,22 @@ def stats_lines(stats: Stats, width: int, lists_all_idle: bool) -> Iterator[str]
     if not stats.passes:
         yield "The trace holds no pass and no pattern."
         return
+    busy = [each for each in stats.passes if each.attempts or each.casts or each.folds]
     passes: list[_Row] = [
         ((each.pass_name or _NO_PASS) + f" ×{each.runs}" * (each.runs > 1), each)
-        for each in stats.passes
+        for each in busy or stats.passes
     ]
     patterns: list[_Row] = []
+    is_wide = width >= _ROOM_FOR_ROOTS
     for within, members in groupby(stats.patterns, lambda each: each.pass_name):
         patterns.append((within or _NO_PASS, None))
-        patterns += ((f"  {_named(each.pattern, each.op)}", each) for each in members)
+        patterns += ((f"  {_named(each.pattern, each.op * is_wide)}", each) for each in members)
     table = _Table(stats, [*passes, *patterns], width)
     yield from table.lines("PASS", passes)
     if len(passes) > 1:
         yield from table.row("total", stats.total, scale=0)
+    if quiet := len(stats.passes) - len(passes):
+        yield f"{quiet} other pass{'es' * (quiet > 1)} tried no pattern and made no cast."
     if patterns:
         yield ""
         yield from table.lines("PATTERN", patterns)
