@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from rewritedbg.ir.interning import Attribute
 
+MAX_DEPTH = 500
+"""Expressions are tuples, which Python compares on a stack whose size cannot be raised."""
+
 _STRENGTH = {"+": 1, "-": 1, "*": 2, "floordiv": 2, "ceildiv": 2, "mod": 2}
 
 

@@ -10,6 +10,9 @@ from rewritedbg.ir.interning import Attribute, Type, joined
 from rewritedbg.ir.strings import name_or_quoted, quoted
 from rewritedbg.ir.types import F64, I1, I32, I64, FloatType, IndexType, IntegerType
 
+MAX_CONSTANT_WIDTH = 1 << 16
+"""Folding takes time that grows with the square of the width."""
+
 _NUMBER = re.compile(r"true|false|-?(0x[0-9A-Fa-f]+|[0-9]{1,4000}(\.[0-9]*([eE][-+]?[0-9]+)?)?)")
 
 
@@ -177,7 +180,8 @@ def scalar(literal: str, type: Type) -> IntegerAttr | FloatAttr:
     """The number that a literal means in a type. Raises `ValueError` if it means none."""
     literal = "".join(literal.split())
     if not _NUMBER.fullmatch(literal):
-        raise ValueError(f"'{literal[:40]}' is not a number")
+        fault = "has over 4000 digits" if literal.lstrip("-").isdigit() else "is not a number"
+        raise ValueError(f"'{literal[:40]}' {fault}")
     is_hex, is_float = "x" in literal, "." in literal
     if isinstance(type, FloatType):
         if is_float:
@@ -189,6 +193,8 @@ def scalar(literal: str, type: Type) -> IntegerAttr | FloatAttr:
         return FloatAttr(int(literal, 16), type)
     if is_float or not isinstance(type, IntegerType | IndexType):
         raise ValueError(f"{literal} is not a value of type '{type}'")
+    if type.width > MAX_CONSTANT_WIDTH:
+        raise ValueError(f"this constant is wider than the limit of {MAX_CONSTANT_WIDTH} bits")
     value = int(literal == "true") if literal.isalpha() else int(literal, 16 if is_hex else 10)
     sign = "s" if isinstance(type, IndexType) else type.sign
     half = 1 << type.width >> 1

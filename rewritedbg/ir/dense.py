@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from rewritedbg.ir.attributes import FloatAttr, IntegerAttr, scalar
 from rewritedbg.ir.interning import Attribute
@@ -43,9 +44,19 @@ class DenseAttr(Attribute):
             count = self.body.count(",") + 1 if size else 0
             if count != size:
                 raise ValueError(f"the literal has {count} elements, but '{self.type}' has {size}")
-        if self._is_numeric and self.body[:1] != '"':
+        if self._is_numeric and self.body[:1] == '"':
+            self._check_byte_count(size)
+        elif self._is_numeric:
             for literal in set(_LITERAL.findall(self.body, 0, _CHECKED_LENGTH)[:-1] + self._last()):
                 scalar(literal, self.type.element)
+
+    def _check_byte_count(self, size: int) -> None:
+        element: Any = self.type.element
+        one, given = (element.width + 7) // 8, (len(self.body) - len('"0x"')) / 2
+        whole = (size + 7) // 8 if element is I1 else size * one
+        is_splat = self.body.upper() in ('"0X00"', '"0XFF"') if element is I1 else given == one
+        if given != whole and not is_splat:
+            raise ValueError(f"the literal has {given:.0f} bytes, but '{self.type}' has {whole}")
 
     def _last(self) -> list[str]:
         return _LITERAL.findall(self.body[self.body.rfind(",") + 1 :])
@@ -87,8 +98,7 @@ class DenseAttr(Attribute):
         assert isinstance(element, IntegerType | IndexType | FloatType)
         if element is I1:  # Packed eight to a byte; one byte of all ones or zeros is a splat.
             count = 1 if data in (b"\0", b"\xff") else self.type.size or 0
-            packed = int.from_bytes(data, "little")
-            return [IntegerAttr(packed >> at & 1, I1) for at in range(count)]
+            return [IntegerAttr(data[at >> 3] >> (at & 7) & 1, I1) for at in range(count)]
         size = (element.width + 7) // 8
         words = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
         if isinstance(element, FloatType):

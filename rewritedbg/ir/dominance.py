@@ -19,9 +19,11 @@ def dominator_tree(region: Region) -> dict[Block, list[Block]]:
         changed = False
         for position in range(1, len(order)):
             common, *others = (each for each in predecessors[position] if each in dominator)
+            climbed = set()  # All under `common`, so an exit that many blocks share stays linear.
             for other in others:
-                while common != other:
-                    common, other = min(common, other), dominator[max(common, other)]
+                while common != other and other not in climbed:
+                    climbed.add(deeper := max(common, other))
+                    common, other = min(common, other), dominator[deeper]
             changed |= dominator.get(position) != common
             dominator[position] = common
     tree: dict[Block, list[Block]] = {block: [] for block in order}

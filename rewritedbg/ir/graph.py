@@ -193,9 +193,8 @@ class Op:
         return other is not self and (ahead is other or (behind is None and ahead is not None))
 
     def set_operands(self, operands: Sequence[Value]) -> None:
-        for old in self.operands:
-            if old not in operands:
-                old.users.pop(self, None)
+        for old in set(self.operands).difference(operands):
+            old.users.pop(self, None)
         self.operands = tuple(operands)
         for new in operands:
             new.users[self] = None

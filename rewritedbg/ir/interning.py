@@ -19,12 +19,10 @@ class _Interning(type):
             made = super().__call__(*arguments, **named)
             made.normalize()
             made.__dict__["text"] = made.spell()
+            parts = list(_parts(tuple([getattr(made, n) for n in made.__match_args__])))
+            made.__dict__["nesting"] = max([each.nesting + 1 for each in parts], default=0)
             # The parts count too: one kept as text is spelled like one that was parsed.
-            meaning = (
-                cls,
-                made.text,
-                *_parts(tuple([getattr(made, n) for n in made.__match_args__])),
-            )
+            meaning = (cls, made.text, *parts)
             found = _by_arguments[key] = _by_meaning.setdefault(meaning, made)
         return found
 
@@ -45,6 +43,8 @@ class Attribute(metaclass=_Interning):
     """
 
     text: str
+    nesting: int
+    """How many levels of types and attributes lie inside it."""
 
     def __init_subclass__(cls) -> None:
         dataclass(cls, eq=False, repr=False, match_args=True)

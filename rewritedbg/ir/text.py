@@ -7,11 +7,13 @@ from rewritedbg.ir.graph import Module
 from rewritedbg.ir.interning import Attribute, Type
 from rewritedbg.ir.syntax.cursor import Cursor
 from rewritedbg.ir.syntax.printer import print_module, print_op
-from rewritedbg.ir.syntax.reader import UnknownSyntax, cases, read
+from rewritedbg.ir.syntax.reader import UnknownSyntax, read
+from rewritedbg.ir.syntax.splitting import banner_of, cases
 from rewritedbg.ir.verifier import InvalidOp, verify
 
 __all__ = [
     "UnknownSyntax",
+    "banner_of",
     "cases",
     "parse_attribute",
     "parse_module",

@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
+from itertools import islice
 
 from rewritedbg import __version__
 from rewritedbg.conversion import ConversionFailed, FatalError, Hook
@@ -27,7 +28,7 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
 from rewritedbg.trace.file import Sink
 
-_RUN_LINE = re.compile(r"^\s*//\s*RUN:((?:.*\\\n)*.*)", re.MULTILINE)
+_RUN_LINE = re.compile(r"^[ \t]*//[ \t]*RUN:((?:.*\\\n)*.*)", re.MULTILINE)
 _DRIVER_FILE = r"rewritedbg.(api|conversion|record|ir|lowerings.pipeline)\b|contextlib"
 _NOT_PASSES = re.compile(r"--?(split-input-file|verify-diagnostics|mlir-print-[\w-]+)")
 
@@ -121,6 +122,8 @@ class EngineRecording(Recording):
             flags, origin = list(engine.own_flags), "the patterns file"
         if not flags:
             flags, origin = [f"--{name}" for name in fitting_passes(module.op)], "its dialects"
+        if not flags and len(list(islice(module.op.walk(), 2))) == 1:
+            raise UserError(f"{engine.input.name} holds no ops")
         if not flags:
             raise UserError(
                 f"no built-in pass fits the dialects of {engine.input.name}; name a pass, give "

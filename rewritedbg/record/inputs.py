@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from rewritedbg.errors import SourceError, UserError
 from rewritedbg.files import STDIN_NAME, decoded, read_bytes
 from rewritedbg.ir import Module
-from rewritedbg.ir.text import UnknownSyntax, cases, parse_module
+from rewritedbg.ir.text import UnknownSyntax, banner_of, cases, parse_module
 from rewritedbg.record import foreign, fortran
 from rewritedbg.record.logs.recognition import Log, recognise
 from rewritedbg.record.source import Source
@@ -75,9 +75,9 @@ class Input:
 
     def span(self) -> tuple[int, int]:
         """The part of the text that the source asks for."""
-        if self.source.case is None:
-            return 0, len(self.text)
         spans = cases(self.text)
+        if self.source.case is None:
+            return spans[0] if len(spans) == 1 else (0, len(self.text))
         if not 0 < self.source.case <= len(spans):
             raise UserError(
                 f"{self.name} has {counted(len(spans), 'case')}, not {self.source.case}"
@@ -91,8 +91,24 @@ class Input:
             # A tool that the user named may also know another version's syntax. Flang reads no FIR.
             reader = "" if self.origins else self.source.reader
             if not (reader or isinstance(failure, UnknownSyntax)):
+                failure.args = (f"{failure}{self._hint(span, failure)}",)
                 raise
             module, note = foreign.from_text(self.text, self.name, span, reader, failure)
         if not self.notes:
             self.notes.append(note)
         return module
+
+    def _hint(self, span: tuple[int, int], failure: SourceError) -> str:
+        """What is often behind an error in a file of several cases, or in a dump."""
+        text = self.text[slice(*span)]
+        is_dump = bool(banner_of(text))
+        if (count := len(cases(text))) > 1:
+            return (
+                f"\nnote: {self.name} holds {counted(count, 'dump' if is_dump else 'case')}; take "
+                "one with --case N, or each with opt --split-input-file"
+            )
+        if is_dump and "is not defined" in str(failure):
+            return (
+                "\nnote: a function's dump lacks its module; dump with --mlir-print-ir-module-scope"
+            )
+        return ""

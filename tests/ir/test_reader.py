@@ -159,5 +159,5 @@ def test_nesting_works_up_to_its_limit_and_is_refused_past_it():
 
 def test_aliases_that_expand_without_bound_are_refused():
     doubling = "".join(f"#a{n + 1} = [#a{n}, #a{n}]\n" for n in range(60))
-    with pytest.raises(SourceError, match="expands to more than"):
+    with pytest.raises(SourceError, match="more than 256 MiB"):
         parse_module("#a0 = 1\n" + doubling)

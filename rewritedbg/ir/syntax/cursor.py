@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
 from typing import Any, Self, TypeVar
 
-from rewritedbg.errors import SourceError, did_you_mean
+from rewritedbg.errors import SourceError, did_you_mean, line_ends
 from rewritedbg.ir import types as ty
 from rewritedbg.ir.attributes import DictAttr
 from rewritedbg.ir.graph import NO_ATTRIBUTES, Attributes
@@ -31,8 +32,9 @@ _SYMBOL = pattern(rf"@(?:[A-Za-z_][\w$.]*|{STRING})")
 _INTEGER = pattern(r"-?(?:0x[0-9A-Fa-f]{1,4000}|\d{1,4000})")
 _ATOM = pattern(rf"[!#][\w$.-]+|[A-Za-z_][\w$.]*|-?\s*\d(?:[eE][-+]\d|[\w.])*|{STRING}")
 _SYMBOLS = pattern(rf"{_SYMBOL.pattern}(?:\s*::\s*{_SYMBOL.pattern})*")
-_BRACKETS = pattern(rf"[()\[\]{{}}]|{STRING}|//[^\n]*")
-_ANGLES = pattern(rf"->|affine_set\s*<(?:[^<>]|[<>]\s*=)*+>|(?<= )[<>]=(?= )|[<>]|{STRING}")
+_QUOTED = STRING + "?"  # One that is never closed is passed over too, and not scanned again.
+_BRACKETS = pattern(rf"[()\[\]{{}}]|{_QUOTED}|//[^\n]*")
+_ANGLES = pattern(rf"->|affine_set\s*<(?:[^<>]|[<>]\s*=)*+>|(?<= )[<>]=(?= )|[<>]|{_QUOTED}")
 _TOKEN = pattern(rf"[%^@#!]?[\w$.]{{1,40}}|{STRING}|->|[\s\S]")
 _ALIAS_USE = pattern(r"[#!][\w$-]++(?![.<])")
 _TYPE_START = pattern(
@@ -45,6 +47,7 @@ _ATTRIBUTE_START = pattern(
 _TYPED_WORDS = ("dense", "dense_resource", "sparse")
 _CONTAINERS = ("complex", "tuple", "vector", "tensor", "memref")
 _BRACKETED_WORDS = frozenset((*_CONTAINERS, *_TYPED_WORDS, "array", "affine_map", "strided"))
+_SHALLOW = 8
 _COMMON_TYPES = (ty.I1, ty.I8, ty.I16, ty.I32, ty.I64, ty.F32, ty.F64, ty.INDEX)
 
 
@@ -57,12 +60,14 @@ class Cursor:
         """Read `text[start:end]`. Errors still give positions in the whole text."""
         self.whole, self.file = text, file
         self.text = text if start == 0 and end is None else text[start:end]
-        self.lines_before = text.count("\n", 0, start)
+        self.lines_before = bisect_left(line_ends(text), start) if start else 0
         self.aliases: dict[str, Attribute] = {}
         self.aliases_in_text: set[str] = set()
         self.dialect_notes: dict[str, Any] = {}
         """What each dialect's reader remembers of this text, as the types that it has named."""
         self._parsed: dict[tuple[str, str], Any] = {("type", t.text): t for t in _COMMON_TYPES}
+        self._deep_ends: dict[int, int] = {}
+        """Where deeply nested groups end, so that no text is scanned once for each level."""
         self.offset = self.past_blanks(0)
         self.read_up_to = 0
         """Where the last thing read ends, before the blanks that follow it."""
@@ -227,16 +232,20 @@ class Cursor:
 
     def group_end(self, start: int) -> int:
         """The offset just past the bracket that closes the one at `start`."""
-        depth = 0
+        if start in self._deep_ends:
+            return self._deep_ends[start]
+        opened = []
         for token in (_ANGLES if self.text[start] == "<" else _BRACKETS).finditer(self.text, start):
             if token[0] in ("(", "[", "{", "<"):
-                depth += 1
-                if depth > MAX_NESTING:
+                opened.append(token)
+                if len(opened) > MAX_NESTING:
                     raise self.error(f"brackets nest deeper than the limit of {MAX_NESTING}", start)
             elif token[0] in (")", "]", "}", ">"):
-                depth -= 1
-                if not depth:
+                if len(opened) <= 1:
                     return token.end()
+                opening = opened.pop()
+                if len(opened) > _SHALLOW:
+                    self._deep_ends[opening.start()] = token.end()
         raise self.error(f"this '{self.text[start]}' is never closed", start)
 
     def groups_end(self, end: int, openings: str) -> int:

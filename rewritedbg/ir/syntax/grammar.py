@@ -20,6 +20,7 @@ from rewritedbg.ir.dense import DenseAttr
 from rewritedbg.ir.floats import FORMATS
 from rewritedbg.ir.interning import Attribute, Type, joined
 from rewritedbg.ir.strings import quoted, unquoted
+from rewritedbg.runtime import MAX_NESTING
 
 if TYPE_CHECKING:
     from rewritedbg.ir.syntax.cursor import Cursor
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _STARTS = ["type", "attribute", "generic_head", "generic_tail", "block_arguments", "affine_map"]
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*')
 _LONG_SPELLING = re.compile(r"#(\w+)<\s*(\w+)\s*(<[^<>]*>)\s*>")
+_DIALECT_TYPE = re.compile(r"![\w$.-]++(?=<)", re.ASCII)
 _TERMINAL_WORDS = {
     "VALUE": "a value",
     "BLOCK": "a block",
@@ -44,6 +46,9 @@ _reading: ContextVar[tuple[Cursor, int]] = ContextVar("reading")
 def parse(cursor: Cursor, rule: str, start: int, end: int) -> Any:
     token = _reading.set((cursor, start))
     try:
+        if rule == "type" and (name := _DIALECT_TYPE.match(cursor.text, start, end)):
+            # Lark would only find its end again, and again for each type nested in it.
+            return _dialect_type(cursor, name[0], start, end)
         return _parser().parse(cursor.text[start:end], start=rule)
     except UnexpectedCharacters as error:
         at = start + (error.pos_in_stream or 0)
@@ -107,8 +112,26 @@ def _scalar(token: Token, type: Type) -> attrs.IntegerAttr | attrs.FloatAttr:
         raise _fail(token, str(error)) from None
 
 
+def _dialect_type(cursor: Cursor, name: str, start: int, end: int) -> Type:
+    dialect_name, _, mnemonic = name[1:].partition(".")
+    dialect = registry.dialect(dialect_name)
+    if dialect and dialect.read_type and mnemonic:
+        inner = cursor.fork(start + len(name))
+        if found := dialect.read_type(mnemonic, inner):
+            if cursor.text[inner.offset : end].strip():
+                raise inner.expected("the end of the type")
+            return found
+    return ty.OpaqueType(cursor.keep_as_text(cursor.text[start:end]))
+
+
 def _shape(dimensions: Token | None) -> ty.Shape:
     sizes = re.findall(r"\d+|\?", dimensions or "")
+    if dimensions and len(sizes) > MAX_NESTING:  # Each becomes a level of nested LLVM arrays.
+        raise _fail(dimensions, f"this has more dimensions than the limit of {MAX_NESTING}")
+    if dimensions and any(
+        len(size) > 18 and int(size.lstrip("0")[:20] or 0) >> 63 for size in sizes
+    ):
+        raise _fail(dimensions, "a size must fit in 63 bits")
     return tuple(None if size == "?" else int(size) for size in sizes)
 
 
@@ -190,16 +213,7 @@ class _Builder(Transformer[Token, Any]):
 
     def dialect_type(self, opening: Token, close: Token) -> Type:
         cursor, at = _place(opening)
-        written, name = _between(opening, close), opening.rstrip("<")
-        dialect_name, _, mnemonic = name[1:].partition(".")
-        dialect = registry.dialect(dialect_name)
-        if dialect and dialect.read_type and mnemonic:
-            inner = cursor.fork(at + len(name))
-            if found := dialect.read_type(mnemonic, inner):
-                if cursor.text[inner.offset : at + len(written)].strip():
-                    raise inner.expected("the end of the type")
-                return found
-        return ty.OpaqueType(cursor.keep_as_text(written))
+        return _dialect_type(cursor, opening.rstrip("<"), at, _place(close)[1] + len(close))
 
     # Attributes
 
@@ -290,11 +304,14 @@ class _Builder(Transformer[Token, Any]):
             for number, name in enumerate(names)
         }
 
-        def bind(expr: Any) -> affine.Expr:
+        def bind(expr: Any, depth: int = 0) -> affine.Expr:
+            if depth > affine.MAX_DEPTH:
+                raise ValueError(f"operators nest deeper than the limit of {affine.MAX_DEPTH}")
             if isinstance(expr, affine.Binary):
-                return affine.Binary(expr.operator, bind(expr.left), bind(expr.right))
+                left, right = bind(expr.left, depth + 1), bind(expr.right, depth + 1)
+                return affine.Binary(expr.operator, left, right)
             if isinstance(expr, affine.Negated):
-                operand = bind(expr.operand)
+                operand = bind(expr.operand, depth + 1)
                 return -operand if isinstance(operand, int) else affine.Negated(operand)
             if expr.type == "NATURAL":
                 return int(expr, 16 if "x" in expr else 10)

@@ -19,6 +19,7 @@ from rewritedbg.runtime import bulk_work
 
 _HUGS_LEFT = frozenset(",)]>([<")
 _HUGS_RIGHT = frozenset("([<")
+_MOST_HOLES = 100
 _TO_TEMPLATE = str.maketrans({"{": "{{", "}": "}}", "\1": "{", "\2": "}"})
 
 
@@ -43,6 +44,7 @@ def as_template(text: str, holes: int) -> str:
     """An op's text as a format string; empty if it would not serve for other ops."""
     # A line break brings indentation with it, which differs from place to place.
     is_plain = "\n" not in text and text.count("\1") == text.count("\2") == holes
+    is_plain = is_plain and holes <= _MOST_HOLES
     is_plain = is_plain and all(hole(position) in text for position in range(holes))
     return text.translate(_TO_TEMPLATE) if is_plain else ""
 

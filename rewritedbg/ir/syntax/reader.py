@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from rewritedbg.ir import registry
 from rewritedbg.ir.attributes import DictAttr, LocationAttr
 from rewritedbg.ir.definition import OpDefinition
 from rewritedbg.ir.graph import NO_ATTRIBUTES, Block, Location, Module, Op, Region, Value
-from rewritedbg.ir.interning import Type
+from rewritedbg.ir.interning import MAX_SPELLING, Type
 from rewritedbg.ir.registry import DEFINITIONS
 from rewritedbg.ir.syntax.cursor import STRING, WORD, Cursor, pattern
 from rewritedbg.ir.syntax.draft import Argument, Draft, Parts, Reference, sort_attributes
@@ -31,6 +30,7 @@ _STRING = pattern(STRING)
 _ALIAS = pattern(rf"([#!]{_NAME})\s*=")
 _RESOURCES = pattern(rf'\{{-#(?:[^#"]++|{STRING}|#(?!-\}}))*+#-\}}')
 
+_USUAL_EXPANSION = 16
 _MAX_KNOWN_LINE = 4000
 _NAMES = pattern(rf"([%^]{_NAME}(?:#\d+)?)")
 _NEXT_OP = pattern(
@@ -64,6 +64,7 @@ class Reader(Cursor):
         super().__init__(text, file, start, end)
         self._values, self._blocks = ValueScope(self), BlockScope(self)
         self._depth = 0
+        self._room_for_aliases = MAX_SPELLING + _USUAL_EXPANSION * len(self.text)
         self._known_lines: dict[tuple[str, ...], _KnownLine] = {}
         self._known_arguments: dict[str, list[Type]] = {}
         self._written_locations: list[tuple[Location, int]] = []
@@ -74,9 +75,7 @@ class Reader(Cursor):
         while not self.at_end:
             start = self.offset
             if alias := self.accept_pattern(_ALIAS):
-                if alias[1] in self.aliases:
-                    raise self.error(f"redefinition of alias '{alias[1]}'", start)
-                self.aliases[alias[1]] = self.type() if alias[1][0] == "!" else self.attribute()
+                self._define_alias(alias[1], start)
             elif section := self.accept_pattern(_RESOURCES):
                 resources.append(section[0] + "\n")
             else:
@@ -90,6 +89,17 @@ class Reader(Cursor):
         else:
             op = Op("builtin.module", regions=[Region([top])], location=Location(self.file))
         return Module(op, "".join(self.alias_definitions()), "".join(resources))
+
+    def _define_alias(self, name: str, offset: int) -> None:
+        if name in self.aliases:
+            raise self.error(f"redefinition of alias '{name}'", offset)
+        value = self.aliases[name] = self.type() if name[0] == "!" else self.attribute()
+        if value.nesting > MAX_NESTING:
+            raise self.error(f"'{name}' nests deeper than the limit of {MAX_NESTING}", offset)
+        self._room_for_aliases -= len(value.text)
+        if self._room_for_aliases < 0:
+            limit = f"{MAX_SPELLING >> 20} MiB"
+            raise self.error(f"the aliases expand to more than {limit} of text", offset)
 
     # What formats and directives read
 
@@ -422,11 +432,3 @@ def _empty_op(name: str, location: Location) -> Op:
     parts = Draft(definition).finish()
     regions = [Region([Block()]) for _ in parts.regions]
     return Op(name, properties=parts.properties, regions=regions, location=location)
-
-
-def cases(text: str) -> list[tuple[int, int]]:
-    """The start and end of each part of a file that `// -----` lines divide."""
-    bounds = [0]
-    for marker in re.finditer(r"(?m)^[ \t]*// -----[ \t]*$", text):
-        bounds += [marker.start(), min(marker.end() + 1, len(text))]
-    return list(zip(bounds[::2], [*bounds[1::2], len(text)], strict=True))

@@ -54,7 +54,7 @@ class ValueScope:
 
     def check_all_defined(self) -> None:
         for name, (_, offset) in self.awaited.items():
-            hint = did_you_mean(name, list(self.defined)[-1000:])
+            hint = did_you_mean(name, self.defined)
             raise self._cursor.error(f"use of undeclared SSA value name '{name}'{hint}", offset)
 
 

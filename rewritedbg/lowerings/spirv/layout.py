@@ -1,5 +1,6 @@
 """The sizes and offsets that explicit strides and offsets are held against."""
 
+from functools import cache
 from typing import NamedTuple
 
 from rewritedbg.ir import Type
@@ -7,6 +8,7 @@ from rewritedbg.ir.dialects.spirv.types import ArrayType, RuntimeArrayType, Stru
 from rewritedbg.ir.types import I1, FloatType, IntegerType, VectorType
 
 
+@cache
 def size_in_bytes(type: Type) -> int | None:
     """`None` for booleans, structs, pointers and runtime arrays."""
     match type:
