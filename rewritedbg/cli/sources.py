@@ -13,6 +13,8 @@ from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.record.source import Source
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from rewritedbg.trace import Trace
 
 _OPTIONS = [
@@ -27,7 +29,7 @@ _OPTIONS = [
         metavar="NAME",
         help="Run without a pattern.",
     ),
-    click.option("--case", type=int, metavar="N", help="Take one of the file's `// -----` cases."),
+    click.option("--case", type=int, metavar="N", help="Take one `// -----` case, or one IR dump."),
     click.option("--only-pass", default="", metavar="NAME", help="Record one pass of a tool."),
     click.option(
         "--only-function", default="", metavar="NAME", help="Record one function of a tool."
@@ -40,6 +42,18 @@ _OPTIONS = [
     ),
 ]
 _FLAGS_WITH_VALUE = ("--pass-pipeline", "-p", "--spirv-ext")
+
+
+class _TakingPasses(click.Command):
+    ignore_unknown_options = True
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        from click.shell_completion import CompletionItem
+
+        from rewritedbg.lowerings.passes import PASSES
+
+        flags = (flag for name in PASSES if (flag := f"--{name}").startswith(incomplete))
+        return [*super().shell_complete(ctx, incomplete), *map(CompletionItem, flags)]
 
 
 def source_command(
@@ -60,7 +74,7 @@ def source_command(
             return function(source, **options)
 
         decorated = source_options(with_source)
-        return click.command(name, context_settings={"ignore_unknown_options": True})(decorated)
+        return click.command(name, _TakingPasses)(decorated)
 
     return decorate
 

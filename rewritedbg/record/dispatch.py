@@ -17,14 +17,17 @@ def recording_of(source: Source) -> Recording:
 
         refuse_options(source, "a tool", *TOOL_OPTIONS)
         return tool_recording(source)
-    if source.is_trace:
+    if not source.is_trace:
+        from rewritedbg.record.inputs import loaded
+
+        source = loaded(source)
+    if source.is_trace:  # A pipe shows what it is only once it has been read.
         from rewritedbg.record.saved import SavedRecording
 
         refuse_options(source, "a saved trace")
-        return SavedRecording(source.file)
-    from rewritedbg.record.inputs import contents, loaded, log_in
+        return SavedRecording(source.file, source.data)
+    from rewritedbg.record.inputs import contents, log_in
 
-    source = loaded(source)
     if log := log_in(source):
         from rewritedbg.record.logs.recording import SavedLog
 

@@ -38,9 +38,9 @@ class Source:
 
     @property
     def is_trace(self) -> bool:
-        return self.file.endswith(TRACE_SUFFIXES) or (
-            os.path.isfile(self.file) and is_trace(self.file)
-        )
+        """A pipe is looked into only once it has been read."""
+        can_look = self.data is not None or os.path.isfile(self.file)
+        return self.file.endswith(TRACE_SUFFIXES) or (can_look and is_trace(self.file, self.data))
 
     def arguments(self) -> list[str]:
         """What to type after `rewritedbg` or one of its commands."""

@@ -1,7 +1,10 @@
 """Trace files: a header, then one event a line. A name that ends in `.gz` means compressed."""
 
 import gzip
+import io
+import json
 import os
+import re
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +26,8 @@ Sink = Callable[[Sequence[Event]], object]
 
 MAX_TRACE_BYTES = 8 << 30
 _CHUNK_BYTES = 1 << 17
+_GZIP_MAGIC = b"\x1f\x8b"
+_FORMAT_ENTRY = re.compile(rb'(%b)?\s*\{\s*"format"\s*:\s*"%b"' % (BOM_UTF8, FORMAT.encode()))
 MAGIC = f'{{"format":"{FORMAT}"'.encode()
 
 _encoder = msgspec.json.Encoder()
@@ -35,7 +40,12 @@ class _Stamp(msgspec.Struct):
 
 
 def encode(events: Sequence[Event | Header]) -> bytes:
-    return _encoder.encode_lines(events)
+    try:
+        return _encoder.encode_lines(events)
+    except UnicodeEncodeError:  # Bytes of a name that are not UTF-8 become `?`.
+        spell = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+        lines = (spell(msgspec.to_builtins(each)) + "\n" for each in events)
+        return "".join(lines).encode(errors="replace")
 
 
 @contextmanager
@@ -67,18 +77,27 @@ def save(trace: Trace, path: str | Path) -> None:
         sink(trace.events)
 
 
-def is_trace(path: str | Path) -> bool:
+def is_trace(path: str | Path, data: bytes | None = None) -> bool:
     """Whether a file begins as a trace does, whatever it is called."""
-    with suppress(OSError), open(path, "rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
+    with suppress(OSError, EOFError, zlib.error), _opened(path, data) as file:
+        return bool(_FORMAT_ENTRY.match(file.read(2 * len(MAGIC))))
     return False
 
 
-def load(path: str | Path) -> Trace:
-    """Open a trace. One that was cut opens up to its last whole event, and has no `end`."""
+@contextmanager
+def _opened(path: str | Path, data: bytes | None) -> Iterator[io.BufferedIOBase]:
+    with open(path, "rb") if data is None else io.BufferedReader(io.BytesIO(data)) as file:
+        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+
+
+def load(path: str | Path, data: bytes | None = None) -> Trace:
+    """Open a trace. One that was cut opens up to its last whole event, and has no `end`.
+
+    `data` is what the file held, if it has been read already.
+    """
     try:
-        with gzip.open(path) if str(path).endswith(".gz") else open(path, "rb") as file:
-            if os.path.getsize(path) > MAX_TRACE_BYTES:
+        with _opened(path, data) as file:
+            if data is None and os.path.getsize(path) > MAX_TRACE_BYTES:
                 raise _too_large(path)
             chunks = _whole_lines(file.read1, path)
             header, _, rest = next(chunks, b"").removeprefix(BOM_UTF8).partition(b"\n")
@@ -90,7 +109,7 @@ def load(path: str | Path) -> Trace:
                     trace.extend(batch)
                     validator.check(batch)
     except (gzip.BadGzipFile, zlib.error) as error:
-        raise TraceError(f"{path} is not a compressed trace: {error}") from None
+        raise TraceError(f"{path} is compressed, and damaged: {error}") from None
     except OSError as error:
         raise TraceError(f"cannot read {path}: {error.strerror}") from None
     validator.finish()
