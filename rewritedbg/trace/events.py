@@ -52,6 +52,10 @@ class _Event(Struct, array_like=True, gc=False, tag_field="event"):
     pass
 
 
+class _Repeated(Struct, array_like=True, gc=False, tag_field="event", frozen=True):
+    """An event that occurs many times over, so that equal ones are worth holding once."""
+
+
 # Tables
 
 
@@ -177,7 +181,7 @@ class Step(_Event, tag="step"):
     """A pattern's number; else a text: a pass's name and options, a verdict's rule, a remark."""
 
 
-class Outcome(_Event, tag="outcome", frozen=True):
+class Outcome(_Repeated, tag="outcome"):
     """Ends the latest step at `depth`. To decline or roll back undoes its mapping entries."""
 
     depth: Depth
@@ -212,7 +216,7 @@ class Remap(_Event, tag="remap"):
     operands: tuple[Ids, ...]
 
 
-class ConvertType(_Event, tag="type", frozen=True):
+class ConvertType(_Repeated, tag="type"):
     """The type converter's answer; `None` is failure. Inner types come before outer ones."""
 
     type: int
