@@ -20,7 +20,7 @@ from rewritedbg.errors import UserError
 
 _COUNTERS = struct.Struct("=12Q32x")
 _FLUSHED_START = _COUNTERS.size + (1 << 18)
-_CHUNK_BYTES = 1 << 18
+_CHUNK_BYTES = 120_000  # Below the size at which each piece would get new pages from the system.
 
 
 class Counters(NamedTuple):

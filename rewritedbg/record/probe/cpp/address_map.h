@@ -2,15 +2,18 @@
 // so a walk over the IR misses the processor's cache far less than with a hash table.
 #pragma once
 
+#include "arena.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include <array>
-#include <memory>
 
 namespace rewritedbg {
 
 template <typename Key, typename Item>
 class AddressMap {
 public:
+  explicit AddressMap(Arena &memory) : memory(memory) {}
+
   Item *lookup(Key *key) const {
     auto found = pages.find(pageOf(key));
     return found == pages.end() ? nullptr : (*found->second)[slotOf(key)];
@@ -19,7 +22,7 @@ public:
   Item *&operator[](Key *key) {
     auto &page = pages[pageOf(key)];
     if (!page)
-      page = std::make_unique<Page>();
+      page = new (memory.Allocate<Page>()) Page();
     return (*page)[slotOf(key)];
   }
 
@@ -33,7 +36,8 @@ private:
   static uintptr_t pageOf(Key *key) { return uintptr_t(key) / slotBytes / slots; }
   static uintptr_t slotOf(Key *key) { return uintptr_t(key) / slotBytes % slots; }
 
-  llvm::DenseMap<uintptr_t, std::unique_ptr<Page>> pages;
+  llvm::DenseMap<uintptr_t, Page *> pages;
+  Arena &memory;
 };
 
 } // namespace rewritedbg

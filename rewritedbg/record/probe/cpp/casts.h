@@ -7,6 +7,7 @@
 #include "trace.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include <deque>
 
 namespace rewritedbg {
 

@@ -39,8 +39,8 @@ public:
     if (phase != Legalizing)
       return false;
     trace.edits.settle();
-    Node *node = mirror.place(op);
-    if (node)
+    Node *node = legalizer.due(op);
+    if (node || (node = mirror.place(op)))
       legalizer.reach(*node, what);
     return node;
   }
@@ -173,10 +173,8 @@ private:
   }
 
   void endCommit() {
-    if (rewrites.delayed) {
+    if (rewrites.delayed)
       rewrites.redirected(firstCommitted);
-      rewrites.refreshFrom(0, firstMade);
-    }
     rewrites.casts.beginReconciling();
     phase = Reconciling;
   }

@@ -18,6 +18,8 @@ struct Node {
   bool written = false, isLabel = false, stray = false;
   /// What the conversion in hand knows of the op.
   bool replaced = false, covered = false;
+  /// Whether a replacement has been asked for one of its results or arguments.
+  bool givesWay = false;
   /// Hashes of the op as it was last seen: by address, and its operands and successors by id.
   uint64_t fingerprint = 0, references = 0;
   Node *regions = nullptr;
@@ -26,6 +28,12 @@ struct Node {
 
   bool stands() const { return next; }
   bool destroyed() const { return !op && !block; }
+
+  /// Nodes that were made one after another are mostly visited so too.
+  void fetchNeighbours() const {
+    __builtin_prefetch(this + 8);
+    __builtin_prefetch(&this[8].fingerprint + 1);
+  }
 };
 
 struct Label : Node {
@@ -34,7 +42,7 @@ struct Label : Node {
     Type type;
     Id id;
   };
-  SmallVector<Argument, 0> arguments;
+  MutableArrayRef<Argument> arguments;
 };
 
 class Layout {

@@ -32,6 +32,17 @@ public:
     pop();
   }
 
+  /// The node of an op that is in hand or soon due. It is cheaper to find here than by address.
+  Node *due(Operation *op) const {
+    if (Node *node = frames.back().node; node && node->op == op)
+      return node;
+    size_t next = frames[frames.size() - (frames.back().kind == Frame::Verdict ? 2 : 1)].next;
+    for (Node *node : ArrayRef(queue).drop_front(next).take_front(16))
+      if (node->op == op && node->written)
+        return node;
+    return nullptr;
+  }
+
   /// The driver is about to try something on an op that it did not find legal.
   void reach(Node &node, Try what) {
     while (true) {
@@ -192,6 +203,7 @@ private:
   /// In the driver's order: blocks depth first from the entry, and an op before what it holds.
   void enqueueAll(Node &node) {
     queue.push_back(&node);
+    node.fetchNeighbours();
     if (!node.regions || rules.coversContents(node.op))
       return;
     for (Region &region : node.op->getRegions())

@@ -26,8 +26,8 @@ public:
 
   /// Makes sure that an op is in the trace. Null if it is left out.
   Node *place(Operation *op) {
-    if (has(op))
-      return find(op);
+    if (Node *known = find(op); known && known->written)
+      return known;
     if (isLeftOut(op) || (op->getBlock() && !place(op->getBlock())))
       return nullptr;
     return has(op) ? find(op) : &put(node(op), before(op));
@@ -150,7 +150,7 @@ private:
         char *memory = isLabel ? (char *)at->block : (char *)at->op;
         for (int offset : {-16, 48, 112, 176}) // Results come before an op, operands after it.
           __builtin_prefetch(memory + offset);
-        __builtin_prefetch(at->next ? at->next->next : nullptr);
+        at->fetchNeighbours();
       }
     }
 
@@ -162,7 +162,7 @@ private:
       Node *anchor = &parent.regions[index], *last = anchor;
       Lookahead lookahead(*anchor);
       for (Block &block : region) {
-        last = &syncNode(node(&block), *last, region);
+        last = &syncNode(last->next->block == &block ? *last->next : node(&block), *last, region);
         for (Operation &op : block) {
           lookahead.advance();
           if (Node *node = expected(&op, *last))

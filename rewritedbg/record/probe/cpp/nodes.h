@@ -4,8 +4,6 @@
 #include "address_map.h"
 #include "layout.h"
 
-#include <deque>
-
 namespace rewritedbg {
 
 class Nodes {
@@ -30,7 +28,7 @@ public:
   Label &node(Block *block) {
     Label *&label = labels[block];
     if (!label) {
-      (label = &labelMemory.emplace_back())->block = block;
+      (label = new (memory.Allocate<Label>()) Label)->block = block;
       label->isLabel = true;
     }
     return *label;
@@ -58,15 +56,13 @@ protected:
     ops.clear();
     labels.clear();
     memory.Reset();
-    labelMemory.clear();
   }
 
-  llvm::BumpPtrAllocator memory;
+  Arena memory;
 
 private:
-  AddressMap<Operation, Node> ops;
-  AddressMap<Block, Label> labels;
-  std::deque<Label> labelMemory;
+  AddressMap<Operation, Node> ops{memory};
+  AddressMap<Block, Label> labels{memory};
 };
 
 } // namespace rewritedbg

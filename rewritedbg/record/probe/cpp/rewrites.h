@@ -70,6 +70,8 @@ public:
   }
 
   void awaitRedirection(Value old, Id id) {
+    Operation *op = old.getDefiningOp();
+    (op ? mirror.node(op) : mirror.node(old.getParentBlock())).givesWay = delayed;
     for (OpOperand &use : old.getUses())
       uses.push_back({&mirror.node(use.getOwner()), use.getOperandNumber(), id});
   }
@@ -81,17 +83,20 @@ public:
   /// are among the nodes from `firstMade` on.
   void redirected(size_t firstMade) {
     trace.edits.settle();
+    llvm::erase_if(uses, [](Use &use) { return !use.user->op || use.user->replaced; });
     DenseMap<Operation *, Id> originals;
-    if (firstMade < mirror.made.size())
-      for (auto [user, index, old] : uses)
-        if (Value now = user->op && index < user->op->getNumOperands() ? user->op->getOperand(index)
-                                                                       : Value())
-          if (Casts::isCast(now.getDefiningOp()))
-            originals.try_emplace(now.getDefiningOp(), old);
+    for (auto [user, index, old] : uses) {
+      bool mayUseCast = firstMade < mirror.made.size() && index < user->op->getNumOperands();
+      if (Value now = mayUseCast ? user->op->getOperand(index) : Value())
+        if (Casts::isCast(now.getDefiningOp()))
+          originals.try_emplace(now.getDefiningOp(), old);
+    }
     claimCasts("source", firstMade, [&](Operation *cast) { return originals.lookup(cast); });
     for (Use &use : uses)
       refresh(*use.user);
     uses.clear();
+    for (Node *user : std::exchange(mirror.lateUsers, {}))
+      refresh(*user);
     mirror.finish();
   }
 

@@ -64,20 +64,14 @@ public:
 
   /// One event, with its fields in the order of trace/events.py.
   template <size_t N, typename... Fields>
-  void event(const char (&tag)[N], const Fields &...fields) {
-    auto spell = [&](char *to) {
-      *to = '[';
-      to = put(to + 1, tag);
-      ((*to = ',', to = put(to + 1, fields)), ...);
-      return put(to, Json{"]\n"});
-    };
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void event(const char (&tag)[N], const Fields &...fields) {
     size_t most = (bound(tag) + ... + bound(fields)) + 2;
-    if (LLVM_LIKELY(most <= size_t(std::end(shared->buffer) - at))) {
-      at = spell(at);
-    } else {
-      std::string line(most, ' ');
-      putInPieces({line.data(), size_t(spell(line.data()) - line.data())});
-    }
+    bool fits = most <= size_t(std::end(shared->buffer) - at);
+    char *to = LLVM_LIKELY(fits) ? at : beginOverflow(most);
+    to = put(put(to, Json{"["}), tag);
+    ((*to = ',', to = put(to + 1, fields)), ...);
+    to = put(to, Json{"]\n"});
+    at = LLVM_LIKELY(fits) ? to : endOverflow(to);
     uint64_t flushed = shared->flushed.load(std::memory_order_relaxed);
     shared->written.store(flushed + (at - shared->buffer), std::memory_order_release);
   }
@@ -101,11 +95,19 @@ private:
     at = shared->buffer;
   }
 
-  void putInPieces(llvm::StringRef text) {
+  /// An event that may not fit in the buffer is spelled elsewhere, and then put there in pieces.
+  LLVM_ATTRIBUTE_NOINLINE char *beginOverflow(size_t size) {
+    overflow.resize(size);
+    return overflow.data();
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE char *endOverflow(char *end) {
+    llvm::StringRef text(overflow.data(), end - overflow.data());
     for (; !text.empty(); text = text.substr(sizeof shared->buffer)) {
       flush();
       at = llvm::copy(text.take_front(sizeof shared->buffer), at);
     }
+    return at;
   }
 
   // For each kind of field, how to write it, and the most that it takes with its comma.
@@ -158,6 +160,7 @@ private:
 
   int events = -1, sightings = -1;
   char *at = nullptr;
+  std::string overflow;
 };
 
 } // namespace rewritedbg

@@ -13,11 +13,14 @@ public:
   Layout layout;
   /// The nodes that were written since this was last cleared.
   std::vector<Node *> made;
+  /// Ops that came to use a value after it was replaced.
+  std::vector<Node *> lateUsers;
 
   void clear() {
     Nodes::clear();
     layout.clear();
     made.clear();
+    lateUsers.clear();
     doubtful.clear();
   }
 
@@ -66,13 +69,16 @@ protected:
       return missingValue();
     if (auto result = dyn_cast<OpResult>(value)) {
       Node &owner = mention(node(result.getOwner()));
+      if (owner.givesWay && user)
+        lateUsers.push_back(user);
       if (owner.users && user)
         owner.users->push_back(user);
       return owner.firstResult + result.getResultNumber();
     }
     auto argument = cast<BlockArgument>(value);
     Label &label = node(argument.getOwner());
-    mention(label);
+    if (mention(label).givesWay && user)
+      lateUsers.push_back(user);
     unsigned index = argument.getArgNumber();
     if (index >= label.arguments.size() || label.arguments[index].value != value)
       refreshArguments(label);
@@ -144,18 +150,21 @@ private:
   }
 
   std::pair<Ids, Ids> takeArguments(Label &label) {
-    DenseMap<Value, Id> known;
+    llvm::SmallDenseMap<Value, Id, 8> known;
     for (Label::Argument &argument : label.arguments)
       known[argument.value] = argument.id;
-    label.arguments.clear();
+    if (unsigned count = label.block->getNumArguments(); count > label.arguments.size())
+      label.arguments = {memory.Allocate<Label::Argument>(count), count};
+    else
+      label.arguments = label.arguments.take_front(count);
     Ids values;
-    for (BlockArgument argument : label.block->getArguments()) {
+    for (auto [argument, kept] : llvm::zip(label.block->getArguments(), label.arguments)) {
       Id id = known.lookup(argument);
       if (!id) {
         id = ++out.shared->values;
         doubt(argument.getUsers());
       }
-      label.arguments.push_back({argument, argument.getType(), values.emplace_back(id)});
+      kept = {argument, argument.getType(), values.emplace_back(id)};
     }
     return {values, tables.printed(TypeRange(label.block->getArguments()))};
   }

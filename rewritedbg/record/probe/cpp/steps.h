@@ -1,4 +1,4 @@
-// Writes steps, and keeps their depth.
+// Writes steps, and keeps their depth. Inlining makes the words of an event constants.
 #pragma once
 
 #include "spool.h"
@@ -12,17 +12,19 @@ public:
   Id depth = 0;
 
   /// A step that holds no others, and whose outcome is known.
-  void single(const char *kind, Id op, const char *outcome, Id detail = 0) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void single(const char *kind, Id op, const char *outcome,
+                                           Id detail = 0) {
     out.event("step", kind, depth, op, outcome, detail);
     ++out.shared->steps;
   }
 
-  void begin(const char *kind, Id op, const char *outcome = "unknown", Id detail = 0) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void begin(const char *kind, Id op, const char *outcome = "unknown",
+                                          Id detail = 0) {
     single(kind, op, outcome, detail);
     ++depth;
   }
 
-  void end(const char *outcome = nullptr, Id reason = 0) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void end(const char *outcome = nullptr, Id reason = 0) {
     --depth;
     if (outcome)
       out.event("outcome", depth, outcome, reason);
