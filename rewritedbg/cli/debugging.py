@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from rewritedbg.bundled import samples
 from rewritedbg.errors import UserError
 from rewritedbg.files import STDIN_NAME
-from rewritedbg.ir.text import cases
+from rewritedbg.ir.text import banner_of, cases
 from rewritedbg.record import inputs
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
@@ -68,7 +68,7 @@ def run_or_cases(source: Source) -> Run | Menu:
     if is_text and (source.file == "-" or not os.path.isfile(source.file)):
         source = inputs.loaded(source)
     text = inputs.mlir_text(source) if is_text else ""
-    spans = cases(text) if source.case is None and "// -----" in text else []
+    spans = cases(text) if source.case is None else []
     if len(spans) < 2:
         return run_of(source)
     choices = []
@@ -80,9 +80,10 @@ def run_or_cases(source: Source) -> Run | Menu:
 
 
 def _gist(case: str) -> str:
-    """Its first line of IR that names a symbol; failing that, its first."""
+    """Its first line of IR that names a symbol, or else its first; after its banner, if any."""
     lines = [each.strip() for each in re.findall(r"(?m)^[ \t]*[^\s/].*", case)]
-    return next((each for each in lines if "@" in each), lines[0] if lines else "(empty)")
+    line = next((each for each in lines if "@" in each), lines[0] if lines else "(empty)")
+    return f"{banner}: {line}" if (banner := banner_of(case)) else line
 
 
 def sample_menu() -> Menu:

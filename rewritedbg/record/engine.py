@@ -21,7 +21,7 @@ from rewritedbg.lowerings.pipeline import Pipeline, patterns_of, run_pipeline
 from rewritedbg.record.fortran import is_fortran
 from rewritedbg.record.inputs import Input
 from rewritedbg.record.recorder import Recorder
-from rewritedbg.record.recording import Progress, Recording
+from rewritedbg.record.recording import Progress, Recording, reporting
 from rewritedbg.record.source import Source
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
@@ -147,16 +147,7 @@ class EngineRecording(Recording):
     def run(self, sink: Sink, progress: Progress) -> ev.End:
         engine = self.engine
         module, self._module = self._module or engine.input.module(engine.input.span()), None
-        count = 0
-
-        def forward(events: Sequence[ev.Event]) -> None:
-            nonlocal count
-            sink(events)
-            count += len(events)
-            if not isinstance(events[-1], ev.End):
-                progress(f"{count:,} events recorded")
-
-        builder = TraceBuilder(forward)
+        builder = TraceBuilder(reporting(sink, progress))
         try:
             with bulk_work():
                 problems = engine.run(module, Recorder(builder, module))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rewritedbg.errors import UserError
-from rewritedbg.files import read_text
+from rewritedbg.files import decoded, read_bytes, read_text
 from rewritedbg.ir.strings import quoted, unquoted
 from rewritedbg.programs import find_program
 
@@ -42,7 +42,10 @@ def is_fortran(file: str) -> bool:
 
 def compile_to_fir(file: str, reader: str = "") -> Compiled:
     """`reader` is the flang to use; by default it is looked for on PATH."""
-    sources = {file: read_text(file)}
+    data = read_bytes(file)
+    sources = {file: decoded(data, file)}
+    if b"\r" in data and b"\n" not in data:  # Flang would take it all for the first line.
+        raise UserError(f"{file} ends its lines with CR alone; save it with LF or CRLF")
     flang = find_program("flang", reader)
     if flang is None:
         raise UserError(

@@ -9,4 +9,4 @@ def names_the_pass(source: Source) -> bool:
 
 
 def is_llvm_ir(source: Source) -> bool:
-    return source.file.endswith(".ll") or names_the_pass(source)
+    return source.file.lower().endswith(".ll") or names_the_pass(source)

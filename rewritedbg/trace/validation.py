@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
 from itertools import chain
-from operator import attrgetter
+from operator import attrgetter, sub
 from typing import Any
 
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.errors import dangling
+from rewritedbg.trace.errors import TraceError, dangling
 from rewritedbg.trace.history import Trace
 
 Events = Sequence[Any]
@@ -36,6 +36,7 @@ class Validator:
         self._shapes: dict[int, tuple[int, int]] = {}
         """How many results and regions each has."""
         self._patterns: set[int] = set()
+        self._depth = -1
         self._doubtful: list[tuple[Check, Events]] = []
         self._checks = self._table()
 
@@ -44,6 +45,7 @@ class Validator:
         for event in batch:
             by_kind[type(event)].append(event)
         self._note_definitions(by_kind)
+        self._check_nesting(by_kind[ev.Step])
         for kind, events in by_kind.items():
             self._doubtful += ((each, events) for each in self._checks[kind] if not each(events))
 
@@ -52,7 +54,17 @@ class Validator:
         for check, events in self._doubtful:
             if not check(events):
                 culprit = next(each for each in events if not check([each]))
-                raise dangling(self._trace.events.index(culprit))
+                raise self._damaged_at(culprit)
+
+    def _damaged_at(self, culprit: ev.Event) -> TraceError:
+        return dangling(next(at for at, each in enumerate(self._trace.events) if each is culprit))
+
+    def _check_nesting(self, steps: Events) -> None:
+        """A step lies at most one level below the one before it."""
+        depths = [self._depth, *_each("depth", steps)]
+        self._depth = depths[-1]
+        if max(rises := list(map(sub, depths[1:], depths)), default=0) > 1:
+            raise self._damaged_at(steps[rises.index(max(rises))])
 
     def _note_definitions(self, by_kind: defaultdict[type, list[Any]]) -> None:
         trace = self._trace

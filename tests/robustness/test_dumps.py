@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+from rewritedbg.cli.debugging import run_or_cases
+from rewritedbg.record.source import Source
 from tests.tools import SAMPLES, llvm_tool
 
 CALLING = "func.func @f() {\n  return\n}\nfunc.func @g() {\n  call @f() : () -> ()\n  return\n}\n"
@@ -26,6 +28,7 @@ def test_each_of_several_dumps_is_a_case(cli, dump):
     assert "holds 3 dumps; take one with --case N" in cli("steps", path).err
     for case, op in enumerate(["scf.for", "cf.cond_br", "llvm.cond_br"], 1):
         assert op in cli("opt", path, "--case", case).out
+    assert "After CSE (cse): func.func @dot" in repr(run_or_cases(Source(str(path))).choices[0])
     assert cli("opt", path, "--split-input-file").out.count("module {") == 3
 
 

@@ -1,5 +1,6 @@
 """Damaged IR and damaged traces get a result or a message, and never a traceback."""
 
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -40,15 +41,14 @@ def accepted(source, folder, count):
     random, sound = Random(Path(source.file).name), folder / "sound.rwtrace"
     recording_of(source).save(sound)
     yield sound
-    while count:
-        (path := folder / f"{count}.rwtrace").write_bytes(mutated_trace(sound.read_bytes(), random))
-        try:
-            load(path)
-        except TraceError as refusal:
-            assert "damaged" in str(refusal)
-            continue
+    for number in range(count):
+        path, data = folder / f"{number}.rwtrace", sound.read_bytes()
+        for _ in range(random.randint(1, 20)):  # Damage piles up.
+            with suppress(TraceError):
+                damaged = mutated_trace(data, random)
+                data = damaged if load(path, damaged).end or number % 4 == 0 else data
+        path.write_bytes(data)
         yield path
-        count -= 1
 
 
 @pytest.mark.parametrize("name", TRACED)
@@ -71,3 +71,10 @@ async def test_the_debugger_takes_any_trace_that_opens(tmp_path, name):
             for step in range(1, len(load(path)) + 1):
                 await user.go(step)
                 assert f"step {step}/" in user.sees()
+
+
+def test_a_mapping_that_doubles_in_a_circle_is_followed_only_so_far(cli, tmp_path):
+    cli("record", "-o", path := tmp_path / "run.rwtrace", TRACED["at"].file)
+    commit = '["step","commit"'
+    path.write_text(path.read_text().replace(commit, f'["map",[1],[1,1]]\n{commit}'))
+    assert all(cli("show", "--step", n + 1, path).status == 0 for n in range(len(load(path))))

@@ -139,3 +139,14 @@ def test_a_folder_and_an_empty_file_are_named(cli, tmp_path):
     (empty := tmp_path / "empty.mlir").touch()
     assert cli("opt", empty).out.startswith("module {")
     assert "holds no ops" in cli("steps", empty).err
+
+
+def test_fortran_that_flang_would_read_as_one_line_is_refused(cli, tmp_path):
+    (path := tmp_path / "old.f90").write_bytes(b"! A comment\rprint *, 1\rend\r")
+    assert "CR alone" in cli("steps", path).err
+
+
+def test_a_suffix_in_capitals_means_the_same(cli, tmp_path):
+    sample = SAMPLES / "calls" / "saxpy.ll"
+    (path := tmp_path / "SAXPY.LL").write_bytes(sample.read_bytes())
+    assert cli("steps", path).out == cli("steps", sample).out != ""

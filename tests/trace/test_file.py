@@ -71,6 +71,7 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(trace, saved):
         (b'["root",1]', b'["root",999]', r"line \d+ refers to something"),
         (b'["root",1]', b'["replace",1,[[999]]]', r"line \d+ refers to something"),
         (b'["root",1]', b'["step","pattern",0,1,"applied",999]', r"line \d+ refers to something"),
+        (b'["end",', b'["step","pass",0]\n["step","fold",2]\n["end",', "refers to something"),
         (b'["root",1]', b'["modify",1,999]', r"line \d+ refers to something"),
         (b'["root",1]', b'["move",1,1,3]', r"line \d+ refers to something"),
     ],

@@ -26,6 +26,8 @@ from rewritedbg.trace.layout import NEVER
 Pair = tuple[int, ev.Ids, ev.Ids]
 """An event's position, with the old and the new values of one of its entries."""
 _LONGEST_CHAIN = 64
+_WIDEST_HOP = 256
+"""Entries of one to many can double a chain's width at every hop."""
 
 
 class Entry(NamedTuple):
@@ -142,7 +144,7 @@ class Mapping:
             return entry.new if entry else ()
 
         hops: list[ev.Ids] = []
-        while values and len(hops) < _LONGEST_CHAIN:
+        while 0 < len(values) <= _WIDEST_HOP and len(hops) < _LONGEST_CHAIN:
             members = tuple([new for each in values for new in hop((each,)) or (each,)])
             values = members if members != values else hop(values) if len(values) > 1 else ()
             hops += [values] if values else []
