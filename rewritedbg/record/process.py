@@ -98,7 +98,8 @@ class Command:
         texts = {name: _text_of(os.path.join(self.directory, name)) for name in names}
         if self.input is not None:
             texts[STDIN_NAME] = "" if b"\0" in self.input else self.input.decode(errors="replace")
-        elif not self.directory and not any(texts.values()):
+        elif sys.platform == "linux" and not self.directory and not any(texts.values()):
+            # Only Linux opens a redirected file anew, which leaves it whole for the tool.
             texts[STDIN_NAME] = _text_of("/dev/stdin")
         return {name: text for name, text in texts.items() if text}
 
