@@ -3,6 +3,9 @@
 import json
 import re
 
+from rewritedbg.ir import registry
+from rewritedbg.ir.text import parse_attribute, parse_module, parse_type, print_module
+
 _TOKEN = re.compile(r'"[^"\n]*"|[%^@#!]?[A-Za-z_][\w.$]*|[%^]\d+|\d+(?:\.\d+)?|->|\s+|.')
 _TYPE = re.compile(r"[su]?i\d+|b?f\d+|index")
 _NUMBERS = ["0", "1", "2", "7", "-1", "64", "4294967296", "9" * 30, "0.5", "0x7F", "?"]
@@ -10,6 +13,24 @@ _TYPES = [
     *("i0", "i1", "i64", "i129", "ui8", "si32", "index", "f16", "f64", "f80", "none", "!x.y"),
     *("vector<f32>", "vector<2x3xi32>", "vector<[4]xf32>", "tensor<?xf32>", "tensor<0xi32>"),
     *("memref<f32>", "memref<*xf32>", "complex<f32>", "tuple<>", "() -> ()", "!llvm.ptr"),
+]
+_ATTRIBUTES = [
+    *(
+        "unit",
+        "true",
+        "0 : i32",
+        "-1",
+        "99",
+        "9 : i32",
+        "1.0",
+        '""',
+        '"x"',
+        "@x",
+        "[]",
+        "[1]",
+        "{}",
+    ),
+    *("array<i32>", "array<i32: 9>", "array<i64: -1, 0>", "dense<1> : vector<2xi32>", "#x.y<z>"),
 ]
 
 
@@ -46,8 +67,34 @@ def mutated_ir(text, random, donor=""):
     return "".join(tokens)
 
 
+def mutated_op(text, random):
+    """The generic form with one op changed, which reaches the verifiers and the patterns."""
+    module = parse_module(text)
+    ops = list(module.op.walk())
+    op = random.choice(ops[1:] or ops)
+    blocks = [block for each in ops for region in each.regions for block in region]
+    values = [value for each in ops for value in each.results]
+    values += [value for block in blocks for value in block.arguments]
+    types = [*map(parse_type, _TYPES), *(each.type for each in values)]
+    action = random.randrange(6)
+    if action == 0:
+        op.name = random.choice([op.name, *sorted(registry.op_names(op.name.partition(".")[0]))])
+    elif action <= 2 and op.properties:
+        others = [each for other in ops for each in other.properties.values()]
+        new = random.choice([None, *random.choice([others, map(parse_attribute, _ATTRIBUTES)])])
+        changed = {**op.properties, random.choice(sorted(op.properties)): new}
+        op.properties = {name: each for name, each in changed.items() if each}
+    elif action == 3 and op.operands:
+        op.set_operands(_shuffled([*op.operands], random))
+    elif values:
+        old, new = random.choice([*op.operands, *op.results] or values), random.choice(types)
+        for each in [old] if action == 4 else [v for v in values if v.type is old.type]:
+            each.type = new
+    return print_module(module, generic=True)
+
+
 def _shuffled(lines, random):
-    """With one line dropped, doubled or moved."""
+    """With one item dropped, doubled or moved."""
     at, to = random.randrange(len(lines)), random.randrange(len(lines))
     line, action = lines[at], random.randrange(3)
     if action:

@@ -7,12 +7,12 @@ from random import Random
 import pytest
 
 from rewritedbg.bundled import samples
-from rewritedbg.ir.text import parse_module, print_module
+from rewritedbg.ir.text import parse_module
 from rewritedbg.lowerings.passes import fitting_passes
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.trace import TraceError, load
-from tests.robustness.mutating import mutated_ir, mutated_trace
+from tests.robustness.mutating import mutated_ir, mutated_op, mutated_trace
 from tests.tui.driving import debugging, sample
 
 IR_SAMPLES = [each for each in samples() if each.path.suffix != ".ll" and not each.patterns]
@@ -29,8 +29,8 @@ def test_damaged_ir_is_lowered_or_refused_with_its_place(cli, tmp_path, each):
     random, path = Random(each.name), tmp_path / "in.mlir"
     module = parse_module(text := each.path.read_text())
     passes = [f"--{name}" for name in fitting_passes(module.op)]
-    for form in [text, print_module(module, generic=True)] * 15:
-        path.write_text(mutated_ir(form, random))
+    for mutated in [mutated_ir, mutated_op] * 15:
+        path.write_text(mutated(text, random))
         status, out, err = cli("opt", path, *passes)
         assert (out and not status) or f"{path}:" in err, path.read_text()
         assert "fatal" not in err, path.read_text()
