@@ -1,6 +1,6 @@
 """Reads what the probe writes, while it runs and after it has died.
 
-The `events` file has counters, then a buffer, and then all that was flushed from the buffer. The
+The `events` file has counters, then a buffer, and then what was flushed and not yet taken. The
 probe maps the first two into its memory, so they are up to date however it ends. The `sightings`
 file has a line for each pattern, pass and function that Python should know of.
 """
@@ -18,7 +18,7 @@ import msgspec
 
 from rewritedbg.errors import UserError
 
-_COUNTERS = struct.Struct("=12Q32x")
+_COUNTERS = struct.Struct("=14Q16x")
 _FLUSHED_START = _COUNTERS.size + (1 << 18)
 _CHUNK_BYTES = 120_000  # Below the size at which each piece would get new pages from the system.
 
@@ -40,6 +40,12 @@ class Counters(NamedTuple):
     root: int
     errors: int
     """How many of the tool's own diagnostics are errors."""
+    taken: int
+    base: int
+    """How many bytes had been flushed when the probe last went back to the file's start."""
+
+
+_TAKEN_START = 8 * Counters._fields.index("taken")
 
 
 class Sighting(msgspec.Struct, array_like=True):
@@ -90,9 +96,12 @@ class Spool:
             self._unfinished += data[end:]
 
     def _pieces(self, counters: Counters, has_ended: bool) -> Iterator[bytes]:
+        # Asked after `flushed`, since it stays as it is only while something is left to take.
+        start = _FLUSHED_START - self.counters().base
         while self._read < counters.flushed:
             size = min(counters.flushed - self._read, _CHUNK_BYTES)
-            yield os.pread(self._events, size, _FLUSHED_START + self._read)
+            yield os.pread(self._events, size, start + self._read)
             self._read += size
+        os.pwrite(self._events, struct.pack("=Q", self._read), _TAKEN_START)
         if has_ended and counters.written > counters.flushed:
             yield os.pread(self._events, counters.written - counters.flushed, _COUNTERS.size)

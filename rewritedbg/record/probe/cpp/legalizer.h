@@ -247,7 +247,7 @@ private:
     if (why)
       return steps.single("verdict", node.id, "ignored", trace.tables.text(why));
     steps.single("verdict", node.id, "legal", rules.of(node.op->getName()).text);
-    if (rules.coversContents(node.op))
+    if (node.regions && rules.coversContents(node.op))
       rewrites.markContents(Rewrites::Entry::Covered, node.op);
   }
 

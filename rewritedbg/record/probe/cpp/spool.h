@@ -38,7 +38,9 @@ public:
     std::atomic<uint64_t> written, flushed;
     uint64_t writer, error;
     /// The processes of one run take turns, and go on with each other's numbering.
-    uint64_t texts, shapes, patterns, nodes, values, steps, root, errors, unused[4];
+    uint64_t texts, shapes, patterns, nodes, values, steps, root, errors;
+    /// Once all that was flushed is `taken`, the file's space is used again, from `base` on.
+    std::atomic<uint64_t> taken, base, unused[2];
     char buffer[1 << 18];
   } *shared = nullptr;
 
@@ -87,8 +89,11 @@ public:
 private:
   void flush() {
     ssize_t size = at - shared->buffer;
+    if (shared->taken == shared->flushed)
+      shared->base = shared->flushed.load();
     errno = ENOSPC; // A short write sets no error of its own.
-    if (pwrite(events, shared->buffer, size, sizeof(Shared) + shared->flushed) == size)
+    if (pwrite(events, shared->buffer, size, sizeof(Shared) + shared->flushed - shared->base) ==
+        size)
       shared->flushed += size;
     else
       shared->error = errno;

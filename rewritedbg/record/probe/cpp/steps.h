@@ -27,7 +27,7 @@ public:
   LLVM_ATTRIBUTE_ALWAYS_INLINE void end(const char *outcome = nullptr, Id reason = 0) {
     --depth;
     if (outcome)
-      out.event("outcome", depth, outcome, reason);
+      reason ? out.event("outcome", depth, outcome, reason) : out.event("outcome", depth, outcome);
   }
 
   uint64_t count() const { return out.shared->steps; }
