@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.ir_text import module_text
 from rewritedbg.trace import Snapshot
+from rewritedbg.trace.file import load, save
 from rewritedbg.trace.steps import steps
-from rewritedbg.trace.validation import Validator
 from tests.tools import LLVM_BIN
 
 MLIR21_BIN = Path(os.environ.get("MLIR21_BIN", "/opt/mlir-21/bin"))
@@ -25,10 +26,9 @@ def recorded(*command, text=None, **options):
     data = None if text is None else text.encode()
     trace = recording_of(Source(tool=tuple(map(str, command)), data=data, **options)).trace()
     assert trace.header.producer == "probe"
-    validator = Validator(trace)
-    validator.check(trace.events)
-    validator.finish()
-    return trace
+    with NamedTemporaryFile() as file:  # Opening a file checks all that it refers to.
+        save(trace, file.name)
+        return load(file.name)
 
 
 def text_at(trace, step):
