@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
+from typing import Any, Protocol
 
 from rewritedbg.ir.attributes import LocationAttr
 from rewritedbg.ir.interning import Attribute, Type
@@ -207,18 +208,9 @@ class Op:
             new.branches[self] = None
 
     def detach(self) -> None:
-        block, prev, following = self._in.block, self.prev, self.next
-        if block is None:
-            return
-        if prev:
-            prev.next = following
-        else:
-            block.first = following
-        if following:
-            following.prev = prev
-        else:
-            block.last = prev
-        self._in, self.prev, self.next = _DETACHED, None, None
+        if block := self._in.block:
+            _unlink(block, self)
+            self._in = _DETACHED
 
     def erase(self) -> None:
         """Detach this op, and drop the uses that it and the ops inside it make."""
@@ -279,16 +271,8 @@ class Block:
 
     def insert(self, op: Op, before: Op | None = None) -> None:
         """Put a detached op before one of this block's, or at the end."""
-        prev = before.prev if before else self.last
-        op._in, op.prev, op.next = self._members, prev, before
-        if prev:
-            prev.next = op
-        else:
-            self.first = op
-        if before:
-            before.prev = op
-        else:
-            self.last = op
+        op._in = self._members
+        _link(self, op, before)
 
     def take_tail(self, source: Block, first: Op) -> None:
         """Move `first` and the ops after it in `source` to this empty block.
@@ -331,18 +315,47 @@ class Block:
         self._members.block, other._members.block = self, other
 
     def detach(self) -> None:
-        region, prev, following = self.region, self.prev, self.next
-        if region is None:
-            return
-        if prev:
-            prev.next = following
-        else:
-            region.first = following
-        if following:
-            following.prev = prev
-        else:
-            region.last = prev
-        self.region = self.prev = self.next = None
+        if self.region:
+            _unlink(self.region, self)
+            self.region = None
+
+
+class _Node(Protocol):
+    prev: Any
+    next: Any
+
+
+class _List(Protocol):
+    """A block of ops, or a region of blocks."""
+
+    first: Any
+    last: Any
+
+
+def _link(holder: _List, node: _Node, before: _Node | None) -> None:
+    prev = node.prev = before.prev if before else holder.last
+    node.next = before
+    if prev:
+        prev.next = node
+    else:
+        holder.first = node
+    if before:
+        before.prev = node
+    else:
+        holder.last = node
+
+
+def _unlink(holder: _List, node: _Node) -> None:
+    prev, following = node.prev, node.next
+    if prev:
+        prev.next = following
+    else:
+        holder.first = following
+    if following:
+        following.prev = prev
+    else:
+        holder.last = prev
+    node.prev = node.next = None
 
 
 def _is_shorter(one: Block, other: Block) -> bool:
@@ -378,16 +391,8 @@ class Region:
 
     def insert(self, block: Block, before: Block | None = None) -> None:
         """Put a detached block before one of this region's, or at the end."""
-        prev = before.prev if before else self.last
-        block.region, block.prev, block.next = self, prev, before
-        if prev:
-            prev.next = block
-        else:
-            self.first = block
-        if before:
-            before.prev = block
-        else:
-            self.last = block
+        block.region = self
+        _link(self, block, before)
 
     def depth_first(self) -> list[Block]:
         """The blocks that can be reached, in pre-order along successors."""

@@ -13,7 +13,7 @@ VERSION = 1
 MAX_REGIONS = 1 << 16
 
 Ids = tuple[int, ...]
-Depth = Annotated[int, Meta(ge=0)]
+Natural = Annotated[int, Meta(ge=0)]
 Capability = Literal["ir", "verdicts", "outcomes", "reasons", "types", "mapping", "casts"]
 StepKind = Literal["pass", "verdict", "fold", "pattern", "rollback", "commit", "cast", "change"]
 CastKind = Literal["source", "target", "explicit", "unknown"]
@@ -174,17 +174,17 @@ class Step(_Event, tag="step"):
     """Begins a step, inside the latest one of lesser depth. The events that follow are its own."""
 
     kind: StepKind
-    depth: Depth
+    depth: Natural
     op: int = 0
     outcome: StepOutcome = "unknown"
-    detail: int = 0
+    detail: Natural = 0
     """A pattern's number; else a text: a pass's name and options, a verdict's rule, a remark."""
 
 
-class Outcome(_Repeated, tag="outcome"):
+class Outcome(_Repeated, tag="outcome", frozen=True):
     """Ends the latest step at `depth`. To decline or roll back undoes its mapping entries."""
 
-    depth: Depth
+    depth: Natural
     outcome: StepOutcome
     reason: int = 0
     line: int = 0
@@ -216,7 +216,7 @@ class Remap(_Event, tag="remap"):
     operands: tuple[Ids, ...]
 
 
-class ConvertType(_Repeated, tag="type"):
+class ConvertType(_Repeated, tag="type", frozen=True):
     """The type converter's answer; `None` is failure. Inner types come before outer ones."""
 
     type: int

@@ -106,8 +106,7 @@ def load(path: str | Path, data: bytes | None = None) -> Trace:
             with bulk_work():
                 for chunk in chain([rest], chunks):
                     batch = decode(chunk, path, first_line=len(trace.events) + 2)
-                    trace.extend(batch)
-                    validator.check(batch)
+                    validator.check(trace.extend(batch))
     except (gzip.BadGzipFile, zlib.error) as error:
         raise TraceError(f"{path} is compressed, and damaged: {error}") from None
     except OSError as error:

@@ -17,6 +17,7 @@ from rewritedbg.trace.errors import TraceError, dangling
 from rewritedbg.trace.layout import NEVER, Layout
 
 E = TypeVar("E")
+ByKind = defaultdict[type, list[Any]]
 _MOST_SHARED = 1 << 15
 _NAME_PREFIXES = ("", "v", "n", "t", "new", "new_")
 
@@ -44,94 +45,124 @@ class Trace:
         self.shapes = [ev.Shape("")]
         self.patterns = [ev.Pattern("")]
         self.layout = Layout()
-        self.starts = array("l", [-1])
+        self.starts = array("i", [-1])
         """The position of each step's first event."""
-        self.parents = array("l", [0])
+        self.parents = array("i", [0])
         self.top_steps: list[int] = []
         """The steps that are nested in no other."""
+        self.steps_of_kind: dict[str, list[int]] = {"pass": [], "commit": [], "cast": []}
+        """The numbers of the steps of the kinds that every view needs."""
         self.outcomes: dict[int, ev.Outcome] = {}
         self.undone: dict[int, int] = {}
         """For a step whose work was undone, the step at which that happened."""
         self.conversions: list[ConversionRun] = []
         self.changes: defaultdict[int, list[int]] = defaultdict(list)
         """For a node, the positions of its `Modify` or `Arguments` events."""
-        self._positions: defaultdict[type, array[int]] = defaultdict(lambda: array("l"))
-        self._open_steps = {-1: 0}
+        self._positions: defaultdict[type, array[int]] = defaultdict(lambda: array("i"))
+        self._open_steps, self._depth = {-1: 0}, -1
+        self._numbers = [0]
+        """One object for each number of a text or a pattern."""
         self._shared: dict[Any, Any] = {}
         self.owners: dict[int, int] = {}
         """The op or block that defines each value."""
         self.extend(events)
 
-    def extend(self, events: Sequence[ev.Event]) -> None:
-        """Take in more events. Look at the trace only once it has them all."""
+    def extend(self, events: Sequence[ev.Event]) -> ByKind:
+        """Take in more events. Look at the trace only once it has them all.
+
+        Steps and the places of nodes are checked here. Returns the events with more to check.
+        """
         first = len(self.events)
         self.events += events
         with bulk_work():
-            self._index(events, first)
+            unchecked = self._index(events, first)
         if len(self._shared) > _MOST_SHARED:  # Repeats come close together.
             self._shared.clear()
+        return unchecked
 
-    def _index(self, events: Sequence[ev.Event], first: int) -> None:
+    def _index(self, events: Sequence[ev.Event], first: int) -> ByKind:
         # This loop sees millions of events, so the common ones come first and names are local.
         # Assignments that seem idle swap a decoded object for an equal one that is already held,
         # which saves a fifth of the memory.
-        shared = self._shared.setdefault
-        layout, shapes, starts, parents = self.layout, self.shapes, self.starts, self.parents
-        place, slots, open_steps = layout.place, layout.slots, self._open_steps
+        unchecked: ByKind = defaultdict(list)
+        shared, shapes, starts, parents = (
+            self._shared.setdefault,
+            self.shapes,
+            self.starts,
+            self.parents,
+        )
+        place, slots, open_steps = self.layout.place, self.layout.slots, self._open_steps
         positions, outcomes, owners = self._positions, self.outcomes, self.owners
-        step_type, create_type, outcome_type = ev.Step, ev.Create, ev.Outcome
-        step, position = len(self), first
+        texts, patterns, numbers = self.texts, self.patterns, self._numbers
+        listed = self.steps_of_kind
+        step_type, create_type, creates = ev.Step, ev.Create, unchecked[ev.Create]
+        step, position, depth = len(self), first, self._depth
         event: Any
         try:
             for position, event in enumerate(events, first):
                 kind = type(event)
                 if kind is step_type:
                     step += 1
-                    depth = event.depth
-                    event.op = slots[event.op].node.id
-                    event.detail = shared(event.detail, event.detail)
+                    op, detail = slots[event.op].node, event.detail
+                    table = patterns if event.kind == "pattern" else texts
+                    if (
+                        event.depth > depth + 1
+                        or type(op) is not create_type
+                        or detail >= len(table)
+                    ):
+                        raise LookupError
+                    event.op, event.detail, depth = op.id, numbers[detail], event.depth
                     starts.append(position)
                     parents.append(open_steps[depth - 1])
                     open_steps[depth] = step
+                    if event.kind in listed:
+                        listed[event.kind].append(step)
                     if not depth:
                         self.top_steps.append(step)
                 elif kind is create_type:
                     if event.id in slots:
                         raise LookupError
+                    creates.append(event)
                     before = place(event, event.after, step).prev.node.id
                     event.after = before if before == event.after else event.after
                     event.shape = shared(event.shape, event.shape)
                     event.line = shared(event.line, event.line)
-                    for result in event.results:
+                    event.operands = shared(event.operands, event.operands)
+                    for result in shared(event.results, event.results):
                         owners[result] = event.id
                     if regions := shapes[event.shape].regions:
                         for region in range(event.id + 1, event.id + 1 + regions):
-                            layout.add_region(region, event)
-                elif kind is ev.ConvertType:
-                    self.events[position] = shared(event, event)
-                elif kind is outcome_type:
-                    ended = open_steps[event.depth]
-                    outcomes[ended] = self.events[position] = shared(event, event)
-                    if event.outcome in ("declined", "rolled-back"):
-                        self._mark_undone(ended, step)
+                            self.layout.add_region(region, event)
+                elif kind is ev.ConvertType or kind is ev.Outcome:
+                    held = self.events[position] = shared(event, event)
+                    if held is event:
+                        unchecked[kind].append(event)
+                    if kind is ev.Outcome:
+                        outcomes[ended := open_steps[event.depth]] = held
+                        if event.outcome in ("declined", "rolled-back"):
+                            self._mark_undone(ended, step)
                 elif kind is ev.Erase:
-                    layout.erase(event.id, step)
-                    event.id = slots[event.id].node.id
-                elif kind is ev.Modify or kind is ev.Arguments:
-                    self.changes[event.id].append(position)
-                    if kind is ev.Arguments:
-                        owners.update(dict.fromkeys(event.arguments, event.id))
-                elif kind is ev.Remap:
-                    event.operands = tuple(map(shared, event.operands, event.operands))
+                    event.id = self.layout.erase(event.id, step).node.id
                 else:
-                    positions[kind].append(position)
+                    unchecked[kind].append(event)
                     if kind is ev.Replace:
+                        positions[kind].append(position)
                         event.op = slots[event.op].node.id
                         event.values = tuple(map(shared, event.values, event.values))
-                    elif kind is not ev.Map and kind is not ev.Cast:
-                        self._index_rare(event, step)
+                    elif kind is ev.Remap:
+                        event.operands = tuple(map(shared, event.operands, event.operands))
+                    elif kind is ev.Modify or kind is ev.Arguments:
+                        self.changes[event.id].append(position)
+                        if kind is ev.Arguments:
+                            owners.update(dict.fromkeys(event.arguments, event.id))
+                    else:
+                        positions[kind].append(position)
+                        if kind is not ev.Map and kind is not ev.Cast:
+                            self._index_rare(event, step)
         except LookupError:
             raise dangling(position) from None
+        self._depth = depth
+        return unchecked
 
     def _index_rare(self, event: ev.Event, step: int) -> None:
         match event:
@@ -145,10 +176,12 @@ class Trace:
                 self.layout.move(event.first, event.last, event.after, step)
             case ev.Text():
                 self.texts.append(event.text)
+                self._numbers.append(len(self._numbers))
             case ev.Shape():
                 self.shapes.append(event)
             case ev.Pattern():
                 self.patterns.append(event)
+                self._numbers.append(len(self._numbers))
             case ev.Conversion():
                 self.conversions.append(ConversionRun(event, step + 1))
             case ev.ConversionEnd():
@@ -293,7 +326,8 @@ class Trace:
 
     @cached_property
     def _value_names(self) -> tuple[dict[int, str], str]:
-        names = {key: name for _, each in self.all(ev.Names) for key, name in each.values.items()}
+        tables = [each.values for _, each in self.all(ev.Names)]
+        names = tables[0] if len(tables) == 1 else {k: v for t in tables for k, v in t.items()}
         return names, _free_prefix(names, _NAME_PREFIXES)
 
     @cached_property

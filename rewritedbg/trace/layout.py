@@ -51,12 +51,13 @@ class Layout:
         before.next = following.prev = self.slots[node.id] = slot
         return slot
 
-    def erase(self, node: int, step: int) -> None:
+    def erase(self, node: int, step: int) -> Slot:
         slot = self.slots[node]
         if slot.region == node:
             raise KeyError(node)
         if slot.died == NEVER:
             slot.died, slot.erased = step, True
+        return slot
 
     def _lies_within(self, node: int, slots: list[Slot]) -> bool:
         """Whether a node is one of those in these slots, or is held by one."""

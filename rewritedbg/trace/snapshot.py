@@ -33,6 +33,13 @@ class OpState(NamedTuple):
     location: Location | None
 
 
+def _position(value: int, values: ev.Ids) -> int:
+    """-1 if it is not there. Values that are made together mostly have consecutive ids."""
+    if values and 0 <= (guess := value - values[0]) < len(values) and values[guess] == value:
+        return guess
+    return values.index(value) if value in values else -1
+
+
 class Snapshot:
     """Free to make, and each question costs only what it looks at."""
 
@@ -92,11 +99,12 @@ class Snapshot:
         made, state = trace.node(owner), self.state(owner)
         if isinstance(made, ev.Create):
             shape: ev.Shape = trace.shapes[state.shape]
-            return trace.texts[shape.result_types[made.results.index(value)]]
-        if value not in state.arguments:  # The argument comes later, or was removed.
+            return trace.texts[shape.result_types[_position(value, made.results)]]
+        if (position := _position(value, state.arguments)) < 0:  # It comes later, or was removed.
             states: list[Any] = [made, *(trace.events[at] for at in trace.changes[owner])]
             state = next(each for each in states if value in each.arguments)
-        return trace.texts[state.types[state.arguments.index(value)]]  # type: ignore[no-any-return]
+            position = _position(value, state.arguments)
+        return trace.texts[state.types[position]]  # type: ignore[no-any-return]
 
     def _shows(self, slot: Slot) -> bool:
         return slot.born <= self.step < slot.died

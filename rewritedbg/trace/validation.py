@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
 from itertools import chain
-from operator import attrgetter, sub
+from operator import attrgetter
 from typing import Any
 
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.errors import TraceError, dangling
-from rewritedbg.trace.history import Trace
+from rewritedbg.trace.history import ByKind, Trace
 
 Events = Sequence[Any]
 Check = Callable[[Events], bool]
@@ -27,7 +27,7 @@ def _among(defined: Set[int], field: str, nesting: int = 0) -> Check:
 
 
 class Validator:
-    """Give it each batch once the trace has taken it in. Indexing has checked the nodes."""
+    """Give it what `Trace.extend` returns for each batch."""
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
@@ -36,16 +36,11 @@ class Validator:
         self._shapes: dict[int, tuple[int, int]] = {}
         """How many results and regions each has."""
         self._patterns: set[int] = set()
-        self._depth = -1
         self._doubtful: list[tuple[Check, Events]] = []
         self._checks = self._table()
 
-    def check(self, batch: Events) -> None:
-        by_kind: defaultdict[type, list[Any]] = defaultdict(list)
-        for event in batch:
-            by_kind[type(event)].append(event)
+    def check(self, by_kind: ByKind) -> None:
         self._note_definitions(by_kind)
-        self._check_nesting(by_kind[ev.Step])
         for kind, events in by_kind.items():
             self._doubtful += ((each, events) for each in self._checks[kind] if not each(events))
 
@@ -59,14 +54,7 @@ class Validator:
     def _damaged_at(self, culprit: ev.Event) -> TraceError:
         return dangling(next(at for at, each in enumerate(self._trace.events) if each is culprit))
 
-    def _check_nesting(self, steps: Events) -> None:
-        """A step lies at most one level below the one before it."""
-        depths = [self._depth, *_each("depth", steps)]
-        self._depth = depths[-1]
-        if max(rises := list(map(sub, depths[1:], depths)), default=0) > 1:
-            raise self._damaged_at(steps[rises.index(max(rises))])
-
-    def _note_definitions(self, by_kind: defaultdict[type, list[Any]]) -> None:
+    def _note_definitions(self, by_kind: ByKind) -> None:
         trace = self._trace
         self._blocks.update(_each("id", by_kind[ev.Block]))
         self._texts.update(range(len(self._texts), len(trace.texts)))
@@ -87,7 +75,6 @@ class Validator:
             ev.Block: arguments,
             ev.Arguments: arguments,
             ev.Root: [self._ops("op")],
-            ev.Step: [self._details_exist, lambda events: blocks.isdisjoint(_each("op", events))],
             ev.Outcome: [_among(texts, "reason")],
             ev.Conversion: [self._ops("root"), _among(self._patterns, "patterns", 1)],
             ev.Remap: [_among(values, "operands", 2)],
@@ -121,11 +108,6 @@ class Validator:
             (made := self._made(e.id)) and outline(e.shape) == outline(made.shape) for e in events
         )
 
-    def _details_exist(self, events: Events) -> bool:
-        patterns = {each.detail for each in events if each.kind == "pattern"}
-        others = {each.detail for each in events if each.kind != "pattern"}
-        return patterns <= self._patterns and others <= self._texts
-
     def _originals_exist(self, events: Events) -> bool:
         return set(_each("original", events)) - {0} <= self._trace.owners.keys()
 
@@ -134,9 +116,11 @@ class Validator:
         return self._texts.issuperset(chain.from_iterable(map(dict.values, tables)))
 
     def _replacements_fit(self, events: Events) -> bool:
-        return all(
-            (made := self._made(e.op)) and len(e.values) in (0, len(made.results)) for e in events
-        )
+        nodes = [self._slots[each.op].node for each in events]
+        if set(map(type, nodes)) - {ev.Create}:
+            return False
+        given, wanted = map(len, _each("values", events)), map(len, _each("results", nodes))
+        return all(count in (0, results) for count, results in set(zip(given, wanted, strict=True)))
 
 
 def _have_a_type_each(events: Events) -> bool:

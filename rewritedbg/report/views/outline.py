@@ -55,6 +55,8 @@ class Outline:
         return self.of_kind("pass")
 
     def of_kind(self, kind: ev.StepKind) -> list[int]:
+        if kind in self.trace.steps_of_kind:
+            return self.trace.steps_of_kind[kind]
         return [number for number, event in enumerate(self.events) if event.kind == kind]
 
     @cached_property
