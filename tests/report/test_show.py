@@ -72,3 +72,12 @@ def test_control_codes_are_spelled_out_and_json_stays_json(cli, tmp_path):
         assert "a.b\\x7f\\u202e" in out
     out = cli("steps", "--json", path, "--convert-to-llvm").out
     assert "a.b\x7f\u202e" in [json.loads(each)["op"] for each in out.splitlines()]
+
+
+def test_ops_outside_any_function_are_shown_with_their_module(cli, tmp_path):
+    (path := tmp_path / "top.mlir").write_text(
+        '%0 = arith.constant 1 : index\n"x.y"(%0) : (index) -> ()'
+    )
+    shown = json.loads(cli("show", "--json", "--step", 5, path, "--convert-arith-to-llvm").out)
+    assert shown["ir"].startswith("module {")
+    assert [each["from"] for each in shown["mapping"]] == ["%0"]

@@ -248,13 +248,23 @@ class Tree:
         return "\n".join(lines)
 
 
+def _is_symbol(snapshot: Snapshot, node: int) -> bool:
+    """An op known only by its text counts as one if it has a body."""
+    if snapshot.is_block(node):
+        return False
+    op = snapshot.op(node)
+    return "sym_name" in op.properties | op.attributes or bool(
+        snapshot.printed(node) and op.regions
+    )
+
+
 def function_around(snapshot: Snapshot, node: int) -> int:
-    """The outermost op at or around a node that is no module; failing that, the root."""
+    """The outermost op at or around a node that is no module, if it has a name; else its module."""
     path = [node, *snapshot.ancestors(node)] if node else []
     # The ops of a log stand side by side in a root with no name, whatever held them.
     if snapshot.root not in path or (len(path) == 2 and not snapshot.trace.op_name(snapshot.root)):
         return snapshot.root
     for op in reversed(path[: path.index(snapshot.root)]):
         if not snapshot.trace.op_name(op).endswith(".module"):
-            return snapshot.root if snapshot.is_block(op) else op
+            return op if _is_symbol(snapshot, op) else snapshot.parent(op)
     return node
