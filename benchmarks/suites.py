@@ -68,8 +68,9 @@ def goals(inputs: Inputs) -> Rows:
 
     ours("record", "-o", trace, "--", MLIR_OPT, tiny, *PLAIN)  # The probe is compiled once.
     command = (MLIR_OPT, inputs.file("many", 100_000), *PIPELINE)
-    alone = cost(*command, runs=RUNS).seconds
-    probed = ours("record", "-o", trace, "--", *command, runs=RUNS).seconds
+    # This ratio is near its goal, so the two take turns, and more of them.
+    turns = [(cost(*command), ours("record", "-o", trace, "--", *command)) for _ in range(3 * RUNS)]
+    alone, probed = (min(each).seconds for each in zip(*turns, strict=True))
     yield _within("record `mlir-opt` on 100k ops, whole command; its plain run", 1.5, probed, alone)
     middle = trace.read_bytes().count(b'\n["step"') // 2
     shown = ours("show", "--step", str(middle), trace, runs=RUNS)
