@@ -9,6 +9,15 @@ from typing import NamedTuple
 
 LLVM_BIN = Path(os.environ.get("LLVM_BIN", "/usr/lib/llvm-22/bin"))
 
+# A process starts with its parent's peak memory on its record, so its parent must be small.
+_LAUNCHER = """
+import os, sys
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -25,14 +34,13 @@ def cost(*command: str | Path, runs: int = 1, statuses: tuple[int, ...] = (0,)) 
     """The best of some runs. Any exit status but those expected ends the benchmark."""
     costs = []
     for _ in range(runs):
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        with process.stderr as stream:
-            said = stream.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in statuses:
-            sys.exit(f"{command} exited with {process.returncode}:\n{said[-2000:].decode()}")
-        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _LAUNCHER, *command], capture_output=True
+        )
+        status, seconds, kilobytes = map(float, done.stdout.split())
+        if status not in statuses:
+            sys.exit(f"{command} exited with {status:.0f}:\n{done.stderr[-2000:].decode()}")
+        costs.append(Cost(seconds, kilobytes / 1024))
     return min(costs)
 
 

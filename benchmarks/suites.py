@@ -79,8 +79,8 @@ def goals(inputs: Inputs) -> Rows:
 
     command = (MLIR_OPT, inputs.file("one", 4_000), *PIPELINE)
     timed = (sys.executable, "-m", "benchmarks.tool_alone", str(trace), *map(str, command))
-    probed = min(float(output(*timed)) for _ in range(RUNS))
-    alone = cost(*command, runs=RUNS).seconds
+    turns = [(cost(*command).seconds, float(output(*timed))) for _ in range(3 * RUNS)]
+    alone, probed = map(min, zip(*turns, strict=True))
     yield _within(
         "the tool's own process, one function of 4k ops; its plain run", 1.5, probed, alone
     )
@@ -193,7 +193,7 @@ def million(inputs: Inputs) -> Rows:
     file, trace = inputs.file("many", 1_000_000), inputs.folder / "million.rwtrace"
     for what, taken in [
         ("`record`", ours("record", "-o", trace, file, *PIPELINE)),
-        (f"`show` on its trace of {trace.stat().st_size >> 20} MB", ours("show", trace)),
+        ("`show` of one step of that trace", ours("show", "--step", "3000000", trace)),
     ]:
         yield what, f"{taken.seconds:.0f} s", f"{taken.megabytes:.0f} MB"
 

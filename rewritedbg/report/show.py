@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from rewritedbg.report.views.attempt import candidates, declining_line, work_of
 from rewritedbg.report.views.details import step_lines
 from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import not_captured, plain
+from rewritedbg.report.views.lines import Line, not_captured, plain
 from rewritedbg.report.views.mapping import Entry
 from rewritedbg.report.views.tree import Tree, function_around
+from rewritedbg.report.views.wording import Wording
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 
@@ -22,6 +25,7 @@ class Shown:
 
     def __init__(self, trace: Trace, step: int, whole: bool = False) -> None:
         self.trace, self.step, self.index = trace, step, Index(trace, self._users_of)
+        self.index.wording = Wording(trace, plain=True)
         self.snapshot = snapshot = Snapshot(trace, step)
         self.tree = Tree(self.index, step)
         op = Step(trace, step).op if step and not whole else 0
@@ -56,9 +60,9 @@ class Shown:
         return self.function == self.snapshot.root or self._holds(self.snapshot.region_of(node))
 
     def text(self) -> str:
-        ir = [line for function in self._functions for line in self.tree.lines(function)]
-        sections = {
-            "OP TREE": [*not_captured(self.trace, "ir"), *ir],
+        ir = (line for function in self._functions for line in self.tree.lines(function))
+        sections: dict[str, Iterable[Line]] = {
+            "OP TREE": chain(not_captured(self.trace, "ir"), ir),
             "PATTERN": step_lines(self.index, self.step),
             "VALUE MAPPING": self.index.mapping.lines(self.step, self._entries),
             "CASTS": self.index.cast_lines(self.step, self._casts, self._needs),

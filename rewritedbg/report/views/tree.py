@@ -14,6 +14,7 @@ from rewritedbg.trace import events as ev
 
 T = TypeVar("T")
 _DEEPEST_INDENT = 24
+_MOST_KEPT = 1 << 13
 
 
 class Mark(NamedTuple):
@@ -209,9 +210,12 @@ class Tree:
     def rows(self, op: int) -> Iterator[Row]:
         """The rows of an op and of all that it holds."""
         row = Row(op) if self.pieces(op) else None
+        last = self._last_row(op)
         while row:
             yield row
-            row = None if row == self._last_row(op) else self.after(row)
+            if len(self._pieces) > _MOST_KEPT:
+                self._pieces.clear()
+            row = None if row == last else self.after(row)
 
     # Lines
 

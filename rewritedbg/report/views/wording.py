@@ -23,11 +23,14 @@ class Worded(NamedTuple):
 
 
 class Wording:
-    def __init__(self, trace: Trace) -> None:
-        self._trace = trace
+    def __init__(self, trace: Trace, plain: bool = False) -> None:
+        """With `plain`, an op is one span with no roles or links, which is all that text needs."""
+        self._trace, self._plain = trace, plain
         self._known: dict[Hashable, Worded] = {}
 
     def op(self, snapshot: Snapshot, op: int) -> Worded:
+        if self._plain and not self._trace.shapes[snapshot.state(op).shape].regions:
+            return Worded([[Span(each)] for each in op_text(snapshot, op).pieces], [], set())
         trace, operands = self._trace, snapshot.operands(op)
         regions = range(op + 1, op + 1 + trace.shapes[getattr(trace.node(op), "shape", 0)].regions)
         entries = [n for region in regions if (n := snapshot.next(region)) and snapshot.is_block(n)]
