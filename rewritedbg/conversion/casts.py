@@ -139,10 +139,7 @@ def _live_cast_error(cast: Op) -> ConversionFailed:
         cast,
         f"failed to legalize unresolved materialization from ({inputs}) to ({outputs}) that "
         "remained live after conversion",
-        [
-            (cast, f"see current operation: {print_op(cast, generic=True)}"),
-            (user, f"see existing live user here: {print_op(user, generic=True)}"),
-        ],
+        [(user, f"see existing live user here: {print_op(user, generic=True)}")],
     )
 
 

@@ -12,7 +12,6 @@ from rewritedbg.conversion.replacements import Delayed, Immediate, Replacements
 from rewritedbg.conversion.rewriter import Rewriter
 from rewritedbg.ir import Op
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.ir.text import print_op
 from rewritedbg.runtime import bulk_work
 
 
@@ -109,8 +108,4 @@ def _undo_all(root: Op, editor: Editor, reporter: Reporter, why: str) -> None:
 
 def _legalization_error(op: Op, conversion: Conversion) -> ConversionFailed:
     marked = " that was explicitly marked illegal" if conversion.mode == "partial" else ""
-    return ConversionFailed(
-        op,
-        f"failed to legalize operation '{op.name}'{marked}",
-        [(op, f"see current operation: {print_op(op, generic=True)}")],
-    )
+    return ConversionFailed(op, f"failed to legalize operation '{op.name}'{marked}")

@@ -153,7 +153,7 @@ class Editor:
         """The ops of this name directly in a table, newest first. The table is scanned once."""
         if table not in self._symbols:
             self._symbols[table] = {}
-            for op in (op for region in table.regions for block in region for op in block):
+            for op in table.children():
                 self._note_symbol(op)
         listed = reversed(self._symbols[table].get(name, []))
         return [op for op in listed if op.parent is table and symbol_name(op) == name]

@@ -167,6 +167,14 @@ class Op:
         while op and (op := op.parent):
             yield op
 
+    def blocks(self) -> Iterator[Block]:
+        """The blocks of all its regions."""
+        return (block for region in self.regions for block in region)
+
+    def children(self) -> Iterator[Op]:
+        """The ops directly inside it."""
+        return (op for block in self.blocks() for op in block)
+
     def get(self, name: str) -> Attribute | None:
         """A property or an attribute."""
         return self.properties.get(name) or self.attributes.get(name)
@@ -180,7 +188,7 @@ class Op:
                 yield op
                 following = None if op is self else op.next
                 if op.regions:
-                    blocks = [block for region in op.regions for block in region]
+                    blocks = list(op.blocks())
                     firsts = [following, *(block.first for block in reversed(blocks))]
                     pending += filter(None, firsts)
                     break

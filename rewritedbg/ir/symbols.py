@@ -21,5 +21,4 @@ def enclosing_table(op: Op) -> Op | None:
 
 def symbols_in(table: Op) -> dict[str, Op]:
     """The symbols directly in an op. Of two with one name, the later counts."""
-    ops = (op for region in table.regions for block in region for op in block)
-    return {name: op for op in ops if (name := symbol_name(op)) is not None}
+    return {name: op for op in table.children() if (name := symbol_name(op)) is not None}

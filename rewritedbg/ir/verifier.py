@@ -178,7 +178,7 @@ def _check_terminators(op: Op, region: Region) -> None:
 
 def _check_unique_symbols(table: Op) -> None:
     seen: set[str] = set()
-    for op in (op for region in table.regions for block in region for op in block):
+    for op in table.children():
         if (name := symbol_name(op)) is not None:
             if name in seen:
                 raise InvalidOp(op, f"redefines the symbol '{name}'")

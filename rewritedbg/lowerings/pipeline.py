@@ -17,7 +17,6 @@ from rewritedbg.conversion import (
 from rewritedbg.conversion.hooks import Reporter
 from rewritedbg.ir import Op
 from rewritedbg.ir.registry import DEFINITIONS
-from rewritedbg.ir.text import print_op
 from rewritedbg.ir.verifier import InvalidOp, verify
 from rewritedbg.lowerings.passes import Pass, Stage
 
@@ -78,8 +77,7 @@ def run_pipeline(
         if pipeline:
             verify(op)
     except InvalidOp as error:
-        note = f"see current operation: {print_op(error.op, generic=True)}"
-        raise ConversionFailed(error.op, str(error), [(error.op, note)]) from None
+        raise ConversionFailed(error.op, str(error)) from None
 
 
 def patterns_of(op: Op, pipeline: Pipeline) -> Iterator[Pattern]:
@@ -98,7 +96,7 @@ def _schedule(op: Op, pipeline: Pipeline) -> Iterator[tuple[Invocation, Op]]:
             if element.of.anchor in (None, op.name):
                 yield element, op
             continue
-        for child in [each for region in op.regions for block in region for each in block]:
+        for child in list(op.children()):
             definition = DEFINITIONS[child.name]
             is_isolated = definition is not None and definition.isolated
             if child.name == element.anchor or (element.anchor == "any" and is_isolated):

@@ -40,7 +40,7 @@ class IREvents:
             definition = DEFINITIONS[op.name]
             uses = {} if definition and definition.isolated else uses
             inner = []
-            for block in (block for region in op.regions for block in region):
+            for block in op.blocks():
                 if block.name:
                     names.blocks[self.nodes[block]] = _distinct(block.name, uses)
                 defined = list(block.arguments)

@@ -41,7 +41,7 @@ class Recorder(Observer):
 
     def step_ended(self, step: Step) -> None:
         if step.outcome == self._outcomes.pop():
-            self.builder.depth -= 1
+            self.builder.end()
         else:
             self.builder.end(step.outcome, step.reason, step.line)  # type: ignore[arg-type]
 

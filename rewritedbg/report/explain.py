@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.views.attempt import Work, work_of
-from rewritedbg.report.views.casts import CAST
 from rewritedbg.report.views.failing import ends_conversion
 from rewritedbg.report.views.lines import Line, Span, line, muted, remark
 from rewritedbg.text import counted

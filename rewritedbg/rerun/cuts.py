@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -41,10 +41,6 @@ class Cut(Generic[Site]):
             callers = {each: _signature(each) for op in users for each in op.ancestors()}
             _erase_ops(users)
             stale += (op for op, old in callers.items() if _signature(op) is not old)
-
-
-def _blocks(op: Op) -> Iterator[Block]:
-    return (block for region in op.regions for block in region)
 
 
 def _is_module(op: Op) -> bool:
@@ -149,7 +145,7 @@ def _end_with_return(function: Op, block: Block) -> None:
 
 def _return_nothing(functions: Sequence[Op]) -> None:
     for function in functions:
-        for block in _blocks(function):
+        for block in function.blocks():
             if block.last and ".return" in block.last.name.lower():
                 _end_with_return(function, block)
         _retype(function, results=())
@@ -158,7 +154,7 @@ def _return_nothing(functions: Sequence[Op]) -> None:
 def _inner_blocks(root: Op) -> list[tuple[Op, Block]]:
     """The blocks that could be all of their function."""
     functions = (each for each in _functions(root) if each.name in _RETURNS)
-    pairs = ((each, block) for each in functions for op in each.walk() for block in _blocks(op))
+    pairs = ((each, block) for each in functions for op in each.walk() for block in op.blocks())
     return [
         (function, block)
         for function, block in pairs
@@ -173,7 +169,7 @@ def _keep_only(sites: Sequence[tuple[Op, Block]]) -> None:
     kept, entry = list(block), function.regions[0].entry
     for op in kept:
         op.detach()
-    for other in list(_blocks(function)):
+    for other in list(function.blocks()):
         for op in other:
             op.erase()
         if other is not entry:
@@ -181,14 +177,14 @@ def _keep_only(sites: Sequence[tuple[Op, Block]]) -> None:
     for op in kept:
         entry.insert(op)
     used = {value: None for op in function.walk() for value in op.operands}
-    inside = {each for op in function.walk() for each in _blocks(op)}
+    inside = {each for op in function.walk() for each in op.blocks()}
     _retype(function, results=())
     _take_as_arguments(function, [value for value in used if value.block not in inside])
 
 
 def _branches(root: Op) -> list[tuple[Op, Block]]:
     functions = (each for each in _functions(root) if each.name in _RETURNS)
-    pairs = ((each, block) for each in functions for block in _blocks(each))
+    pairs = ((each, block) for each in functions for block in each.blocks())
     return [(function, block) for function, block in pairs if block.last and block.last.successors]
 
 
@@ -196,7 +192,7 @@ def _return_early(sites: Sequence[tuple[Op, Block]]) -> None:
     for function, block in sites:
         _end_with_return(function, block)
     for function in dict.fromkeys(function for function, _ in sites):
-        for block in set(_blocks(function)) - set(function.regions[0].depth_first()):
+        for block in set(function.blocks()) - set(function.regions[0].depth_first()):
             for op in block:
                 op.erase()
             block.detach()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rewritedbg.ir.attributes import i64_array
+from rewritedbg.ir.attributes import SymbolRefAttr, i64_array
 from rewritedbg.ir.graph import Op
 from rewritedbg.ir.interning import joined
 from rewritedbg.ir.mixed import DYNAMIC, MixedList
@@ -50,3 +50,12 @@ class ArrowResults:
     def print(self, printer: Printer, op: Op) -> None:
         if op.results:
             printer.word(f"-> ({joined(op.result_types)})")
+
+
+def read_callee(reader: Reader, draft: Draft) -> None:
+    """`@f(%a, %b)`, or `%pointer(%a, %b)`, where the pointer becomes the first argument."""
+    if reader.at("%"):
+        draft.operands["arguments"].append(reader.operand())
+    else:
+        draft.attributes["callee"] = SymbolRefAttr(reader.symbol())
+    draft.operands["arguments"] += reader.delimited("(", reader.operand, ")")

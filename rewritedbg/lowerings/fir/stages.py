@@ -59,8 +59,7 @@ def _preparation(
     @cache
     def has_work(op: Op) -> bool:
         if op.regions:
-            inside = (each for region in op.regions for block in region for each in block)
-            return op.name not in skipped and any(map(has_work, inside))
+            return op.name not in skipped and any(map(has_work, op.children()))
         definition = DEFINITIONS[op.name]
         may_change = op.name in roots or (definition and fold(op, definition) is not None)
         return bool(may_change) and not plain.is_legal(op)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from rewritedbg.report.views.casts import CAST
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.views.failing import ends_conversion
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev

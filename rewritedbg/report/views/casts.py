@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.views.lifetimes import Lifetimes
 from rewritedbg.report.views.lines import (
     ARROW,
@@ -28,7 +29,6 @@ from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.layout import NEVER
 
-CAST = "builtin.unrealized_conversion_cast"
 USERS_NAMED = 3
 Users = Callable[[int], Sequence[int]]
 """The ops that may use a value, oldest first."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from rewritedbg.report.views.casts import CAST
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import Span, line, typed, value_link
 from rewritedbg.report.views.mapping import Entry

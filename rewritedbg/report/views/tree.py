@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple, TypeVar
 
-from rewritedbg.report.views.casts import CAST
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.views.index import Index
 from rewritedbg.report.views.lines import Line, Link, Role, Span, Tone, line, muted
 from rewritedbg.trace import Snapshot, Step

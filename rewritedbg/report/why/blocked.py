@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rewritedbg.errors import did_you_mean
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.contrast import contrast, particulars
-from rewritedbg.report.why.facts import CAST, Facts, dialect_of
+from rewritedbg.report.why.facts import Facts, dialect_of
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Kind
 from rewritedbg.report.why.types import TypeFailure, answers, type_failure
 from rewritedbg.report.why.wording import brief, first_few, gist, listed, pass_label, pass_name

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.ir.dialects.builtin import CAST
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.wording import type_list
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace import events as ev

@@ -1,6 +1,7 @@
 """What it means that a trace has no finding."""
 
-from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.ir.dialects.builtin import CAST
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.refusals import NO_REFUSAL
 from rewritedbg.text import counted
 from rewritedbg.trace import Trace

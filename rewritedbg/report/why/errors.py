@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.blocked import Blockage, Turn, last_failed_turn
 from rewritedbg.report.why.casts import Casts
-from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding
 from rewritedbg.report.why.live_casts import live_cast
 from rewritedbg.report.why.logged_casts import logged_cast

@@ -19,8 +19,6 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.history import ConversionRun
 from rewritedbg.trace.snapshot import Location
 
-CAST = "builtin.unrealized_conversion_cast"
-
 _BEFORE_ANY = ev.Step("change", -1)
 
 E = TypeVar("E")

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.casts import Casts
-from rewritedbg.report.why.facts import CAST, dialect_of
+from rewritedbg.report.why.facts import dialect_of
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.groups import Group
 from rewritedbg.report.why.remains import RECONCILE, Remains, translates

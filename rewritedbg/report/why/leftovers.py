@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.ir.dialects.builtin import CAST
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Finding
 from rewritedbg.report.why.leftover_casts import LeftoverCasts
 from rewritedbg.report.why.remains import Remains, translates

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.blocked import Blockage, Turn
-from rewritedbg.report.why.facts import CAST, Facts
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.groups import Groups
 from rewritedbg.report.why.wording import actor, pass_label, pass_name

@@ -14,6 +14,7 @@ from rewritedbg.ir.graph import Op, Value
 from rewritedbg.ir.interning import Attribute, Type, joined
 from rewritedbg.ir.properties import Flag, Integers
 from rewritedbg.ir.registry import groups
+from rewritedbg.ir.syntax.directives import ArrowResults
 from rewritedbg.ir.syntax.draft import Argument, Draft, Reference
 from rewritedbg.ir.types import I1, I32, INDEX
 
@@ -156,14 +157,6 @@ def _print_specifiers(printer: Printer, op: Op, word: str) -> None:
         printer.word(f"{word}({', '.join(listed)} : {joined([v.type for v in named[word]])})")
 
 
-def _read_results(reader: Reader, draft: Draft) -> None:
-    draft.types["results"] = reader.result_types() if reader.accept("->") else []
-
-
-def _print_results(printer: Printer, op: Op) -> None:
-    printer.word(f"-> ({joined(op.result_types)})" if op.results else "")
-
-
 def _verify_result(op: Op) -> str | None:
     assert op.parent
     wanted = op.parent.result_types
@@ -218,7 +211,7 @@ def definitions() -> list[OpDefinition]:
             operands={"condition": I1},
             properties={"region_weights": Integers(I32, optional=True)},
             regions=["then", "else"],
-            directives={"results": Syntax(_read_results, _print_results)},
+            directives={"results": ArrowResults()},
         ),
         OpDefinition(
             "fir.result",

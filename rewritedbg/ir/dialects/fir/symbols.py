@@ -20,6 +20,7 @@ from rewritedbg.ir.dialects.fir.declaring import (
 from rewritedbg.ir.graph import Op
 from rewritedbg.ir.interning import Attribute, Type
 from rewritedbg.ir.properties import Choice, Flag, FlagSet, Integers, Property, SymbolName, Text
+from rewritedbg.ir.syntax.directives import read_callee
 from rewritedbg.ir.syntax.draft import Draft
 from rewritedbg.ir.syntax.signature import (
     ARGUMENT_ATTRIBUTES,
@@ -62,14 +63,6 @@ def _read_global_name(reader: Reader, draft: Draft) -> None:
 
 def _print_global_name(printer: Printer, op: Op) -> None:
     printer.word(op.properties["symref"].text)
-
-
-def _read_callee(reader: Reader, draft: Draft) -> None:
-    if reader.at("%"):
-        draft.operands["arguments"].append(reader.operand())
-    else:
-        draft.attributes["callee"] = SymbolRefAttr(reader.symbol())
-    draft.operands["arguments"] += reader.delimited("(", reader.operand, ")")
 
 
 def _print_callee(printer: Printer, op: Op) -> None:
@@ -146,7 +139,7 @@ def definitions() -> list[OpDefinition]:
                 "fastmath": FASTMATH,
             },
             directives={
-                "callee": Syntax(_read_callee, _print_callee),
+                "callee": Syntax(read_callee, _print_callee),
                 "type": Syntax(_read_call_type, _print_call_type),
             },
             hidden=["callee", *ARGUMENT_ATTRIBUTES],

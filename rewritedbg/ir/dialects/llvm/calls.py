@@ -28,6 +28,7 @@ from rewritedbg.ir.graph import Op
 from rewritedbg.ir.properties import Choice, Property, Text, numbered
 from rewritedbg.ir.registry import groups
 from rewritedbg.ir.symbols import symbol_name
+from rewritedbg.ir.syntax.directives import read_callee
 from rewritedbg.ir.syntax.signature import (
     ARGUMENT_ATTRIBUTES,
     Signature,
@@ -79,11 +80,7 @@ class _Callee:
     """A symbol or a pointer, and the arguments."""
 
     def read(self, reader: Reader, draft: Draft) -> None:
-        if reader.at("%"):
-            draft.operands["arguments"].append(reader.operand())
-        else:
-            draft.attributes["callee"] = SymbolRefAttr(reader.symbol())
-        draft.operands["arguments"] += reader.delimited("(", reader.operand, ")")
+        read_callee(reader, draft)
 
     def print(self, printer: Printer, op: Op) -> None:
         names = [printer.name(each) for each in groups(op, op.operands)["arguments"]]
