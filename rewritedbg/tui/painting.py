@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells
@@ -15,6 +16,13 @@ from rewritedbg.tui.theme import Inks
 _NARROWEST_ROW, _LONGEST_TYPE = 12, 26
 
 
+@dataclass(eq=False, slots=True)
+class Cells:
+    """A painted row. It equals only itself, so telling whether a row has changed is free."""
+
+    segments: list[Segment]
+
+
 @lru_cache(maxsize=1 << 12)
 def paint(
     line: Line,
@@ -23,7 +31,7 @@ def paint(
     x: int = 0,
     cursor: bool = False,
     selected: Link | None = None,
-) -> Strip:
+) -> Cells:
     """The columns from `x` on. What is cut ends in `…`, and the note is shown if it fits."""
     style, tone = inks.style, line.tone
     segments, length = [], 0
@@ -39,10 +47,10 @@ def paint(
     faint, room = style("muted", tone, cursor), x + width - length
     if room < 0:
         shown = Strip(segments, length).crop(x, x + width - 1)
-        return Strip([*shown, Segment("…", faint)], width)
+        return Cells([*shown, Segment("…", faint)])
     note = line.note if cell_len(line.note) + 2 <= min(room, width) else ""
     segments.append(Segment(" " * (room - cell_len(note)) + note, faint))
-    return Strip(segments, x + width).crop(x, x + width)
+    return Cells([*Strip(segments, x + width).crop(x)] if x else segments)
 
 
 def abbreviated(line: Line) -> Line:

@@ -85,7 +85,7 @@ class User:
     def lit(self, selector):
         """The words that are shown as selected."""
         pane = self.app.screen.query_one(selector)
-        strips = map(pane.render_line, range(pane.size.height))
+        strips = pane.render_lines(pane.outer_size.region)
         return [each.text for strip in strips for each in strip if each.style.underline]
 
 

@@ -157,7 +157,11 @@ async def test_the_theme_changes_every_pane():
         await user.press("T")
         for pane in user.debugger.panes:
             await user.until(
-                lambda p=pane: next(iter(p.render_line(0))).style.bgcolor.triplet.red > 200
+                lambda p=pane: all(
+                    each.style.bgcolor.triplet.red > 150
+                    for row in p.render_lines(p.outer_size.region)
+                    for each in row
+                )
             )
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
+from textual.geometry import Region
 from textual.screen import ModalScreen
+from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -43,6 +45,22 @@ class Dialog(ModalScreen[T | None]):
     def __init__(self, title: str, hints: Iterable[Hint] = (), classes: str = "") -> None:
         super().__init__(classes=classes)
         self._title, self._hints = title, [*hints, CLOSE]
+        self._backdrop: tuple[Region, list[Strip]] | None = None
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The dimmed screen behind. That is slow to draw, and each new layout would ask for it."""
+        if not self._backdrop or self._backdrop[0] != crop:
+            self._backdrop = crop, super().render_lines(crop)
+        return self._backdrop[1]
+
+    def refresh(self, *regions: Region, **how: bool) -> Self:
+        if regions:  # The screen behind has changed.
+            self._backdrop = None
+        return super().refresh(*regions, **how)
+
+    def notify_style_update(self) -> None:
+        self._backdrop = None
+        super().notify_style_update()
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual import events
-from textual.strip import Strip
 
 from rewritedbg.report.views.lines import BLANK, Line, Link, Span, line
-from rewritedbg.tui.painting import link_at, paint
+from rewritedbg.tui.painting import Cells, link_at, paint
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
 
 
@@ -22,6 +22,11 @@ class Hint(NamedTuple):
     def spans(self) -> list[Span]:
         link = Link("action", name=self.action) if self.action else None
         return [Span(self.key, "key", link), Span(f" {self.word}", "muted", link), Span("  ")]
+
+
+@lru_cache(maxsize=16)
+def _joined(left: Cells, right: Cells) -> Cells:
+    return Cells(left.segments + right.segments)
 
 
 class Bar(Canvas):
@@ -42,11 +47,11 @@ class Bar(Canvas):
     def left(self) -> Line:
         return self._left
 
-    def strips(self) -> list[Strip]:
+    def painted(self) -> list[Cells]:
         left = paint(self.left(), self.inks, self._split)
         if self._split == self.room.width:
             return [left]
-        return [left + paint(self._right, self.inks, self.room.width - self._split)]
+        return [_joined(left, paint(self._right, self.inks, self.room.width - self._split))]
 
     def on_click(self, event: events.Click) -> None:
         if at := event.get_content_offset(self):

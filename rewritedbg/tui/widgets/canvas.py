@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from typing import Self
 
 from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region, Size
@@ -15,8 +15,9 @@ from textual.theme import Theme
 from textual.widget import Widget
 
 from rewritedbg.report.views.lines import BLANK, Link
-from rewritedbg.tui.painting import paint
+from rewritedbg.tui.painting import Cells, paint
 from rewritedbg.tui.theme import Inks, inks_of
+from rewritedbg.tui.widgets.frame import Frame
 
 
 @dataclass
@@ -34,7 +35,8 @@ class Canvas(Widget):
         self.auto_links = False
         self.room = Size(0, 0)
         """The same as `size`, which is worked out anew each time it is asked for."""
-        self._strips: list[Strip] = []
+        self._rows: list[Cells] = []
+        self._frame: Frame | None = None
 
     @cached_property
     def inks(self) -> Inks:
@@ -53,14 +55,30 @@ class Canvas(Widget):
     def on_resize(self) -> None:
         if self.room != self.size:
             self.room = self.size
+            self._rows = self._filled([])
             self.resized()
 
     def on_show(self) -> None:
         self.resized()
 
+    def refresh(self, *regions: Region, **how: bool) -> Self:
+        if not regions:
+            self._frame = None
+        return super().refresh(*regions, **how)
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        self.on_resize()  # The event comes a frame late, and not at all if only the frame changed.
-        return super().render_lines(crop)
+        size = self.region.size
+        if self._frame is None or self._frame.size != size:
+            self.on_resize()  # The event comes late, and not at all if only the frame changed.
+            if not self.room:
+                return super().render_lines(crop)
+            self._frame = Frame(self, size)
+        strips = self._frame.around(self._rows)[crop.y : crop.bottom]
+        return strips if crop.width == size.width else [s.crop(*crop.column_span) for s in strips]
+
+    def render_line(self, y: int) -> Strip:
+        """Textual draws only the frame."""
+        return Strip.blank(self.room.width)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Only an ANSI theme has colours that need turning into true ones, which is slow."""
@@ -72,25 +90,22 @@ class Canvas(Widget):
     def resized(self) -> None:
         self.draw()
 
-    def strips(self) -> list[Strip]:
+    def painted(self) -> list[Cells]:
         raise NotImplementedError
 
-    def draw(self) -> None:
-        width, height = self.room
-        if width and height and self.display:
-            old, new = self._strips, self.strips()
-            self._strips = new = new + [paint(BLANK, self.inks, width)] * (height - len(new))
-            changed = (y for y, pair in enumerate(zip_longest(old, new)) if pair[0] is not pair[1])
-            if regions := [Region(0, y, width, 1) for y in changed]:
-                self.refresh(*regions)
+    def _filled(self, rows: list[Cells]) -> list[Cells]:
+        return rows + [paint(BLANK, self.inks, self.room.width)] * (self.room.height - len(rows))
 
-    def render_line(self, y: int) -> Strip:
-        width = self.room.width
-        if y < len(self._strips) and self._strips[y].cell_length == width:
-            return self._strips[y]
-        return paint(BLANK, self.inks, width)
+    def draw(self) -> None:
+        if self.room and self.display:
+            old, self._rows = self._rows, self._filled(self.painted())
+            if changed := [y for y, row in enumerate(self._rows) if row is not old[y]]:
+                # With its sides, a row is written as it is. Without, it has to be cut first.
+                x, whole = -self.gutter.left, self.outer_size.width
+                self.refresh(*(Region(x, y, whole, 1) for y in changed))
 
     @property
     def text(self) -> str:
         """What can be read on it."""
-        return "\n".join(strip.text.rstrip() for strip in self._strips).rstrip()
+        rows = ("".join(each.text for each in row.segments).rstrip() for row in self._rows)
+        return "\n".join(rows).rstrip()

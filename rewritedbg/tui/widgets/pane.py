@@ -11,11 +11,10 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
-from textual.strip import Strip
 
 from rewritedbg.report.views.lines import Line, Link, plain
 from rewritedbg.text import one_line
-from rewritedbg.tui.painting import abbreviated, link_at, links_in, paint, wrapped
+from rewritedbg.tui.painting import Cells, abbreviated, link_at, links_in, paint, wrapped
 from rewritedbg.tui.rows import Lazy, Rows, walk
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
 
@@ -63,7 +62,7 @@ class Pane(Canvas, Generic[K], can_focus=True):
 
     # Drawing
 
-    def strips(self) -> list[Strip]:
+    def painted(self) -> list[Cells]:
         rows, (width, height), inks = self.rows, self.room, self.inks
         if rows is None:
             return []
@@ -73,7 +72,7 @@ class Pane(Canvas, Generic[K], can_focus=True):
         self.window, self.top = keys[:height], keys[0] if keys else None
         above = bool(keys) and rows.before(keys[0]) is not None
         self._caption("↑" * above + "↓" * (len(keys) > height))
-        strips = []
+        painted = []
         for key in self.window:
             line = rows.line(key)
             is_cursor = key == self.cursor and self.has_focus and self._is_cursor_shown
@@ -82,8 +81,8 @@ class Pane(Canvas, Generic[K], can_focus=True):
             )
             if lit and lit != line.link and all(span.link != lit for span in line.spans):
                 lit = None  # So that the row is found among those painted before.
-            strips.append(paint(line, inks, width, self._x, is_cursor, lit))
-        return strips
+            painted.append(paint(line, inks, width, self._x, is_cursor, lit))
+        return painted
 
     def _caption(self, arrows: str) -> None:
         """Setting a title repaints the whole pane, so that is done only when it changes."""
@@ -223,14 +222,14 @@ class LinesPane(Pane[int]):
         self._lines, self._width = lines, 0
         self.draw()
 
-    def strips(self) -> list[Strip]:
+    def painted(self) -> list[Cells]:
         if self._width != self.room.width:
             self._width, self._x = self.room.width, 0
             lines = map(abbreviated, self._lines()) if self._width < _NARROW else self._lines()
             self.rows, self.top = Lazy(wrapped(lines, self._width)), None
             self.point(None)
             self.started()
-        return super().strips()
+        return super().painted()
 
     def started(self) -> None:
         """New lines are about to be drawn."""

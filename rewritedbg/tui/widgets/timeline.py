@@ -6,14 +6,13 @@ from bisect import bisect_left, bisect_right
 from itertools import groupby
 
 from textual import events
-from textual.strip import Strip
 
 from rewritedbg.report.navigation.timeline import Column
 from rewritedbg.report.views.lines import BLANK, Line, Link, Role, Span, line, muted
 from rewritedbg.report.views.outline import Sort
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
-from rewritedbg.tui.painting import paint
+from rewritedbg.tui.painting import Cells, paint
 from rewritedbg.tui.runs import Opened
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
 
@@ -56,7 +55,7 @@ class TimelineView(Canvas):
             (number, len(list(run))) for number, run in groupby(c.pass_number for c in columns)
         ]
 
-    def strips(self) -> list[Strip]:
+    def painted(self) -> list[Cells]:
         if (opened := self._opened) is None:
             return []
         if self._laid_out != self.room.width:

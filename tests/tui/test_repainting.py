@@ -1,0 +1,82 @@
+"""Widgets repaint only what changed, in frames of their own. That must not show."""
+
+from contextlib import asynccontextmanager
+
+import pyte
+import pytest
+from textual.strip import Strip
+from textual.widget import Widget
+
+from rewritedbg.tui.app import DebuggerApp
+from rewritedbg.tui.widgets.canvas import Canvas
+from tests.tui.driving import LARGE, SMALL, debugging
+
+KEYS = [*"ssssssnnp", "tab", "down", "tab", *"xsxfsfdsd>Tp", "i", "down", "escape", "<"]
+each_size = pytest.mark.parametrize("size", [LARGE, SMALL], ids=["large", "small"])
+
+
+@pytest.fixture
+def watching(monkeypatch):
+    """Like `debugging`, with a terminal emulator that is sent each update."""
+
+    @asynccontextmanager
+    async def start(size):
+        terminal = pyte.Screen(*size)
+        stream = pyte.Stream(terminal)
+
+        def display(app, _screen, update):
+            if update is not None:
+                stream.feed(update.render_segments(app.console))
+
+        monkeypatch.setattr(DebuggerApp, "_display", display)
+        async with debugging("at", size) as user:
+            yield user, terminal
+
+    return start
+
+
+@each_size
+async def test_the_updates_add_up_to_the_screen(size, watching):
+    async with watching(size) as (user, terminal):
+        for key in KEYS:
+            await user.press(key)
+            await user.until(lambda: terminal.display == user.rows())
+        assert "step 1/36" in terminal.display[0]
+
+
+def cells(strips):
+    return [[(c, each.style) for each in strip for c in each.text] for strip in strips]
+
+
+@each_size
+@pytest.mark.parametrize("no_color", [False, True])
+async def test_frames_are_as_textual_draws_them(size, no_color, monkeypatch):
+    if no_color:
+        monkeypatch.setenv("NO_COLOR", "1")
+    async with debugging("at", size) as user:
+        for key in KEYS:
+            await user.press(key)
+            for canvas in (each for each in user.app.screen.query(Canvas) if each.region):
+                crop = canvas.region.reset_offset
+                ours = canvas.render_lines(crop)
+                with monkeypatch.context() as patch:
+                    patch.setattr(
+                        canvas, "render_line", lambda y, c=canvas: Strip(c._rows[y].segments)
+                    )
+                    canvas._styles_cache.clear()
+                    assert cells(ours) == cells(Widget.render_lines(canvas, crop))
+                    canvas._styles_cache.clear()
+
+
+async def test_what_is_behind_a_dialog_follows_the_size_and_the_theme():
+    def ground():
+        [first, *_] = user.app.screen.render_lines(user.app.screen.region)[0]
+        return first.style.bgcolor.triplet.red
+
+    async with debugging("at") as user:
+        await user.press("l")
+        await user.pilot.resize_terminal(130, 40)
+        await user.until(lambda: user.rows()[0].endswith("step 1/36 "))
+        assert ground() < 100
+        user.app.theme = "rewritedbg-light"
+        await user.until(lambda: ground() > 200)
