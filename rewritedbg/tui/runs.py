@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rewritedbg.report.navigation.timeline import Timeline
+from rewritedbg.report.views.findings import finding_lines
 from rewritedbg.report.views.index import Index
+from rewritedbg.report.views.lines import Line
 from rewritedbg.report.why import Finding, findings
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Trace
@@ -43,6 +45,8 @@ class Opened:
     run: Run
     index: Index
     findings: list[Finding]
+    why: list[Line]
+    """The findings in words, or what it means that there are none."""
     timeline: Timeline
 
     @staticmethod
@@ -52,7 +56,9 @@ class Opened:
             with suppress(KeyboardInterrupt):  # What was recorded is kept.
                 progress(f"indexing {len(index.trace):,} steps")
             index.prepare()
-            opened = Opened(run, index, findings(index.trace), Timeline(index))
+            found = findings(index.trace)
+            why = list(finding_lines(index.trace, found))
+            opened = Opened(run, index, found, why, Timeline(index))
             gc.freeze()  # Or the collector would walk the whole trace between two keys.
         return opened
 

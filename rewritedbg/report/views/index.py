@@ -83,7 +83,7 @@ class Index:
         with bulk_work():
             self.trace.prepare()
             self.mapping.prepare()
-            _ = self.outline.sorts, self.outline.ops, self.commit.candidates
+            _ = self.outline.sorts, self.outline.op_signs, self.commit.candidates
             _ = self.signatures, self.ops_by_shape
             for file in self.trace.header.sources:
                 self.source_lines(file)

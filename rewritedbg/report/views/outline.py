@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from itertools import compress, count
+from itertools import compress, count, islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ _SORTS = {
     "declined": Sort.DECLINE,
     "failed": Sort.FAILURE,
 }
+_FEW = 16
 _CONTEXTUAL = ("illegal", "no-rule", "succeeded")
 _CHANGES = {ev.Create, ev.Block, ev.Move, ev.Erase, ev.Modify, ev.Arguments}
 
@@ -74,6 +75,11 @@ class Outline:
     @cached_property
     def ops(self) -> list[int]:
         return [event.op for event in self.events]
+
+    @cached_property
+    def op_signs(self) -> bytes:
+        """The low byte of each of the `ops`. Bytes are searched far faster than a list."""
+        return bytes(map(0xFF.__and__, self.ops))
 
     @cached_property
     def likeness(self) -> Likeness:
@@ -140,7 +146,12 @@ class Outline:
 
     def about(self, ops: Iterable[int]) -> list[int]:
         """The steps whose op is one of these."""
-        return list(compress(range(len(self.ops)), map((set(ops) - {0}).__contains__, self.ops)))
+        wanted, of_step = set(ops) - {0}, self.ops
+        if len(wanted) > _FEW:
+            return list(compress(count(), map(wanted.__contains__, of_step)))
+        signs = (re.escape(bytes([sign])) for sign in {op & 0xFF for op in wanted})
+        near = (found.start() for sign in signs for found in re.finditer(sign, self.op_signs))
+        return sorted(number for number in near if of_step[number] in wanted)
 
     def pass_number(self, step: int) -> int:
         """Which of the passes a step lies in, from 1; 0 if it lies in none."""
@@ -155,6 +166,17 @@ class Outline:
         return Summary(
             step.kind, step.op_name, name, step.outcome, step.detail, step.reason, sort, nests
         )
+
+    def summary_keys(self) -> Iterator[Hashable]:
+        """For each step, a key that it shares only with steps of the same summary."""
+        slots, inner = self.trace.layout.slots, [*self.trace.parents[1:], 0]
+        steps = zip(count(), self.events, self.likeness.first_alike, self.sorts, inner)
+        for number, event, alike, sort, parent_of_next in islice(steps, 1, None):
+            made = slots[event.op].node
+            if type(made) is ev.Create and event.kind != "cast":
+                yield alike, made.shape, sort, parent_of_next == number
+            else:
+                yield number
 
     def _name(self, step: Step) -> str:
         trace, made = self.trace, self.trace.node(step.op)

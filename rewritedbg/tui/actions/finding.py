@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rewritedbg.report.navigation.breakpoints import Breakpoint, breakpoint_at, steps_on_line
-from rewritedbg.report.views.findings import finding_lines
 from rewritedbg.report.views.lines import BLANK, Link, Span, line, muted
 from rewritedbg.report.views.outline import Sort
 from rewritedbg.report.views.provenance import node_of
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 
 def why(screen: DebuggerScreen) -> None:
     opened = screen.opened
-    lines = list(finding_lines(opened.index.trace, opened.findings))
+    lines = list(opened.why)
     if opened.findings and opened.run.advise:
         offer = Span("Try pipelines that may mend it…", "link")
         lines += BLANK, line(offer, link=Link("action", name="advise"))

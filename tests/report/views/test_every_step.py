@@ -132,3 +132,22 @@ def test_a_trace_cut_after_any_event_is_shown_up_to_there(name):
         shown = Shown(trace, len(trace))
         assert shown.text().startswith(f"step {len(trace)}/{len(trace)}")
         assert shown.json()["step"] == max(whole.step_at(count - 1), 0)
+
+
+@each_sample
+def test_steps_with_one_key_have_one_summary(name):
+    outline, known = index_of(name).outline, {}
+    for number, key in enumerate(outline.summary_keys(), 1):
+        assert known.setdefault(key, outline.summary(number)) == outline.summary(number)
+    assert number == len(outline.trace)
+
+
+@each_sample
+@pytest.mark.parametrize("count", [1, 5, 100])
+def test_the_steps_about_few_or_many_ops_are_found(name, count):
+    outline = index_of(name).outline
+    ops = sorted(set(outline.ops))
+    for start in range(0, len(ops), count):
+        some = ops[start : start + count]
+        expected = [n for n, event in enumerate(outline.events) if event.op and event.op in some]
+        assert outline.about(some) == expected
