@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from lark import Token, Transformer, v_args
 
@@ -40,6 +40,12 @@ def _place(token: Token) -> tuple[Cursor, int]:
 def _fail(token: Token, message: str) -> Exception:
     cursor, at = _place(token)
     return cursor.error(message, at)
+
+
+def _index_constant(token: Token) -> int:
+    if (number := int(token, 16 if "x" in token else 10)) >= 1 << 63:
+        raise _fail(token, "this constant is too large for an index")
+    return number
 
 
 def _between(first: Token, last: Token) -> str:
@@ -233,7 +239,7 @@ class Reductions(Transformer[Token, Any]):
         return affine.StridedLayoutAttr(tuple(map(value, strides)), value(offset) if offset else 0)
 
     def binary(self, left: Any, operator: Token, right: Any) -> affine.Binary:
-        return affine.Binary(str(operator), left, right)
+        return affine.Binary(operator, left, right)
 
     def negated(self, _: Token, operand: Any) -> affine.Negated:
         return affine.Negated(operand)
@@ -264,12 +270,19 @@ class Reductions(Transformer[Token, Any]):
                 raise ValueError(f"operators nest deeper than the limit of {affine.MAX_DEPTH}")
             if isinstance(expr, affine.Binary):
                 left, right = bind(expr.left, depth + 1), bind(expr.right, depth + 1)
-                return affine.Binary(expr.operator, left, right)
+                if affine.is_affine(bound := affine.Binary(str(expr.operator), left, right)):
+                    return bound
+                how = (
+                    "multiplies two dimensions"
+                    if bound.operator == "*"
+                    else "divides by a dimension"
+                )
+                raise _fail(cast(Token, expr.operator), f"this is not affine: it {how}")
             if isinstance(expr, affine.Negated):
                 operand = bind(expr.operand, depth + 1)
                 return -operand if isinstance(operand, int) else affine.Negated(operand)
             if expr.type == "NATURAL":
-                return int(expr, 16 if "x" in expr else 10)
+                return _index_constant(expr)
             if str(expr) not in variables:
                 raise _fail(expr, f"use of undeclared identifier '{expr}'")
             return variables[str(expr)]
