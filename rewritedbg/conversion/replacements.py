@@ -13,8 +13,11 @@ from rewritedbg.conversion.mapping import ValueMapping
 from rewritedbg.conversion.type_converter import TypeConverter, Unconvertible
 from rewritedbg.ir import Block, Location, Op, Value
 from rewritedbg.ir.graph import UNKNOWN_LOCATION
+from rewritedbg.ir.rewiring import Rewiring
 
 Converter = TypeConverter | None
+_WIDE = 16
+"""An op with more operands is changed once by the commit, and not once for each of them."""
 
 
 class Replacements(ABC):
@@ -64,13 +67,13 @@ class Replacements(ABC):
         self._note_cast(cast)
         return cast.results[0]
 
-    def _redirect_later_uses(self, old: Value, new: Value) -> None:
+    def _later_users(self, old: Value, new: Value) -> list[Op]:
         """Users that come before the new value's op, in its block, keep the old value."""
         op, block = new.op, new.block
         users = [user for user in old.users if user not in self.replaced]
         if op:
             users = [user for user in users if user.block is not block or op.is_before(user)]
-        self.editor.redirect(old, new, users)
+        return users
 
     def _mark_replaced(self, op: Op) -> list[Op]:
         if op in self.replaced:
@@ -86,6 +89,7 @@ class Delayed(Replacements):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._waiting: list[tuple[Op | Value, Converter]] = []
+        self._wide = Rewiring()
 
     def replace_op(self, op: Op, values: Sequence[Values], converter: Converter) -> None:
         ops = self._mark_replaced(op)
@@ -128,13 +132,27 @@ class Delayed(Replacements):
         for subject, converter in self._waiting:
             if isinstance(subject, Value):
                 if new := self._stand_in(subject, converter):
-                    self._redirect_later_uses(subject, new)
+                    self._redirect(subject, new, self._later_users(subject, new))
             else:
                 for result in subject.results:
                     if new := self._stand_in(result, converter):
-                        editor.redirect(result, new, [u for u in result.users if u not in replaced])
+                        self._redirect(result, new, [u for u in result.users if u not in replaced])
+                if subject.regions and any(subject.blocks()):  # A user may be erased with it.
+                    self._update_wide_users()
                 editor.erase_op(subject)
+        self._update_wide_users()
         self._waiting.clear()
+
+    def _redirect(self, old: Value, new: Value, users: Sequence[Op]) -> None:
+        for user in users:
+            if len(user.operands) > _WIDE:
+                self._wide.redirect(user, old, new)
+            else:
+                self.editor.redirect(old, new, (user,))
+
+    def _update_wide_users(self) -> None:
+        for user, operands in self._wide.finish():
+            self.editor.modify(user, operands)
 
     def _stand_in(self, old: Value, converter: Converter) -> Value | None:
         """A value of the old one's type for those who still use it; `None` if nobody does."""
@@ -168,7 +186,8 @@ class Immediate(Replacements):
         if self.editor.observer:
             self.editor.observer.mapped((old,), new)
         if old.users:
-            self._redirect_later_uses(old, self._same_type(old, new, converter))
+            value = self._same_type(old, new, converter)
+            self.editor.redirect(old, value, self._later_users(old, value))
 
     def erase_block(self, block: Block) -> None:
         for op in reversed(list(block)):

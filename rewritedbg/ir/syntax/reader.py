@@ -82,7 +82,7 @@ class Reader(Cursor):
                 resources.append(section[0] + "\n")
             else:
                 top.insert(self.op())
-        self._values.check_all_defined()
+        self._values.close()
         self._blocks.check_all_defined()
         self._read_written_locations()
         op = top.first
@@ -180,7 +180,7 @@ class Reader(Cursor):
         self.expect("}")
         self._blocks.check_all_defined()
         if self._values is not outer_values:
-            self._values.check_all_defined()
+            self._values.close()
         outer_values.forget_since(visible)
         self._values, self._blocks = outer_values, outer_blocks
         self._depth -= 1

@@ -3,6 +3,7 @@
 from rewritedbg.errors import did_you_mean
 from rewritedbg.ir.graph import Block, Value
 from rewritedbg.ir.interning import Type
+from rewritedbg.ir.rewiring import Rewiring
 from rewritedbg.ir.syntax.cursor import Cursor
 from rewritedbg.ir.syntax.draft import Reference
 
@@ -17,6 +18,7 @@ class ValueScope:
         self.defined: dict[str, Value] = {}
         """In order of definition, so a region's names can be taken off the end."""
         self.awaited: dict[str, tuple[Value, int]] = {}
+        self._rewiring = Rewiring()
 
     def use(self, reference: Reference, type: Type) -> Value:
         name = reference.name.removesuffix("#0")
@@ -46,16 +48,20 @@ class ValueScope:
                     f"earlier with type '{stand_in.type}'",
                     reference.offset,
                 )
-            stand_in.replace_uses(value)
+            for user in list(stand_in.users):
+                self._rewiring.redirect(user, stand_in, value)
 
     def forget_since(self, count: int) -> None:
         while len(self.defined) > count:
             self.defined.popitem()
 
-    def check_all_defined(self) -> None:
+    def close(self) -> None:
+        """Every name must be defined by now. Its early users are given its value."""
         for name, (_, offset) in self.awaited.items():
             hint = did_you_mean(name, self.defined)
             raise self._cursor.error(f"use of undeclared SSA value name '{name}'{hint}", offset)
+        for user, operands in self._rewiring.finish():
+            user.set_operands(operands)
 
 
 class BlockScope:
