@@ -105,7 +105,7 @@ class Shown:
             "inputs": self._names(inputs),
             "results": self._names(results),
             "users": [
-                self.trace.op_name(op) for op in self.index.casts.live_users(self.snapshot, results)
+                self.trace.op_name(op) for op in self.index.casts.users.live(self.snapshot, results)
             ],
         }
 

@@ -113,6 +113,9 @@ class Trace(IndexedEvents):
         """The ops that have the value as an operand at some step, oldest first."""
         return list(dict.fromkeys(self._users.get(value, ())))
 
+    def values_used_more_than(self, times: int) -> list[int]:
+        return [value for value, users in self._users.items() if len(users) > times]
+
     def replacements(self, op: int) -> list[int]:
         """The positions of an op's `Replace` events."""
         positions, position = [], self._replacements[0].get(op)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from rewritedbg.ir.dialects.builtin import CAST
@@ -18,20 +18,16 @@ from rewritedbg.report.views.lines import (
     joined,
     line,
     muted,
-    op_link,
     step_link,
     type_spans,
     value_link,
     value_links,
 )
 from rewritedbg.report.views.outline import Outline
+from rewritedbg.report.views.users import PossibleUsers, Users
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.layout import NEVER
-
-USERS_NAMED = 3
-Users = Callable[[int], Sequence[int]]
-"""The ops that may use a value, oldest first."""
 
 
 class Fate(NamedTuple):
@@ -53,8 +49,8 @@ class Cast(NamedTuple):
 
 
 class Casts:
-    def __init__(self, trace: Trace, outline: Outline, users: Users) -> None:
-        self.trace, self._users = trace, users
+    def __init__(self, trace: Trace, outline: Outline, users: PossibleUsers) -> None:
+        self.trace, self.users = trace, Users(trace, users, self.death)
         self._drivers = {event.op: event for event in trace.each(ev.Cast)}
         self._steps: dict[int, list[int]] = {}
         for step in outline.of_kind("cast"):
@@ -100,14 +96,6 @@ class Casts:
             yield own
         yield from (op for op in self.lifetimes.alive(snapshot.step, dying=True) if op != own)
 
-    def live_users(self, snapshot: Snapshot, values: ev.Ids) -> Iterator[int]:
-        """The users that the commit will not erase, newest first."""
-        for value in values:
-            for op in reversed(self._users(value)):
-                is_user = snapshot.exists(op) and value in snapshot.operands(op)
-                if is_user and not snapshot.is_doomed(op):
-                    yield op
-
     @cached_property
     def made_for(self) -> dict[int, list[int]]:
         """The driver's casts, by the value on whose behalf each was made."""
@@ -136,7 +124,7 @@ class Casts:
             made += muted(" for "), value_link(trace, cast.original)
         facts = [made]
         if tone != "removed":
-            facts.append(used_by(trace, self.live_users(snapshot, cast.results)))
+            facts.append(self.users.in_words(snapshot, cast.results))
         yield line("    ", joined(facts), muted("; "), self._fates(cast), hang=4)
 
     def _fates(self, cast: Cast) -> list[Span]:
@@ -152,16 +140,3 @@ class Casts:
 def crossing(snapshot: Snapshot, inputs: ev.Ids, results: ev.Ids) -> list[Span]:
     types = [type_spans(map(snapshot.type_of, values)) for values in (inputs, results)]
     return [*types[0], ARROW, *types[1]]
-
-
-def used_by(trace: Trace, users: Iterable[int]) -> list[Span]:
-    some = list(islice(users, USERS_NAMED + 1))
-    if not some:
-        return [muted("no user")]
-    more = [muted(" and more")] if len(some) > USERS_NAMED else []
-    return [muted("used by "), *joined(_user(trace, op) for op in some[:USERS_NAMED]), *more]
-
-
-def _user(trace: Trace, op: int) -> Span:
-    link = op_link(trace, op)
-    return link._replace(text="a cast") if link.text == CAST else link

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rewritedbg.report.views.casts import Casts, crossing, used_by
+from rewritedbg.report.views.casts import crossing
 from rewritedbg.report.views.lifetimes import Lifetimes
 from rewritedbg.report.views.lines import Line, Link, Span, line, muted, value_link
 from rewritedbg.report.views.mapping import Entry, Mapping
 from rewritedbg.report.views.outline import Outline
+from rewritedbg.report.views.users import Users
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.layout import NEVER
@@ -25,8 +26,8 @@ class Need(NamedTuple):
 
 
 class Commit:
-    def __init__(self, trace: Trace, outline: Outline, mapping: Mapping, casts: Casts) -> None:
-        self.trace, self._mapping, self._casts = trace, mapping, casts
+    def __init__(self, trace: Trace, outline: Outline, mapping: Mapping, users: Users) -> None:
+        self.trace, self._mapping, self._users = trace, mapping, users
         self._commits = {
             run.first: step
             for step in outline.of_kind("commit")
@@ -54,7 +55,7 @@ class Commit:
             stands_in = self._mapping.first_standing_in(value, step) <= step
         else:
             stands_in = value in mapped_to
-        if not stands_in and not any(self._casts.live_users(snapshot, entry.old)):
+        if not stands_in and not any(self._users.live(snapshot, entry.old)):
             return None
         hops = self._mapping.chain(entry.old, step)
         return Need(entry.step, value, hops[-1] if hops else ())
@@ -89,13 +90,7 @@ class Commit:
         end = min(self.step_of(entry.step), trace.undone.get(entry.step, NEVER))
         if not end or self._mapping.first_standing_in(value, entry.step) < end:
             return end
-        return min(end, max(map(self._gone_by, trace.ever_used_by(value)), default=0))
-
-    def _gone_by(self, op: int) -> int:
-        for step in map(self.trace.step_at, self.trace.replacements(op)):
-            if step not in self.trace.undone:
-                return step
-        return self._casts.death(op)
+        return min(end, max(map(self._users.gone_by, trace.ever_used_by(value)), default=0))
 
     def lines(self, need: Need, snapshot: Snapshot) -> Iterator[Line]:
         yield line(
@@ -106,7 +101,7 @@ class Commit:
             link=Link("value", need.value),
             hang=4,
         )
-        users = used_by(self.trace, self._casts.live_users(snapshot, (need.value,)))
+        users = self._users.in_words(snapshot, (need.value,))
         yield line(muted("    the commit would need it; "), users, hang=4)
 
 

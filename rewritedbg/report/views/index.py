@@ -8,12 +8,13 @@ from functools import cached_property
 from heapq import merge
 from itertools import chain
 
-from rewritedbg.report.views.casts import Casts, Users
+from rewritedbg.report.views.casts import Casts
 from rewritedbg.report.views.commit import Commit, Need
 from rewritedbg.report.views.lines import Line, not_captured, remark
 from rewritedbg.report.views.mapping import Mapping
 from rewritedbg.report.views.outline import Outline
 from rewritedbg.report.views.overlay import Gaps, Overlay
+from rewritedbg.report.views.users import PossibleUsers
 from rewritedbg.report.views.wording import Wording
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Snapshot, Trace
@@ -29,7 +30,7 @@ def is_same_file(full: str, short: str) -> bool:
 
 
 class Index:
-    def __init__(self, trace: Trace, users: Users | None = None) -> None:
+    def __init__(self, trace: Trace, users: PossibleUsers | None = None) -> None:
         """`users` spares a look at one function the index of every value's users."""
         self.trace, self._users = trace, users or trace.ever_used_by
         self.wording = Wording(trace)
@@ -50,7 +51,7 @@ class Index:
 
     @cached_property
     def commit(self) -> Commit:
-        return Commit(self.trace, self.outline, self.mapping, self.casts)
+        return Commit(self.trace, self.outline, self.mapping, self.casts.users)
 
     @cached_property
     def signatures(self) -> dict[int, ev.Signature]:
@@ -83,6 +84,7 @@ class Index:
         with bulk_work():
             self.trace.prepare()
             self.mapping.prepare()
+            self.casts.users.prepare()
             _ = self.outline.sorts, self.outline.op_signs, self.commit.candidates
             _ = self.signatures, self.ops_by_shape
             for file in self.trace.header.sources:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rewritedbg.report.views.lines import (
@@ -42,7 +43,9 @@ class Entry(NamedTuple):
 class Mapping:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
-        self._positions = sorted(chain(trace.positions(ev.Replace), trace.positions(ev.Map)))
+        with_results = map(attrgetter("packed"), trace.each(ev.Replace))
+        replaces = compress(trace.positions(ev.Replace), with_results)
+        self._positions = sorted(chain(replaces, trace.positions(ev.Map)))
         self._leading_to: dict[int, dict[int, int]] = {}
         """For each conversion, where the first entry is that leads to each value."""
 

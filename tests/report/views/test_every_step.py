@@ -8,7 +8,7 @@ from rewritedbg.bundled import samples
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.show import Shown
-from rewritedbg.report.views import overlay
+from rewritedbg.report.views import overlay, users
 from rewritedbg.report.views.comparison import CommittedTree, DiffTree
 from rewritedbg.report.views.details import step_lines
 from rewritedbg.report.views.index import Index
@@ -151,3 +151,16 @@ def test_the_steps_about_few_or_many_ops_are_found(name, count):
         some = ops[start : start + count]
         expected = [n for n, event in enumerate(outline.events) if event.op and event.op in some]
         assert outline.about(some) == expected
+
+
+@each_sample
+def test_the_index_of_much_used_values_finds_the_same_users(name, monkeypatch):
+    monkeypatch.setattr(users, "_MANY", 0)
+    plain_index = index_of(name)
+    trace, indexed = plain_index.trace, Index(plain_index.trace).casts.users
+    indexed.prepare()
+    for step in some_steps(plain_index):
+        at = Snapshot(trace, step)
+        for value in trace.owners:
+            expected = sorted(plain_index.casts.users.live(at, (value,)))
+            assert sorted(indexed.live(at, (value,))) == expected
