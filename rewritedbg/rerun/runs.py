@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from rewritedbg.files import STDIN_NAME
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
-from rewritedbg.rerun.scratch import confined
+from rewritedbg.rerun.scratch import Unconfinable, confined
 from rewritedbg.trace import Trace
 
 
@@ -50,7 +50,10 @@ def _rerun_tool(source: Source) -> Trace:
         command = (*_without_stdin(command), file)
     texts = {file: source.text} if source.text is not None else {}
     with TemporaryDirectory(prefix="rewritedbg-") as folder:
-        command = confined(command, Path(folder), texts)
+        try:
+            command = confined(command, Path(folder), texts)
+        except OSError as error:
+            raise Unconfinable(f"cannot copy the command's files to {folder}: {error}") from None
         confined_source = replace(source, tool=command, directory=folder, file="", text=None)
         return recording_of(confined_source).trace()
 

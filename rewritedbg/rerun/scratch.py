@@ -21,7 +21,7 @@ _LIBRARY = re.compile(r"\.(so|dylib)(\.|$)")
 
 
 class Unconfinable(UserError):
-    """A rerun of the command might write outside the scratch folder."""
+    """The command cannot be run again with all of its files in the scratch folder."""
 
 
 def confined(command: Sequence[str], folder: Path, texts: Mapping[str, str]) -> tuple[str, ...]:

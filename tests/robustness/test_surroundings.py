@@ -1,7 +1,9 @@
 """Odd file names, pipes, locales, folders and signals, met by a real process."""
 
 import gzip
+import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -9,7 +11,7 @@ import sys
 import pytest
 
 from rewritedbg.trace import load
-from tests.tools import SAMPLES
+from tests.tools import SAMPLES, llvm_tool
 
 AVERAGE = SAMPLES / "average.mlir"
 DOT = SAMPLES / "dot.mlir"
@@ -151,3 +153,18 @@ def test_a_suffix_in_capitals_means_the_same(cli, tmp_path):
     sample = SAMPLES / "calls" / "saxpy.ll"
     (path := tmp_path / "SAXPY.LL").write_bytes(sample.read_bytes())
     assert cli("steps", path).out == cli("steps", sample).out != ""
+
+
+@linux_only
+def test_no_room_for_a_rerun_is_named_and_costs_no_finding(tmp_path):
+    def no_large_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    sample, padded = SAMPLES / "failing" / "missing_pass.mlir", tmp_path / "padded.mlir"
+    padded.write_text(sample.read_text() + "// padding\n" * 200_000)
+    passes = ("--convert-arith-to-llvm", "--convert-func-to-llvm", "--reconcile-unrealized-casts")
+    tool = ("--", llvm_tool("mlir-opt"), padded, *passes)
+    assert process("steps", *tool).returncode == 0  # The probe is compiled.
+    why = process("why", "--json", *tool, preexec_fn=no_large_files)
+    assert why.returncode == 1 and json.loads(why.stdout)["findings"]
+    assert b"cannot copy the command's files" in why.stdout
