@@ -103,9 +103,3 @@ class Canvas(Widget):
                 # With its sides, a row is written as it is. Without, it has to be cut first.
                 x, whole = -self.gutter.left, self.outer_size.width
                 self.refresh(*(Region(x, y, whole, 1) for y in changed))
-
-    @property
-    def text(self) -> str:
-        """What can be read on it."""
-        rows = ("".join(each.text for each in row.segments).rstrip() for row in self._rows)
-        return "\n".join(rows).rstrip()

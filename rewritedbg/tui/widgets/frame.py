@@ -27,7 +27,7 @@ class _Sides(NamedTuple):
     ground: Color
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _framing(sides: _Sides) -> Callable[[Cells], Strip]:
     """A row that comes back is the same strip, which remembers how it was cut and written."""
 
