@@ -100,19 +100,26 @@ def _divided(operator: str, terms: _Terms, by: int | None) -> _Terms | None:
     return quotients | {CONSTANT: constant and (constant + rounding) // by}
 
 
-def _names_dimension(expr: Expr) -> bool:
+def _variables(expr: Expr) -> set[Variable]:
     match expr:
         case Negated(operand):
-            return _names_dimension(operand)
+            return _variables(operand)
         case Binary(_, left, right):
-            return _names_dimension(left) or _names_dimension(right)
-    return isinstance(expr, Variable) and expr.kind == "d"
+            return _variables(left) | _variables(right)
+    return {expr} if isinstance(expr, Variable) else set()
+
+
+def _is_just(expr: Expr, dimension: int) -> bool:
+    """MLIR works out `d0 * 2 - d0`, but leaves `d0 + d1 - d1` as it is."""
+    terms = {key: factor for key, factor in (linear(expr) or {}).items() if factor != 0}
+    return terms == {dimension: 1} and len(_variables(expr)) == 1
 
 
 def _has_dimension(expr: Expr) -> bool:
     """As in MLIR, dimensions that cancel out do not count."""
-    terms = linear(expr)
-    return _names_dimension(expr) if terms is None else not terms.keys() <= {CONSTANT}
+    if (terms := linear(expr)) is None:
+        return any(each.kind == "d" for each in _variables(expr))
+    return not terms.keys() <= {CONSTANT}
 
 
 def is_affine(expr: Binary) -> bool:
@@ -129,7 +136,7 @@ class AffineMapAttr(Attribute):
 
     @property
     def is_identity(self) -> bool:
-        return list(map(linear, self.results)) == [{number: 1} for number in range(self.rank)]
+        return len(self.results) == self.rank and all(map(_is_just, self.results, range(self.rank)))
 
     @property
     def body(self) -> str:
