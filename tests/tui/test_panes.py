@@ -158,7 +158,7 @@ async def test_the_theme_changes_every_pane():
         for pane in user.debugger.panes:
             await user.until(
                 lambda p=pane: all(
-                    each.style.bgcolor.triplet.red > 150
+                    each.style.bgcolor.triplet.red > 200
                     for row in p.render_lines(p.outer_size.region)
                     for each in row
                 )
