@@ -50,13 +50,12 @@ def users_of(snapshot: Snapshot, subject: Link) -> Iterator[int]:
 def replacing_step(index: Index, subject: Link) -> int | None:
     """The step that replaces or erases it for good."""
     trace, node = index.trace, node_of(index.trace, subject)
-    steps = [trace.step_at(position) for position in trace.replacements(node)]
     if subject.kind == "value":
-        steps = [each.step for each in index.mapping.history((subject.number,)) if not each.is_cast]
-    death = index.casts.death(node)
-    return next(
-        (each for each in steps if each not in trace.undone), None if death == NEVER else death
-    )
+        steps = (each.step for each in index.mapping.history((subject.number,)) if not each.is_cast)
+        end = next((each for each in steps if each not in trace.undone), index.casts.death(node))
+    else:
+        end = index.casts.users.gone_by(node)
+    return None if end == NEVER else end
 
 
 def step_with(index: Index, node: int, wanted: int) -> int:

@@ -39,9 +39,10 @@ class Users:
 
     def gone_by(self, op: int) -> int:
         """The step that replaces or erases an op for good."""
-        trace = self._trace
-        replacing = map(trace.step_at, trace.replacements(op))
-        return next((step for step in replacing if step not in trace.undone), 0) or self._death(op)
+        for step in map(self._trace.step_at, self._trace.replacements(op)):
+            if step not in self._trace.undone:
+                return step
+        return self._death(op)
 
     def live(self, snapshot: Snapshot, values: ev.Ids) -> Iterator[int]:
         """The users that the commit will not erase, newest first."""
