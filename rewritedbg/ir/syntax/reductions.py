@@ -48,6 +48,13 @@ def _index_constant(token: Token) -> int:
     return number
 
 
+def _affine_binary(operator: Token, left: affine.Expr, right: affine.Expr) -> affine.Binary:
+    if not affine.is_affine(binary := affine.Binary(str(operator), left, right)):
+        how = "multiplies two dimensions" if operator == "*" else "divides by a dimension"
+        raise _fail(operator, f"this is not affine: it {how}")
+    return binary
+
+
 def _between(first: Token, last: Token) -> str:
     cursor, start = _place(first)
     return cursor.text[start : _place(last)[1] + len(last)]
@@ -270,14 +277,7 @@ class Reductions(Transformer[Token, Any]):
                 raise ValueError(f"operators nest deeper than the limit of {affine.MAX_DEPTH}")
             if isinstance(expr, affine.Binary):
                 left, right = bind(expr.left, depth + 1), bind(expr.right, depth + 1)
-                if affine.is_affine(bound := affine.Binary(str(expr.operator), left, right)):
-                    return bound
-                how = (
-                    "multiplies two dimensions"
-                    if bound.operator == "*"
-                    else "divides by a dimension"
-                )
-                raise _fail(cast(Token, expr.operator), f"this is not affine: it {how}")
+                return _affine_binary(cast(Token, expr.operator), left, right)
             if isinstance(expr, affine.Negated):
                 operand = bind(expr.operand, depth + 1)
                 return -operand if isinstance(operand, int) else affine.Negated(operand)
