@@ -45,7 +45,7 @@ SPELLINGS = {
     "memref<4x2xf32, affine_map<(i, j) -> (i * 1, j + 0)>>": "memref<4x2xf32>",
     "memref<4xf32, affine_map<(i) -> ((i * 2 + 1) floordiv 2)>>": "memref<4xf32>",
     "memref<4x2xf32, affine_map<(d0, d1) -> (d0 + d1 - d1, d1)>>": None,
-    "affine_map<(d0, d1) -> ((d0 - d0) * d1)>": None,
+    "affine_map<(d0, d1) -> ((d0 - d0) * d1)>": "affine_map<(d0, d1) -> (0)>",
     "#x.y<affine_set<(d0) : (d0>=0)>> : i8": None,
     'loc(callsite("f"("a.c":1:2) at fused["b.c":3:4, "c.c":5:6]))': None,
 }  # fmt: skip

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from lark import Token, Transformer, v_args
 
 from rewritedbg.ir import affine, registry
 from rewritedbg.ir import attributes as attrs
 from rewritedbg.ir import types as ty
+from rewritedbg.ir.affine_expressions import Expr, Variable, combine
 from rewritedbg.ir.dense import DenseAttr
 from rewritedbg.ir.floats import FORMATS
 from rewritedbg.ir.interning import Attribute, Type, check_length
@@ -48,11 +49,11 @@ def _index_constant(token: Token) -> int:
     return number
 
 
-def _affine_binary(operator: Token, left: affine.Expr, right: affine.Expr) -> affine.Binary:
-    if not affine.is_affine(binary := affine.Binary(str(operator), left, right)):
-        how = "multiplies two dimensions" if operator == "*" else "divides by a dimension"
-        raise _fail(operator, f"this is not affine: it {how}")
-    return binary
+def _combined(operator: Token, left: Expr, right: Expr) -> Expr:
+    try:
+        return combine(str(operator), left, right)
+    except ValueError as error:
+        raise _fail(operator, str(error)) from None
 
 
 def _between(first: Token, last: Token) -> str:
@@ -101,7 +102,7 @@ class Reductions(Transformer[Token, Any]):
         return items
 
     generic_head = generic_tail = values = successors = block_arguments = block_argument = _items
-    types = entry = strides = names = _items
+    types = entry = strides = names = binary = negated = _items
 
     def body(self, close: Token) -> Token:
         return close
@@ -245,12 +246,6 @@ class Reductions(Transformer[Token, Any]):
 
         return affine.StridedLayoutAttr(tuple(map(value, strides)), value(offset) if offset else 0)
 
-    def binary(self, left: Any, operator: Token, right: Any) -> affine.Binary:
-        return affine.Binary(operator, left, right)
-
-    def negated(self, _: Token, operand: Any) -> affine.Negated:
-        return affine.Negated(operand)
-
     def map_keyword(self, keyword: Token) -> None:
         """Reduced before the map is parsed, so a huge one is refused at once."""
         cursor, at = _place(keyword)
@@ -265,22 +260,21 @@ class Reductions(Transformer[Token, Any]):
         symbols: tuple[Token, ...] | None,
         *results: Any,
     ) -> Attribute:
-        variables: dict[str, affine.Variable] = {}
+        variables: dict[str, Variable] = {}
         for kind, names in (("d", dimensions), ("s", symbols or ())):
             for number, name in enumerate(names):
                 if name in variables:
                     raise _fail(name, f"redefinition of identifier '{name}'")
-                variables[str(name)] = affine.Variable(kind, number)
+                variables[str(name)] = Variable(kind, number)
 
-        def bind(expr: Any, depth: int = 0) -> affine.Expr:
+        def bind(expr: Any, depth: int = 0) -> Expr:
             if depth > affine.MAX_DEPTH:
                 raise ValueError(f"operators nest deeper than the limit of {affine.MAX_DEPTH}")
-            if isinstance(expr, affine.Binary):
-                left, right = bind(expr.left, depth + 1), bind(expr.right, depth + 1)
-                return _affine_binary(cast(Token, expr.operator), left, right)
-            if isinstance(expr, affine.Negated):
-                operand = bind(expr.operand, depth + 1)
-                return -operand if isinstance(operand, int) else affine.Negated(operand)
+            match expr:
+                case (left, operator, right):
+                    return _combined(operator, bind(left, depth + 1), bind(right, depth + 1))
+                case (_, negated):
+                    return combine("*", bind(negated, depth + 1), -1)
             if expr.type == "NATURAL":
                 return _index_constant(expr)
             if str(expr) not in variables:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from rewritedbg.ir import Attribute, Op, Value
-from rewritedbg.ir.affine import AffineMapAttr, Expr, Variable
+from rewritedbg.ir.affine import AffineMapAttr
+from rewritedbg.ir.affine_expressions import Expr, Variable
 from rewritedbg.ir.attributes import IntegerAttr
 from rewritedbg.ir.mixed import known_integer
 from rewritedbg.lowerings.foreign_folds.signs import holds_one_op, is_constant, segment

@@ -15,7 +15,7 @@ from rewritedbg.trace import Snapshot, Trace
 _BOOKKEEPING = ("operandSegmentSizes", "resultSegmentSizes")
 """These only say how operands and results are grouped."""
 _AS_WRITTEN = re.compile(r"\b(dense|affine_map|affine_set)<(?:->|>=|[^>])*>")
-"""The engine keeps the insides of these as the user wrote them, and MLIR prints them anew."""
+"""The engine and MLIR may spell the insides of these differently."""
 
 
 class Shapes:

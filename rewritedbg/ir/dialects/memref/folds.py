@@ -1,6 +1,7 @@
 """The folders of memref's ops. Most only look through the cast or view that made an operand."""
 
-from rewritedbg.ir.affine import AffineMapAttr, StridedLayoutAttr, Variable
+from rewritedbg.ir.affine import AffineMapAttr, StridedLayoutAttr
+from rewritedbg.ir.affine_expressions import Variable
 from rewritedbg.ir.attributes import IntegerAttr
 from rewritedbg.ir.definition import Folded, InPlace
 from rewritedbg.ir.dialects.memref import parts

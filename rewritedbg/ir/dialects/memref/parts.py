@@ -1,6 +1,7 @@
 """Access to the properties and types of memref's ops."""
 
-from rewritedbg.ir.affine import AffineMapAttr, StridedLayoutAttr, Variable
+from rewritedbg.ir.affine import AffineMapAttr, StridedLayoutAttr
+from rewritedbg.ir.affine_expressions import Variable
 from rewritedbg.ir.attributes import ArrayAttr, IntegerAttr
 from rewritedbg.ir.graph import Op, Value
 from rewritedbg.ir.interning import Attribute, Type
