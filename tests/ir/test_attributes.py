@@ -58,6 +58,25 @@ def test_equal_things_are_one_object_with_one_spelling(written):
     assert parse_attribute(written) is parse_attribute(spelled)
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "are_same"),
+    [
+        ('!gpu.mma_matrix<16x16xf16,"AOp">', '!gpu.mma_matrix<16 x 16 x f16, "AOp">', True),
+        ("memref<f32, #gpu<address_space< private >>>", "memref<f32, #gpu.address_space<private>>", True),
+        ("!async<token>", "!async.token", True),
+        ("!llvm< struct<(i32)> >", "!llvm.struct<(i32)>", True),
+        ("!emitc.ptr<\n i32 // pointee\n>", "!emitc.ptr<i32>", True),
+        ('!emitc.opaque<"a b">', '!emitc.opaque<"ab">', False),
+        ("!toy.pair<a,b>", "!toy.pair<a, b>", False),
+    ],
+)  # fmt: skip
+def test_spellings_of_a_dialect_type_are_one_type_where_they_are_in_mlir(one, other, are_same):
+    text = f'%0:2 = "x.op"() : () -> ({one}, {other})'
+    for each in (text, normalized(text)):
+        (op,) = parse_module(each).op.children()
+        assert (op.results[0].type is op.results[1].type) == are_same
+
+
 def test_mlir_reads_our_spelling_as_it_reads_the_original():
     def module(texts):
         usable = (each for each in texts if "affine_set" not in each)

@@ -16,6 +16,7 @@ from rewritedbg.ir.attributes import DictAttr, IntegerAttr, scalar
 from rewritedbg.ir.graph import NO_ATTRIBUTES, Attributes
 from rewritedbg.ir.interning import Attribute, Type
 from rewritedbg.ir.strings import STRING, unquoted
+from rewritedbg.ir.syntax.spellings import Spellings
 from rewritedbg.runtime import MAX_NESTING
 
 T = TypeVar("T")
@@ -71,6 +72,7 @@ class Cursor:
         self.lines_before = bisect_left(line_ends(text), start) if start else 0
         self.aliases: dict[str, Attribute] = {}
         self.aliases_in_text: set[str] = set()
+        self._spellings = Spellings()
         self.dialect_notes: dict[str, Any] = {}
         """What each dialect's reader remembers of this text, as the types that it has named."""
         self._parsed: dict[tuple[str, str], Any] = {
@@ -242,10 +244,13 @@ class Cursor:
         """The type `!dialect.mnemonic…` in this stretch, read by its dialect or kept as text."""
         dialect_name, _, mnemonic = name[1:].partition(".")
         dialect = registry.dialect(dialect_name)
-        if dialect and dialect.read_type and mnemonic:
-            inner = self.fork(start + len(name))
+        if dialect and dialect.read_type:
+            inner, last = self.fork(start + len(name)), end
+            if not mnemonic:  # The long form, as in `!llvm<ptr>`.
+                inner.expect("<")
+                mnemonic, last = inner.word(), end - 1
             if found := dialect.read_type(mnemonic, inner):
-                if self.text[inner.offset : end].strip():
+                if self.text[inner.offset : last].strip():
                     raise inner.expected("the end of the type")
                 return found
         return ty.OpaqueType(self.keep_as_text(self.text[start:end]))
@@ -359,9 +364,9 @@ class Cursor:
         return self.aliases[name]
 
     def keep_as_text(self, written: str) -> str:
-        """Note the aliases inside a type or an attribute whose body is not looked into."""
+        """The text for a type or an attribute whose body is not parsed. Its aliases are noted."""
         self.aliases_in_text.update(_ALIAS_USE.findall(written, 1))
-        return written
+        return self._spellings.of(written)
 
     def alias_definitions(self) -> Iterator[str]:
         """The definitions that text which was kept needs, in their order."""

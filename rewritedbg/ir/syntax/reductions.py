@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from lark import Token, Transformer, v_args
 
-from rewritedbg.ir import affine, registry
+from rewritedbg.ir import affine
 from rewritedbg.ir import attributes as attrs
 from rewritedbg.ir import types as ty
 from rewritedbg.ir.affine_expressions import Expr, Variable, combine
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from rewritedbg.ir.syntax.cursor import Cursor
 
 _COMMENT = re.compile(rf"({STRING})|//[^\n]*")
-_LONG_SPELLING = re.compile(r"#(\w+)<\s*(\w+)\s*(<[^<>]*>)\s*>")
 _LONG_MAP = re.compile(rf"affine_map(?>->|[^>]){{{affine.MAX_LENGTH}}}")
 _NEVER_ELEMENTS = (
     ty.NoneType | ty.TupleType | ty.FunctionType | ty.TensorType | ty.UnrankedTensorType
@@ -222,10 +221,7 @@ class Reductions(Transformer[Token, Any]):
         return attrs.OpaqueAttr(f"dense<{body}>", type)
 
     def opaque_attribute(self, opening: Token, close: Token, type: Type | None) -> Attribute:
-        written = _place(opening)[0].keep_as_text(_between(opening, close))
-        if (long := _LONG_SPELLING.fullmatch(written)) and long[1] in registry.dialect_names():
-            written = f"#{long[1]}.{long[2]}{long[3]}"
-        return attrs.OpaqueAttr(written, type)
+        return attrs.OpaqueAttr(_place(opening)[0].keep_as_text(_between(opening, close)), type)
 
     def named_attribute(self, name: Token, type: Type | None) -> Attribute:
         cursor, at = _place(name)
