@@ -2,6 +2,9 @@
 
 import re
 
+COLOUR = r"\x1b\[[0-9;]*[A-Za-z]"
+"""The expression for a code that a tool writes to a terminal."""
+
 # C0 and C1 controls but tab and newline, bidirectional overrides, and undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -131,7 +131,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(cli, write, resave):
     ("content", "message"),
     [
         ("module {}".encode("utf-16"), "not UTF-8"),
-        (b"\x1b[31m", "expected an op, found '\\x1b'"),
+        (b"\x1b[31m", "expected an op, found a terminal's colour or control code"),
     ],
 )
 def test_other_bytes_get_a_message_free_of_control_codes(cli, write, content, message):

@@ -94,7 +94,8 @@ def in_function(body):
         (in_function('"x.y"()[^no] : () -> ()'), (2, 9), "undefined block '\\^no'"),
         (in_function("func.cal @f(%a) : (i32) -> ()"), (2, 1), "did you mean 'func.call'"),
         (in_function("call @f(%a) (i32) -> ()"), (2, 13), "expected ':', found '\\('"),
-        (in_function("\u00a0"), (2, 1), "U\\+00A0"),
+        (in_function("\u00a0"), (2, 1), "U\\+00A0 no-break space"),
+        (in_function("\x1b[32mreturn"), (2, 1), "a terminal's colour"),
         ("func.func @f() {\n  return\n", (1, 16), "'{' is never closed"),
         ('"x.y"() : i32', (1, 11), "expected a function type"),
         # What the verifier finds

@@ -1,6 +1,9 @@
 """What mlir-opt prints to standard error with --mlir-print-ir-after and its kin."""
 
+import os
+import pty
 import subprocess
+from contextlib import suppress
 
 import pytest
 
@@ -45,3 +48,19 @@ def test_the_tools_diagnostics_around_a_dump_are_left_out(cli, dump, flag):
     path = dump(failing.read_text(), "--convert-cf-to-llvm", flag)
     assert "error: " in path.read_text()
     assert cli("opt", path) == cli("opt", failing)
+
+
+def test_dumps_may_be_captured_from_a_terminal(cli, tmp_path):
+    failing = SAMPLES / "failing" / "tensor_branch.mlir"
+    flags = ["--convert-cf-to-llvm", "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"]
+    ours, theirs = pty.openpty()
+    subprocess.run([llvm_tool("mlir-opt"), failing, *flags], stderr=theirs, env={"TERM": "xterm"})
+    os.close(theirs)
+    captured = b""
+    with open(ours, "rb", buffering=0) as terminal, suppress(OSError):  # Its end is an error.
+        while data := terminal.read(1 << 16):
+            captured += data
+    assert b"\x1b[0m// -----// IR Dump After" in captured
+    (path := tmp_path / "dump.mlir").write_bytes(captured)
+    for case in (1, 2):
+        assert cli("opt", path, "--case", case) == cli("opt", failing)

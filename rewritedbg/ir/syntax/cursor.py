@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
@@ -60,6 +61,15 @@ _COMMON_TYPES = {
 }
 
 
+def _described(token: str) -> str:
+    """What cannot be told by its look is named."""
+    if token == "\x1b":
+        return "a terminal's colour or control code; save the text without those"
+    odd = next((each for each in token if not each.isascii()), "")
+    name = f" (U+{ord(odd):04X} {unicodedata.name(odd, 'with no name').lower()})" if odd else ""
+    return f"'{token}'{name}"
+
+
 class Cursor:
     """Every method that reads also skips the blanks and comments after what it read."""
 
@@ -109,9 +119,7 @@ class Cursor:
     def expected(self, what: str, offset: int | None = None) -> SourceError:
         offset = self.past_blanks(self.offset if offset is None else offset)
         if token := _TOKEN.match(self.text, offset):
-            shown = token[0][:40]
-            found = f"'{shown}'" if shown.isascii() else f"'{shown}' (U+{ord(shown[0]):04X})"
-            return self.error(f"expected {what}, found {found}", offset)
+            return self.error(f"expected {what}, found {_described(token[0][:40])}", offset)
         return self.error(f"expected {what}, found the end of the input", len(self.text.rstrip()))
 
     # Tokens

@@ -2,12 +2,16 @@
 
 import re
 
+from rewritedbg.text import COLOUR
+
 Span = tuple[int, int]
 
 _DIVIDER = re.compile(r"(?m)^[ \t]*// -----[ \t]*$")
-_BANNER = re.compile(r"(?m)^// -----// IR Dump .*")
+_COLOURS = f"(?:{COLOUR})*+"  # On a terminal diagnostics have them, up to the next line's start.
+_BANNER = re.compile(rf"(?m)^{_COLOURS}(// -----// IR Dump .*)")
 _DIAGNOSTIC = re.compile(
-    r'(?m)^(?!//)(?:[^\s"][^"\n]*|loc\(.*\)): (?:error|warning|remark): |^(?:error|warning): '
+    rf'(?m)^{_COLOURS}(?:(?!//)(?:[^\s"][^"\n]*|loc\(.*\)): {_COLOURS}(?:error|warning|remark)'
+    r"|error|warning): "
 )
 
 
@@ -26,15 +30,17 @@ def cases(text: str) -> list[Span]:
 def banner_of(text: str) -> str:
     """What the first dump's banner says, as in `IR Dump After CSE (cse)`; empty with no dump."""
     found = _BANNER.search(text)
-    return found[0].strip("/- ") if found else ""
+    return found[1].strip("/- ") if found else ""
 
 
 def _dumps(text: str) -> list[Span]:
     """Dumps go to standard error, so the tool's diagnostics may stand between them."""
-    starts = [banner.start() for banner in _BANNER.finditer(text)]
+    banners = list(_BANNER.finditer(text))
+    starts = [banner.start(1) for banner in banners]
+    ends = [*(banner.start() for banner in banners[1:]), len(text)]
     if starts and not _DIAGNOSTIC.search(text, 0, starts[0]):
         starts[0] = 0
     return [
         (start, said.start() if (said := _DIAGNOSTIC.search(text, start, end)) else end)
-        for start, end in zip(starts, [*starts[1:], len(text)], strict=False)
+        for start, end in zip(starts, ends, strict=False)
     ]

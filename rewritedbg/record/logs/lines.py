@@ -4,8 +4,9 @@ import io
 import re
 from collections.abc import Iterator
 
-from rewritedbg.record.logs.recognition import COLOUR
+from rewritedbg.record.logs.recognition import with_plain_spaces
 from rewritedbg.record.recording import Progress
+from rewritedbg.text import COLOUR
 
 _CHUNK_CHARACTERS = 1 << 22
 _PREFIXES = (
@@ -21,7 +22,7 @@ def clean_lines(data: bytes, prefix: str, progress: Progress) -> Iterator[str]:
     learned = r"\d++".join(map(re.escape, re.split(r"\d+", prefix)))
     choices = "|".join(filter(None, [learned, *_PREFIXES]))
     content = re.compile(rf"^[ \t]*+(?:(?:{choices})[ \t]*+)*+(.+)", re.MULTILINE)
-    file = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace")
+    file = io.TextIOWrapper(io.BytesIO(with_plain_spaces(data)), "utf-8-sig", "replace")
     while chunk := file.read(_CHUNK_CHARACTERS) + file.readline():
         yield from map(str.rstrip, content.findall(re.sub(COLOUR, "", chunk)))
         progress(f"{file.buffer.tell() >> 20} of {len(data) >> 20} MB read")

@@ -3,12 +3,12 @@
 import re
 from typing import Literal, NamedTuple
 
+from rewritedbg.text import COLOUR
+
 Kind = Literal["debug-log", "action-log"]
 
 ACTION_NOTICE = "ExecutionContext registered on the context"
 """What a tool says on standard error when it begins an action log."""
-
-COLOUR = r"\x1b\[[0-9;]*[A-Za-z]"
 
 _TAG = re.compile(rb"\[dialect-conversion[^\]]*\]")  # Only the log's own lines have it.
 _LONGEST_PREFIX = 300
@@ -29,8 +29,14 @@ class Log(NamedTuple):
     """What stands before the log's own words on its first line, such as a time."""
 
 
+def with_plain_spaces(data: bytes) -> bytes:
+    """A log that is copied from a web page or a chat has no-break spaces."""
+    return data.replace("\N{NO-BREAK SPACE}".encode(), b" ")
+
+
 def recognise(data: bytes) -> Log | None:
     """A debug log holds more, so a mix of both kinds counts as one."""
+    data = with_plain_spaces(data)
     for kind, sign in _SIGNS:
         for found in re.finditer(sign, data):
             near = data[max(found.start() - _LONGEST_PREFIX, 0) : found.start()]

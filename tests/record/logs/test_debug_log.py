@@ -143,6 +143,7 @@ def prefixed(prefix):
         lambda text: re.sub(r"(?m)^ +", "", older(text)),
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.rstrip("\n"),
+        lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
         lambda text: re.sub(r"(error: |SUCCESS|Legalizing)", "\x1b[1;31m\\1\x1b[0m", text),
         lambda text: re.sub(r"\(0x(\w+)\)", lambda m: f"({m[1].upper():0>16})", older(text)),
         lambda text: text.replace("* Fold {\n", "* Fold {\nLoad new dialect in Context llvm\n"),
