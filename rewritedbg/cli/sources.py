@@ -123,5 +123,6 @@ def trace_of(source: Source) -> Trace:
         raise KeyboardInterrupt
     tell_notes(trace.header.notes)
     if trace.end is None:
-        tell_notes(["this trace is cut; it is shown up to its last whole event"])
+        what = "the tool's log" if source.tool else source.name
+        tell_notes([f"{what} is cut; it is shown up to its last whole event"])
     return trace

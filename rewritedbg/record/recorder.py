@@ -12,6 +12,7 @@ from rewritedbg.conversion import Conversion, Observer, Pattern, Step, Unconvert
 from rewritedbg.conversion.hooks import CastKind, Values
 from rewritedbg.ir import Block, Module, Op, Type, Value
 from rewritedbg.record.ir_events import IREvents
+from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
 
@@ -28,7 +29,8 @@ class Recorder(Observer):
         self._answers: dict[tuple[Type, object], list[ev.ConvertType]] = {}
         self._asked: set[Type] = set()
         self._outcomes: list[str] = []
-        ir.module(module)
+        with bulk_work():
+            ir.module(module)
 
     def step_began(self, step: Step) -> None:
         if step.pattern:

@@ -5,9 +5,12 @@ class TraceError(UserError):
     """A trace that cannot be read, or that contradicts itself."""
 
 
-def dangling(position: int) -> TraceError:
-    """For the event at this position; the header is line 1."""
-    return TraceError(
-        f"the trace is damaged: line {position + 2} refers to something that is not defined, or "
-        "that does not fit"
-    )
+class Dangling(TraceError):
+    """About the event at a position. The header is line 1."""
+
+    def __init__(self, position: int, path: object = "trace") -> None:
+        super().__init__(
+            f"{path}:{position + 2}: the trace is damaged: this line refers to something that is "
+            "not defined, or that does not fit"
+        )
+        self.position = position

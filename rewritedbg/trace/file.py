@@ -16,7 +16,7 @@ import msgspec
 
 from rewritedbg.files import explaining_write, replacing
 from rewritedbg.runtime import bulk_work
-from rewritedbg.trace.errors import TraceError
+from rewritedbg.trace.errors import Dangling, TraceError
 from rewritedbg.trace.events import FORMAT, VERSION, Event, Header
 from rewritedbg.trace.history import Trace
 from rewritedbg.trace.validation import Validator
@@ -108,11 +108,13 @@ def load(path: str | Path, data: bytes | None = None) -> Trace:
                 for chunk in chain([rest], chunks):
                     batch = decode(chunk, path, first_line=len(trace.events) + 2)
                     validator.check(trace.extend(batch))
+            validator.finish()
+    except Dangling as error:
+        raise Dangling(error.position, path) from None
     except (gzip.BadGzipFile, zlib.error) as error:
         raise TraceError(f"{path} is compressed, and damaged: {error}") from None
     except OSError as error:
         raise TraceError(f"cannot read {path}: {error.strerror}") from None
-    validator.finish()
     return trace
 
 

@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.errors import dangling
+from rewritedbg.trace.errors import Dangling
 from rewritedbg.trace.layout import NEVER, Layout
 
 ByKind = defaultdict[type, list[Any]]
@@ -150,7 +150,7 @@ class IndexedEvents:
                     unchecked[kind].append(event)
                     self._index_rare(event, position, step)
         except LookupError:
-            raise dangling(position) from None
+            raise Dangling(position) from None
         self._depth = depth
         return unchecked
 

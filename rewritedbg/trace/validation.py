@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.errors import TraceError, dangling
+from rewritedbg.trace.errors import Dangling
 from rewritedbg.trace.history import Trace
 from rewritedbg.trace.indexing import ByKind
 
@@ -50,10 +50,8 @@ class Validator:
         for check, events in self._doubtful:
             if not check(events):
                 culprit = next(each for each in events if not check([each]))
-                raise self._damaged_at(culprit)
-
-    def _damaged_at(self, culprit: ev.Event) -> TraceError:
-        return dangling(next(at for at, each in enumerate(self._trace.events) if each is culprit))
+                everywhere = enumerate(self._trace.events)
+                raise Dangling(next(at for at, each in everywhere if each is culprit))
 
     def _note_definitions(self, by_kind: ByKind) -> None:
         trace = self._trace

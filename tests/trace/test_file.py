@@ -61,22 +61,25 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(trace, saved):
     assert load(saved).events == trace.events
 
 
+DANGLING = r"run.rwtrace:\d+: the trace is damaged: this line refers to something"
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         (b'"version":1', b'"version":99', "has trace format 99"),
         (b"rewritedbg-trace", b"other", "not a rewritedbg trace"),
         (b'["root",1]', b'["root","x"]', r"run.rwtrace:\d+: the trace is damaged"),
-        (b'["root",1]', b'["erase",999]', r"line \d+ refers to something"),
-        (b'["root",1]', b'["root",999]', r"line \d+ refers to something"),
-        (b'["root",1]', b'["replace",1,[1]]', r"line \d+ refers to something"),
-        (b'["root",1]', b'["remap",[999]]', r"line \d+ refers to something"),
-        (b'["root",1]', b'["remap",[1,[1,999]]]', r"line \d+ refers to something"),
+        (b'["root",1]', b'["erase",999]', DANGLING),
+        (b'["root",1]', b'["root",999]', DANGLING),
+        (b'["root",1]', b'["replace",1,[1]]', DANGLING),
+        (b'["root",1]', b'["remap",[999]]', DANGLING),
+        (b'["root",1]', b'["remap",[1,[1,999]]]', DANGLING),
         (b'["root",1]', b'["op",999,0,-1]', r"run.rwtrace:\d+: the trace is damaged"),
-        (b'["root",1]', b'["step","pattern",0,1,"applied",999]', r"line \d+ refers to something"),
-        (b'["end",', b'["step","pass",0]\n["step","fold",2]\n["end",', "refers to something"),
-        (b'["root",1]', b'["modify",1,999]', r"line \d+ refers to something"),
-        (b'["root",1]', b'["move",1,1,3]', r"line \d+ refers to something"),
+        (b'["root",1]', b'["step","pattern",0,1,"applied",999]', DANGLING),
+        (b'["end",', b'["step","pass",0]\n["step","fold",2]\n["end",', DANGLING),
+        (b'["root",1]', b'["modify",1,999]', DANGLING),
+        (b'["root",1]', b'["move",1,1,3]', DANGLING),
     ],
 )
 def test_a_damaged_trace_is_refused_with_the_cause(saved, old, new, message):

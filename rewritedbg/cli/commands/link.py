@@ -11,7 +11,7 @@ from rewritedbg.errors import UserError
 @click.command("link")
 @click.argument("mlir", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def command(mlir: Path) -> int:
-    """Print what builds the probe into a compiler that links MLIR statically.
+    """Print what builds the probe into a statically linked compiler.
 
     MLIR is the folder that MLIR is installed or built in, or CMake's MLIR_DIR inside it. The
     output is an object file and linker flags, one a line. The probe does nothing until the
