@@ -27,6 +27,8 @@ class Dialect:
     """Every op is declared, so any other name in it is a mistake."""
     read_type: Callable[[str, Cursor], Type | None] | None = None
     """Given `array` and a cursor just past `!dialect.array`. `None` keeps the type as text."""
+    read_attribute: Callable[[str, Cursor], Attribute | None] | None = None
+    """The same, past `#dialect.name`."""
     make_constant: Callable[[Attribute, Type], tuple[str, Attributes] | None] | None = None
     """The name and properties of an op that yields what one of this dialect's folders answered."""
 

@@ -31,7 +31,7 @@ BLANK = pattern(r"[\s\0]*+(?://[^\n]*+[\s\0]*+)*+")
 WORD = pattern(r"[A-Za-z_][\w$.]*")
 _STRING = pattern(STRING)
 _SYMBOL = pattern(rf"@(?:[A-Za-z_][\w$.]*|{STRING})")
-_INTEGER = pattern(r"-?(?:0x[0-9A-Fa-f]{1,4000}|\d{1,4000})")
+_INTEGER = pattern(r"(?:-\s*)?(?:0x[0-9A-Fa-f]{1,4000}|\d{1,4000})")
 _ATOM = pattern(rf"[!#][\w$.-]+|[A-Za-z_][\w$.]*|-?\s*\d(?:[eE][-+]\d|[\w.])*|{STRING}")
 _SYMBOLS = pattern(rf"{_SYMBOL.pattern}(?:\s*::\s*{_SYMBOL.pattern})*")
 _QUOTED = STRING + "?"  # One that is never closed is passed over too, and not scanned again.
@@ -176,7 +176,7 @@ class Cursor:
         return bool(_INTEGER.match(self.text, self.offset))
 
     def integer(self) -> int:
-        literal = self.token(_INTEGER, "an integer")
+        literal = "".join(self.token(_INTEGER, "an integer").split())
         return int(literal, 16 if "x" in literal else 10)
 
     def integer_in(self, type: ty.IntegerType | ty.IndexType) -> IntegerAttr:
@@ -250,18 +250,24 @@ class Cursor:
 
     def dialect_type(self, name: str, start: int, end: int) -> Type:
         """The type `!dialect.mnemonic…` in this stretch, read by its dialect or kept as text."""
+        found: Type | None = self.read_by_dialect(name, start, end)
+        return found or ty.OpaqueType(self.keep_as_text(self.text[start:end]))
+
+    def read_by_dialect(self, name: str, start: int, end: int) -> Any:
+        """The type or attribute that begins with `name`; `None` if its dialect does not read it."""
         dialect_name, _, mnemonic = name[1:].partition(".")
         dialect = registry.dialect(dialect_name)
-        if dialect and dialect.read_type:
-            inner, last = self.fork(start + len(name)), end
-            if not mnemonic:  # The long form, as in `!llvm<ptr>`.
-                inner.expect("<")
-                mnemonic, last = inner.word(), end - 1
-            if found := dialect.read_type(mnemonic, inner):
-                if self.text[inner.offset : last].strip():
-                    raise inner.expected("the end of the type")
-                return found
-        return ty.OpaqueType(self.keep_as_text(self.text[start:end]))
+        read = dialect and (dialect.read_type if name[0] == "!" else dialect.read_attribute)
+        if not read:
+            return None
+        inner = self.fork(start + len(name))
+        if not mnemonic:  # The long form, as in `!llvm<ptr>`.
+            inner.expect("<")
+            mnemonic, end = inner.word(), end - 1
+        found = read(mnemonic, inner)
+        if found and self.text[inner.offset : end].strip():
+            raise inner.expected(f"the end of the {'type' if name[0] == '!' else 'attribute'}")
+        return found
 
     def at_type(self) -> bool:
         return bool(_TYPE_START.match(self.text, self.offset))

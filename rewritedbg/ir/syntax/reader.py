@@ -13,7 +13,7 @@ from rewritedbg.ir.graph import NO_ATTRIBUTES, Block, Location, Module, Op, Regi
 from rewritedbg.ir.interning import MAX_SPELLING, Type
 from rewritedbg.ir.registry import DEFINITIONS
 from rewritedbg.ir.strings import STRING
-from rewritedbg.ir.syntax.cursor import WORD, Cursor, pattern
+from rewritedbg.ir.syntax.cursor import BLANK, WORD, Cursor, pattern
 from rewritedbg.ir.syntax.draft import Argument, Draft, Parts, Reference, sort_attributes
 from rewritedbg.ir.syntax.format import format_of
 from rewritedbg.ir.syntax.scopes import BlockScope, ValueScope
@@ -28,7 +28,7 @@ _RESULT = pattern(rf"(%{_NAME})(?:\s*:\s*(\d{{1,9}}))?")
 _RESULT_LIST = rf"%{_NAME}(?:\s*:\s*\d+)?(?:\s*,\s*%{_NAME}(?:\s*:\s*\d+)?)*+\s*="
 _RESULTS = pattern(_RESULT_LIST + r"(?!\s*%)")
 _STRING = pattern(STRING)
-_ALIAS = pattern(rf"([#!]{_NAME})\s*=")
+_ALIAS = pattern(rf"([#!]{_NAME}){BLANK.pattern}=")
 _RESOURCES = pattern(rf'\{{-#(?:[^#"]++|{STRING}|#(?!-\}}))*+#-\}}')
 
 _USUAL_EXPANSION = 16

@@ -221,7 +221,9 @@ class Reductions(Transformer[Token, Any]):
         return attrs.OpaqueAttr(f"dense<{body}>", type)
 
     def opaque_attribute(self, opening: Token, close: Token, type: Type | None) -> Attribute:
-        return attrs.OpaqueAttr(_place(opening)[0].keep_as_text(_between(opening, close)), type)
+        (cursor, at), written = _place(opening), _between(opening, close)
+        found = cursor.read_by_dialect(opening.rstrip("<"), at, at + len(written))
+        return found or attrs.OpaqueAttr(cursor.keep_as_text(written), type)
 
     def named_attribute(self, name: Token, type: Type | None) -> Attribute:
         cursor, at = _place(name)

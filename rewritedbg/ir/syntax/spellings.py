@@ -12,12 +12,14 @@ pdl_interp ptr quant rocdl scf shape shard smt sparse_tensor spirv tensor tosa t
 wasmssa x86vector xegpu xevm
 """
 _PARSED = re.compile(rf"[!#](?:{'|'.join(_UPSTREAM.split())})[.<]")
-_LONG_FORM = re.compile(r"([!#]\w+)<\s*(\w+)\s*(<[^<>]*>)?\s*>")
-_BLANKS = re.compile(rf"({STRING})|\s+|//[^\n]*")
+_LONG_FORM = re.compile(r"([!#]\w+)<(\w+) ?(<[^<>]*>)?>")
+_GAP = r"(?:\s|//[^\n]*+)++"
+_STRING_OR_GAP = re.compile(rf"({STRING})|{_GAP}")
+_STRING_OR_PADDING = re.compile(rf"({STRING})|(?<=<) | (?=,|>(?!=))")
 
 
 class Spellings:
-    """Of those that differ only in blanks and comments, the first in a file stands for all."""
+    """Comments and padding go. Of texts that still differ only in blanks, the first is kept."""
 
     def __init__(self) -> None:
         self._first: dict[str, str] = {}
@@ -25,6 +27,8 @@ class Spellings:
     def of(self, written: str) -> str:
         if not _PARSED.match(written):
             return written
+        written = _STRING_OR_GAP.sub(lambda found: found[1] or " ", written)
+        written = _STRING_OR_PADDING.sub(r"\1", written)
         if long := _LONG_FORM.fullmatch(written):
             written = f"{long[1]}.{long[2]}{long[3] or ''}"
-        return self._first.setdefault(_BLANKS.sub(r"\1", written), written)
+        return self._first.setdefault(_STRING_OR_GAP.sub(r"\1", written), written)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from rewritedbg.conversion import Conversion, ConversionTarget, Pattern
 from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.ir import Op
+from rewritedbg.ir.dialects.dlti import specification_among
 from rewritedbg.lowerings.llvm.converter import LLVMTypeConverter
 from rewritedbg.lowerings.passes import Option, Options, Pass, Unsupported
 
@@ -47,7 +48,7 @@ def _stages(root: Op, options: Options) -> list[Conversion]:
     missing = {*chosen} - {*_LOWERED}
     if options["dynamic"]:  # Then a GPU module's target adds patterns, and data layouts count.
         missing.add("gpu")
-        if laid_out := next((op for op in root.walk() if "dlti.dl_spec" in op.attributes), None):
+        if laid_out := next((op for op in root.walk() if specification_among(op.attributes)), None):
             raise Unsupported("with 'dynamic', the engine cannot follow a data layout", laid_out)
     _refuse_missing(root, missing)
     converter = LLVMTypeConverter()

@@ -1,17 +1,18 @@
 """The target's data layout, and the sizes of LLVM types under it."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rewritedbg.ir import Type
+from rewritedbg.ir import Attribute, Type
+from rewritedbg.ir.attributes import IntegerAttr, StringAttr
+from rewritedbg.ir.dense import DenseAttr
+from rewritedbg.ir.dialects.dlti import LayoutSpecification
 from rewritedbg.ir.dialects.llvm.types import PTR, ArrayType, PointerType, StructType
 from rewritedbg.ir.types import FloatType, IntegerType, VectorType
 from rewritedbg.lowerings.llvm.layout import power_of_two, round_up
+from rewritedbg.lowerings.passes import Unsupported
 
 X86_64 = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
-
-_ENTRY = re.compile(r"[<,]\s*(!llvm\.ptr|[if]\d+|bf16)\s*[=,]\s*dense<\[?(\d{1,6})")
 
 
 def _entries(bits: str) -> str:
@@ -49,12 +50,19 @@ class Measure(NamedTuple):
 
 
 class DataLayout:
-    def __init__(self, specification: str) -> None:
-        self._alignments = {type: int(bits) // 8 for type, bits in _ENTRY.findall(specification)}
+    def __init__(self, specification: LayoutSpecification) -> None:
+        """Raises `Unsupported` for an entry that is not modelled."""
+        self._alignments: dict[int | FloatType, int] = {}
+        """By the width of an integer, or by a float's type."""
         self._measures: dict[Type, Measure] = {}
-        self.is_modelled = self._alignments.get(PTR.text, 8) == 8 and not re.search(
-            r'_memory_space|\bindex\b|= "big"', specification
-        )
+        for key, value in specification.by_key.items():
+            stored = value.stored if isinstance(value, DenseAttr) else None
+            bits = [int(each.value) for each in stored or () if isinstance(each, IntegerAttr)]
+            if isinstance(key, IntegerType | FloatType) and bits and bits[0] >= 8:
+                measured = key if isinstance(key, FloatType) else key.width
+                self._alignments.setdefault(measured, bits[0] // 8)
+            elif not _changes_nothing(key, value, bits):
+                raise Unsupported(f"the data layout's entry for {key} is not one for x86-64")
 
     def measure(self, type: Type) -> Measure:
         """Raises `ValueError` for a type that has no size."""
@@ -70,7 +78,7 @@ class DataLayout:
                 return Measure(size := (width + 7) // 8, self._integer_alignment(width, size))
             case FloatType():
                 size = (type.width + 7) // 8
-                return Measure(size, self._alignments.get(type.text) or power_of_two(size))
+                return Measure(size, self._alignments.get(type) or power_of_two(size))
             case VectorType(shape=(length,)):
                 size = power_of_two(length) * self.measure(type.element).size
                 return Measure(size, power_of_two(size))
@@ -84,10 +92,17 @@ class DataLayout:
 
     def _integer_alignment(self, width: int, size: int) -> int:
         """That of the narrowest listed integer that holds it, else of the widest."""
-        listed = sorted(int(name[1:]) for name in self._alignments if name[0] == "i")
+        listed = sorted(each for each in self._alignments if isinstance(each, int))
         if not listed:
             return power_of_two(size) if width < 64 else 4
-        return self._alignments[f"i{next((each for each in listed if each >= width), listed[-1])}"]
+        return self._alignments[next((each for each in listed if each >= width), listed[-1])]
+
+
+def _changes_nothing(key: Attribute, value: Attribute, bits: list[int]) -> bool:
+    """A pointer's first two numbers are its size and its alignment."""
+    if isinstance(key, StringAttr):
+        return not key.value.endswith("_memory_space") and value is not StringAttr("big")
+    return isinstance(key, PointerType) and (key is not PTR or set(bits[:2]) == {64})
 
 
 def _of_struct(fields: Iterable[Measure], packed: bool) -> Measure:

@@ -4,7 +4,9 @@ import re
 
 from rewritedbg.ir import Attribute, Op
 from rewritedbg.ir.attributes import OpaqueAttr, StringAttr
+from rewritedbg.ir.dialects.dlti import specification_among
 from rewritedbg.ir.strings import quoted
+from rewritedbg.ir.text import parse_attribute
 from rewritedbg.ir.types import MemRefType
 from rewritedbg.lowerings.fir.layout import SPECIFICATIONS, X86_64, DataLayout
 from rewritedbg.lowerings.fir.math.complex_functions import NOT_MODELLED
@@ -45,20 +47,19 @@ def module_attributes(module: Op, options: Options) -> dict[str, Attribute]:
         raise Unsupported(f"fir-to-llvm-ir is modelled for x86-64 Linux only, not for '{triple}'")
     if text("fir.kindmap"):
         raise Unsupported("fir-to-llvm-ir is modelled for the default kinds only, with no kind map")
-    if options["datalayout"] or _SPECIFICATION not in attributes:
+    if options["datalayout"] or not specification_among(attributes):
         layout = text("llvm.data_layout")
         if layout not in SPECIFICATIONS:
             raise Unsupported(f"the data layout '{layout}' is not modelled; x86-64's is '{X86_64}'")
         attributes["llvm.data_layout"] = StringAttr(layout)
-        attributes[_SPECIFICATION] = OpaqueAttr(SPECIFICATIONS[layout])
+        attributes[_SPECIFICATION] = parse_attribute(SPECIFICATIONS[layout])
     return attributes
 
 
 def data_layout(attributes: dict[str, Attribute]) -> DataLayout:
-    layout = DataLayout(attributes[_SPECIFICATION].text)
-    if not layout.is_modelled:
-        raise Unsupported(f"the module's {_SPECIFICATION} is not one for x86-64")
-    return layout
+    specification = specification_among(attributes)
+    assert specification
+    return DataLayout(specification)
 
 
 def check_ops(module: Op) -> None:

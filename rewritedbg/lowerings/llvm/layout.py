@@ -3,17 +3,23 @@
 import re
 
 from rewritedbg.ir import Op
+from rewritedbg.ir.attributes import IntegerAttr
+from rewritedbg.ir.dialects.dlti import specification_among
+from rewritedbg.ir.types import INDEX, MAX_INTEGER_WIDTH
+from rewritedbg.lowerings.passes import Unsupported
 
 WORD_WIDTH = 64
-_INDEX_ENTRY = re.compile(r"[<,]\s*index\s*[,=]\s*(\d{1,7})\b")
+_LAID_OUT = ("builtin.module", "gpu.module")
 
 
 def index_width(op: Op) -> int:
-    """The width of `index` that the nearest `dlti.dl_spec` gives, or else the machine word's."""
+    """The width of `index` that the nearest module's layout gives, or else the machine word's."""
     for scope in (op, *op.ancestors()):
-        spec = scope.attributes.get("dlti.dl_spec")
-        if spec and (entry := _INDEX_ENTRY.search(spec.text)):
-            return int(entry[1])
+        layout = specification_among(scope.attributes) if scope.name in _LAID_OUT else None
+        if layout and isinstance(width := layout.by_key.get(INDEX), IntegerAttr):
+            if not 0 < width.unsigned <= MAX_INTEGER_WIDTH:
+                raise Unsupported(f"the engine has no index of {width.literal} bits", scope)
+            return width.unsigned
     return WORD_WIDTH
 
 

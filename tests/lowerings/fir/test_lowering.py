@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rewritedbg.conversion import ConversionFailed
-from rewritedbg.ir.text import cases, parse_type
+from rewritedbg.ir.text import cases, parse_attribute, parse_type
 from rewritedbg.lowerings.fir.layout import SPECIFICATIONS, X86_64, DataLayout
 from rewritedbg.lowerings.passes import Unsupported
 from rewritedbg.trace import steps
@@ -96,7 +96,7 @@ def test_a_box_in_memory_is_a_descriptor(box, descriptor):
     ],
 )
 def test_sizes_follow_the_data_layout(type, by_default, on_x86_64):
-    layouts = (DataLayout(SPECIFICATIONS[each]) for each in ("", X86_64))
+    layouts = (DataLayout(parse_attribute(SPECIFICATIONS[each])) for each in ("", X86_64))
     assert [each.measure(parse_type(type)).stride for each in layouts] == [by_default, on_x86_64]
 
 
