@@ -40,16 +40,37 @@ def examples(count):
     return settings(max_examples=count, suppress_health_check=list(HealthCheck))
 
 
+def assert_lowered_or_refused(cli, path, text, passes):
+    path.write_text(text)
+    status, out, err = cli("opt", path, *passes)
+    assert f"{path}:" in err if status else out
+    assert "fatal" not in err
+
+
 @pytest.mark.parametrize("name", MLIR)
 @examples(35)
 @given(data=st.data())
 def test_damaged_mlir_is_lowered_or_refused_with_its_place(cli, tmp_path, name, data):
     text, path = MLIR[name].read_text(), tmp_path / "in.mlir"
     passes = [f"--{each}" for each in fitting_passes(parse_module(text).op)]
-    path.write_text(data.draw(damaged_text(text, MLIR_TYPES) | damaged_op(text)))
-    status, out, err = cli("opt", path, *passes)
-    assert f"{path}:" in err if status else out
-    assert "fatal" not in err
+    damaged = data.draw(damaged_text(text, MLIR_TYPES) | damaged_op(text))
+    assert_lowered_or_refused(cli, path, damaged, passes)
+
+
+LAYOUTS = """
+#map = affine_map<(i, j)[n] -> ((4 * i + j - n) floordiv 2 + j mod 3)>
+#entry = #dlti.dl_entry<index, 32>
+module attributes {dlti.dl_spec = #dlti.dl_spec<#entry, i64 = dense<64> : vector<2xi64>>} {
+  func.func @f(%m: memref<4x4xf32, #map>, %t: !async.value<i32>, %p: !llvm<ptr>, %i: index) {
+    return
+  }
+}"""
+
+
+@examples(100)
+@given(text=damaged_text(LAYOUTS, MLIR_TYPES))
+def test_damaged_layouts_are_lowered_or_refused_with_their_place(cli, tmp_path, text):
+    assert_lowered_or_refused(cli, tmp_path / "in.mlir", text, ["--convert-func-to-llvm"])
 
 
 @pytest.mark.parametrize("name", LLVM)

@@ -42,6 +42,7 @@ GROWING = {
     "dialect types": (lambda n: taking(nested("!llvm.array<1 x ", "i32", ">", n)), NEARLY),
     "aliases": (lambda n: chain("!llvm.array<1 x @>", n) + taking(f"!t{n}"), NEARLY),
     "attributes": (lambda n: holding(nested("[", "1", "]", n)), NEARLY),
+    "layouts": (lambda n: holding(nested('#dlti.dl_entry<"a", ', "1", ">", n)), NEARLY),
     "mixed brackets": (lambda n: holding(nested("tuple<(", "i1", ") -> i1>", n // 2)), NEARLY),
     "locations": (lambda n: holding("loc(" + nested('"a"(', "unknown", ")", n) + ")"), NEARLY),
     "dimensions": (lambda n: taking(f"vector<{'1x' * n}f32>"), MAX_NESTING),

@@ -41,7 +41,7 @@ _BRACKETS = pattern(rf"{_PLAIN_DENSE}|[()\[\]{{}}]|{_QUOTED}|//[^\n]*")
 _ANGLES = pattern(rf"->|affine_set\s*<(?:[^<>]|[<>]\s*=)*+>|(?<= )[<>]=(?= )|[<>]|{_QUOTED}")
 _ANY_BRACKETS = pattern(f"{_BRACKETS.pattern}|{_ANGLES.pattern}")
 _LEVELS = {**dict.fromkeys("([{<", 1), **dict.fromkeys(")]}>", -1)}
-_DIALECT_TYPE = pattern(r"![\w$.-]++(?=<)")
+_DIALECT_NAME = pattern(r"[!#][\w$.-]++(?=<)")
 _USUAL_NUMBER = pattern(r"(-?\d++(?:\.\d*+(?:[eE][-+]?\d+)?)?)(?: : (\w+))?")
 _TOKEN = pattern(rf"[%^@#!]?[\w$.]{{1,40}}|{STRING}|->|[\s\S]")
 _ALIAS_USE = pattern(r"[#!][\w$-]++(?![.<])")
@@ -233,9 +233,12 @@ class Cursor:
         number = _USUAL_NUMBER.fullmatch(self.text, start, end) if rule == "attribute" else None
         if number and (number[2] is None or number[2] in _COMMON_TYPES):
             return scalar(number[1], _COMMON_TYPES[number[2]] if number[2] else None)
-        if rule == "type" and (name := _DIALECT_TYPE.match(self.text, start, end)):
-            # Lark would only find its end again, and again for each type nested in it.
-            return self.dialect_type(name[0], start, end)
+        if name := _DIALECT_NAME.match(self.text, start, end):
+            # Lark would only find its end again, and again for each that is nested in it.
+            if rule == "type" and name[0][0] == "!":
+                return self.dialect_type(name[0], start, end)
+            if rule == "attribute" and (found := self.read_by_dialect(name[0], start, end)):
+                return found
         if end - start > MAX_NESTING:  # `group_end` has counted only some kinds of bracket.
             tokens = _ANY_BRACKETS.finditer(self.text, start, end)
             depths = accumulate(_LEVELS.get(each[0], 0) for each in tokens)
