@@ -100,7 +100,7 @@ class Pattern(_Event, tag="pattern"):
     benefit: int | None = None
     full_name: str = ""
     file: str = ""
-    line: int = 0
+    line: Natural = 0
     code: str = ""
     """The pattern's source text from `line` on, where the producer has it."""
 
@@ -139,8 +139,8 @@ class Create(_Event, tag="op"):
     operands: Ids = ()
     successors: Ids = ()
     file: int = 0
-    line: int = 0
-    column: int = 0
+    line: Natural = 0
+    column: Natural = 0
 
 
 class Block(_Event, tag="block"):
@@ -203,7 +203,7 @@ class Outcome(_Repeated, tag="outcome", frozen=True):
     depth: Natural
     outcome: StepOutcome
     reason: int = 0
-    line: int = 0
+    line: Natural = 0
     """The line of the pattern's file that declined."""
 
 

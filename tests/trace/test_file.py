@@ -75,6 +75,7 @@ DANGLING = r"run.rwtrace:\d+: the trace is damaged: this line refers to somethin
         (b'["root",1]', b'["replace",1,[1]]', DANGLING),
         (b'["root",1]', b'["remap",[999]]', DANGLING),
         (b'["root",1]', b'["remap",[1,[1,999]]]', DANGLING),
+        (b'["root",1]', b'["op",999,0,1,[],[],[],0,-5]', r"run.rwtrace:\d+: .*>= 0"),
         (b'["root",1]', b'["op",999,0,-1]', r"run.rwtrace:\d+: the trace is damaged"),
         (b'["root",1]', b'["step","pattern",0,1,"applied",999]', DANGLING),
         (b'["end",', b'["step","pass",0]\n["step","fold",2]\n["end",', DANGLING),
