@@ -140,6 +140,12 @@ class _Relay:
 
     def forward(self, has_ended: bool) -> int:
         """Returns the number of steps so far."""
+        # The probe uses the spool's space again only if it finds all taken, and it writes on
+        # while a first round is passed on. A second round is short enough to catch up.
+        self._take(has_ended=False)
+        return self._take(has_ended)
+
+    def _take(self, has_ended: bool) -> int:
         counters = self._spool.counters()
         new = self._spool.sightings()
         self.sightings += new

@@ -130,9 +130,9 @@ private:
     Hash references;
     for (OpOperand &operand : node.op->getOpOperands())
       references.add(operands.emplace_back(valueId(operand.get(), &node)));
-    for (Block *successor : node.op->getSuccessors())
-      if (successor)
-        references.add(successors.emplace_back(mention(this->node(successor)).id));
+    for (BlockOperand &successor : node.op->getBlockOperands())
+      if (successor.get())
+        references.add(successors.emplace_back(mention(this->node(successor.get())).id));
     node.shape = tables.shape(node.op, state.shape);
     node.fingerprint = state.fingerprint;
     node.references = references.value;
