@@ -69,11 +69,7 @@ def _combine(operator: str, left: _Terms, right: _Terms) -> _Terms | None:
             known = total.get(key, 0)
             total[key] = None if known is None or factor is None else known + factor
         return {key: factor for key, factor in total.items() if factor != 0}
-    if operator == "*" and left.keys() <= {_CONSTANT}:
-        left, right = right, left
-    if not right.keys() <= {_CONSTANT}:
-        return None
-    number = right.get(_CONSTANT, 0)
+    number = right.get(_CONSTANT, 0)  # `combine` leaves no dimension in a factor or a divisor.
     return _scaled(left, number) if operator == "*" else _divided(operator, left, number)
 
 
