@@ -1,13 +1,11 @@
-"""Runs the user's own command, and tells how it ended."""
+"""Runs the user's own command."""
 
 from __future__ import annotations
 
 import os
-import re
 import select
 import shutil
 import signal
-import stat
 import subprocess
 import sys
 import threading
@@ -18,55 +16,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from rewritedbg.errors import UserError
-from rewritedbg.files import STDIN_NAME
+from rewritedbg.record.ending import Ended
 from rewritedbg.record.source import Source
-from rewritedbg.trace import events as ev
 
 _TICK_SECONDS = 0.05
 _GRACE_SECONDS = 2
 _KEPT_STDERR_BYTES = 1 << 17
-_MAX_SOURCE_BYTES = 64 << 20
-_MAX_FRAMES = 24
-_SOURCE_SUFFIX = re.compile(r"\.(mlir|fir|hlfir|f|for|f\d\d|cuf)$", re.IGNORECASE)
-_OUTPUT_FLAG = re.compile(r"--?(o|output|log-actions-to|mlir-pass-pipeline-crash-reproducer)")
-_LAST_WORDS = re.compile(r"^(?:LLVM ERROR: |.*Assertion .*failed|UNREACHABLE executed).*", re.M)
-_NOT_THE_TOOL = re.compile(r"^llvm::sys::|SignalHandler|rewritedbg::|^__wrap_")
-_FRAME = re.compile(r"^ *#?\d+ .*0x[0-9a-f]{8,}.*", re.M)
-
-
-@dataclass
-class Ended:
-    code: int
-    """The exit status; negative for a signal."""
-    cancelled: bool
-    stderr: str
-    """The last of what it wrote there."""
-
-    def events(self, died_at_work: bool = False) -> list[ev.Event]:
-        """A `Crash` if there was one, and the `End`.
-
-        A driver outlives the compiler that it starts, so the caller may know of a death too.
-        """
-        status = self.code if self.code >= 0 else 128 - self.code
-        if self.cancelled or self.code == -signal.SIGINT:
-            return [ev.End("cancelled", 130)]
-        if self.code < 0 or (self.code and (died_at_work or "Stack dump:" in self.stderr)):
-            return [self._crash(), ev.End("crashed", status)]
-        return [ev.End("failed", status) if status else ev.End("succeeded")]
-
-    def last_lines(self, count: int = 12) -> str:
-        return "\n".join(self.stderr.strip().splitlines()[-count:])
-
-    def _crash(self) -> ev.Crash:
-        how = "the tool died"
-        if self.code < 0:
-            how = f"the tool died of signal {-self.code} ({signal.strsignal(-self.code)})"
-        frames = _FRAME.findall(self.stderr)
-        said = _LAST_WORDS.findall(self.stderr) or ([] if frames else [self.last_lines(1)])
-        named = (re.match(r" *#\d+ 0x\w+ (?!\()(.*?)(?: \(/[^ ]*\+0x\w+\))?$", f) for f in frames)
-        calls = [found[1] for found in named if found]
-        own = [each for each in dict.fromkeys(calls) if not _NOT_THE_TOOL.search(each)]
-        return ev.Crash(": ".join(filter(None, [how, *said[-1:]])), tuple(own[:_MAX_FRAMES]))
 
 
 @dataclass(frozen=True)
@@ -89,19 +44,6 @@ class Command:
             why = "it is not an executable file" if os.sep in name else "it is not on PATH"
             raise UserError(f"cannot run {name}: {why}")
         return Path(found)
-
-    def sources(self) -> dict[str, str]:
-        """The text of the files that it seems to read, the main one first."""
-        pairs = zip(self.words, self.words[1:], strict=False)
-        names = [word for flag, word in pairs if not _OUTPUT_FLAG.fullmatch(flag)]
-        names.sort(key=lambda name: not _SOURCE_SUFFIX.search(name))
-        texts = {name: _text_of(os.path.join(self.directory, name)) for name in names}
-        if self.input is not None:
-            texts[STDIN_NAME] = "" if b"\0" in self.input else self.input.decode(errors="replace")
-        elif sys.platform == "linux" and not self.directory and not any(texts.values()):
-            # Only Linux opens a redirected file anew, which leaves it whole for the tool.
-            texts[STDIN_NAME] = _text_of("/dev/stdin")
-        return {name: text for name, text in texts.items() if text}
 
     def run(
         self,
@@ -151,17 +93,6 @@ class Command:
                 )
             except OSError as error:
                 raise UserError(f"cannot run {self.words[0]}: {error.strerror}") from None
-
-
-def _text_of(path: str) -> str:
-    """Nothing for what is not a text file. A pipe is left unread, for the tool."""
-    with suppress(OSError, ValueError):
-        found = os.stat(path)
-        if stat.S_ISREG(found.st_mode) and found.st_size <= _MAX_SOURCE_BYTES:
-            with open(path, encoding="utf-8-sig") as file:
-                text = file.read()
-            return "" if "\0" in text else text
-    return ""
 
 
 def _stderr_of(process: subprocess.Popen[bytes]) -> Iterator[bytes]:

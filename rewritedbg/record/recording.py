@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
@@ -44,6 +45,8 @@ class Recording(ABC):
     """A run that is ready to start. Bad usage is refused when it is made, with a `UserError`."""
 
     header: ev.Header
+    processes: Sequence[MlirProcess] = ()
+    """Once it has run: those in which the probe saw MLIR at work, in the order of starting."""
 
     @abstractmethod
     def run(self, sink: Sink, progress: Progress) -> ev.End:

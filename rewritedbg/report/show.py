@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from rewritedbg.report.views.attempt import candidates, declining_line, work_of
-from rewritedbg.report.views.details import step_lines
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Line, not_captured, plain
-from rewritedbg.report.views.mapping import Entry
-from rewritedbg.report.views.tree import Tree, function_around
-from rewritedbg.report.views.wording import Wording
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.views.attempt import candidates, declining_line, work_of
+from rewritedbg.views.details import step_lines
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line, not_captured, plain
+from rewritedbg.views.mapping import Entry
+from rewritedbg.views.tree import Tree, function_around
+from rewritedbg.views.wording import Wording
 
 Json = dict[str, Any]
 

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Hashable, Iterator
 
-from rewritedbg.report.views.lines import Line
-from rewritedbg.report.views.outline import Outline, Summary, label
 from rewritedbg.trace import Trace
+from rewritedbg.views.lines import Line
+from rewritedbg.views.outline import Outline, Summary, label
 
 
 def step_list(trace: Trace, as_json: bool) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 FORMAT = "rewritedbg-trace"
-VERSION = 1
+VERSION = 2
 MAX_REGIONS = 1 << 16
 
 Ids = tuple[int, ...]
@@ -284,7 +284,21 @@ class Unreported(_Event, tag="unreported"):
     count: int
 
 
-# How a run ends
+# The run as a whole
+
+
+class Process(_Event, tag="process"):
+    """The steps that follow ran in this process. They count from 1, in the order of starting."""
+
+    number: int
+    program: str
+    """Its file's name, without the folder."""
+
+
+class Revised(_Event, tag="header"):
+    """Takes the header's place, since some of that is known only once the run is over."""
+
+    header: Header
 
 
 class Diagnostic(_Event, tag="diagnostic"):
@@ -313,5 +327,5 @@ Event = (
     | Root | Create | Block | Move | Erase | Modify | Arguments
     | Step | Outcome
     | Conversion | ConversionEnd | Remap | ConvertType | Replace | Map | Cast | Signature
-    | Unreported | Diagnostic | Crash | End
+    | Unreported | Process | Revised | Diagnostic | Crash | End
 )  # fmt: skip

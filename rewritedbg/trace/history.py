@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.errors import TraceError
-from rewritedbg.trace.indexing import ConversionRun, IndexedEvents
+from rewritedbg.trace.indexing import ByKind, ConversionRun, IndexedEvents
 from rewritedbg.trace.layout import NEVER
 
 E = TypeVar("E")
@@ -29,6 +29,12 @@ class Trace(IndexedEvents):
         super().__init__()
         self.header = header
         self.extend(events)
+
+    def extend(self, events: Sequence[ev.Event]) -> ByKind:
+        by_kind = super().extend(events)
+        for revised in by_kind.get(ev.Revised, ()):
+            self.header = revised.header
+        return by_kind
 
     @property
     def end(self) -> ev.End | None:

@@ -12,7 +12,7 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.navigation.breakpoints import breakpoint_at
+from rewritedbg.session.breakpoints import breakpoint_at
 from rewritedbg.tui.runs import Choice, Menu, Opened, Run
 from rewritedbg.tui.screens.debugger import DebuggerScreen
 from rewritedbg.tui.screens.dialogs import Listing, error_lines

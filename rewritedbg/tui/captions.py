@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from rewritedbg.report.navigation.breakpoints import Breakpoint
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Line, Link, Span, joined, line, muted, step_link
-from rewritedbg.report.views.provenance import node_of, replacing_step
+from rewritedbg.session.breakpoints import Breakpoint
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
 from rewritedbg.tui.cursor import place_among
 from rewritedbg.tui.runs import Opened
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line, Link, Span, joined, line, muted, step_link
+from rewritedbg.views.provenance import node_of, replacing_step
 
 
 def title(opened: Opened, step: int) -> tuple[Line, Line]:

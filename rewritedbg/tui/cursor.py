@@ -5,12 +5,12 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 
-from rewritedbg.report.navigation.breakpoints import Breakpoint
-from rewritedbg.report.navigation.search import Matches
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Link
-from rewritedbg.report.views.outline import Sort
+from rewritedbg.session.breakpoints import Breakpoint
+from rewritedbg.session.search import Matches
 from rewritedbg.trace import Step
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Link
+from rewritedbg.views.outline import Sort
 
 
 def following(steps: Sequence[int], step: int) -> int | None:

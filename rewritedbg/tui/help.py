@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING
 
-from rewritedbg.report.views import tree
-from rewritedbg.report.views.lines import (
+from rewritedbg.trace import Trace
+from rewritedbg.views import tree
+from rewritedbg.views.lines import (
     BLANK,
     Line,
     Role,
@@ -18,7 +19,6 @@ from rewritedbg.report.views.lines import (
     line,
     not_captured,
 )
-from rewritedbg.trace import Trace
 
 if TYPE_CHECKING:
     from rewritedbg.tui.actions import Action

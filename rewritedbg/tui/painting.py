@@ -10,8 +10,8 @@ from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 from textual.strip import Strip
 
-from rewritedbg.report.views.lines import Line, Link, Span
 from rewritedbg.tui.theme import Inks
+from rewritedbg.views.lines import Line, Link, Span
 
 _NARROWEST_ROW, _LONGEST_TYPE = 12, 26
 

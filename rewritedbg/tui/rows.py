@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Protocol, TypeVar
 
-from rewritedbg.report.views.lines import Line
+from rewritedbg.views.lines import Line
 
 K = TypeVar("K")
 

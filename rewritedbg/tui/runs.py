@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from rewritedbg.report.navigation.timeline import Timeline
-from rewritedbg.report.views.findings import finding_lines
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Line
 from rewritedbg.report.why import Finding, findings
 from rewritedbg.runtime import bulk_work
+from rewritedbg.session.timeline import Timeline
 from rewritedbg.trace import Trace
+from rewritedbg.views.findings import finding_lines
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line
 
 if TYPE_CHECKING:
     from rewritedbg.tui.screens.debugger import DebuggerScreen

@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.color import Color
 from textual.theme import Theme
 
-from rewritedbg.report.views.lines import Role, Tone
+from rewritedbg.views.lines import Role, Tone
 
 DARK = Theme(
     name="rewritedbg-dark",

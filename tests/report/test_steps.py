@@ -4,8 +4,8 @@ from rewritedbg.bundled import samples
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.steps import step_list
-from rewritedbg.report.views.lines import Line
-from rewritedbg.report.views.outline import Outline, label
+from rewritedbg.views.lines import Line
+from rewritedbg.views.outline import Outline, label
 from tests.record.logs.reading import DATA, LOGS
 
 SOURCES = [Source(str(DATA / name)) for name in LOGS] + [

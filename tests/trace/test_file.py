@@ -67,7 +67,7 @@ DANGLING = r"run.rwtrace:\d+: the trace is damaged: this line refers to somethin
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"version":1', b'"version":99', "has trace format 99"),
+        (b'"version":2', b'"version":99', "has trace format 99"),
         (b"rewritedbg-trace", b"other", "not a rewritedbg trace"),
         (b'["root",1]', b'["root","x"]', r"run.rwtrace:\d+: the trace is damaged"),
         (b'["root",1]', b'["erase",999]', DANGLING),

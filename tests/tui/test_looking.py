@@ -1,5 +1,5 @@
 from rewritedbg.report.explain import explanation_lines
-from rewritedbg.report.views.lines import plain
+from rewritedbg.views.lines import plain
 from tests.tui.driving import debugging
 
 

@@ -2,7 +2,7 @@ import re
 import runpy
 from pathlib import Path
 
-from rewritedbg.report.navigation.breakpoints import FORMS
+from rewritedbg.session.breakpoints import FORMS
 from rewritedbg.tui.actions import ACTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"

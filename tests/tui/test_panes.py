@@ -102,7 +102,7 @@ def long_function(count):
 
 
 async def test_the_tree_follows_the_op_and_words_only_what_is_near(monkeypatch):
-    from rewritedbg.report.views import wording
+    from rewritedbg.views import wording
 
     worded, op_text = [], wording.op_text
     monkeypatch.setattr(wording, "op_text", lambda *given: worded.append(1) or op_text(*given))

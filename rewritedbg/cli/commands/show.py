@@ -23,7 +23,7 @@ def command(source: Source, step: str, as_json: bool, generic: bool) -> int:
     rewritedbg show --step end --generic run.rwtrace
     """
     from rewritedbg.report.ir_text import module_text
-    from rewritedbg.report.views.outline import step_numbered
+    from rewritedbg.views.outline import step_numbered
 
     trace = trace_of(source)
     number = step_numbered(trace, step)

@@ -15,13 +15,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rewritedbg.errors import UserError
+from rewritedbg.record.ending import Ended
 from rewritedbg.record.kinds import refuse_options
 from rewritedbg.record.logs.own_output import OwnOutput
 from rewritedbg.record.logs.recognition import Kind, Log
 from rewritedbg.record.logs.recording import log_header, read_log, write_log
-from rewritedbg.record.process import Command, Ended
+from rewritedbg.record.process import Command
 from rewritedbg.record.recording import Progress, Recording
 from rewritedbg.record.source import Source
+from rewritedbg.record.source_text import sources_of
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import Sink
 
@@ -64,7 +66,7 @@ class LogRecording(Recording):
             self._flags.append(f"--debug-only=dialect-conversion{names}")
         self._passes_through = False
         self.header = log_header(self._kind, source, str(why_no_probe))
-        self.header.sources = command.sources()
+        self.header.sources = sources_of(command, source, [])
         self.header.notes = [f"recorded through {_LACKING[self._kind]}; {why_no_probe}"]
 
     def save(self, path: str | Path) -> tuple[ev.End, Sequence[ev.Event]]:
@@ -77,13 +79,10 @@ class LogRecording(Recording):
         with _channel(actions.extend, unbuffered=is_small) as channel:
             ended = self._run(channel, stderr, lambda: progress("the tool is writing its log"))
         outline = read_log([bytes(stderr), bytes(actions)], Log(self._kind, ""), lambda _: None)
-        ending = ended.events(died_at_work=bool(outline.last_words))
+        ending = ended.events(bool(outline.last_words), outline.has_error)
         if not outline.has_steps and not (self._passes_through or ended.cancelled):
             said = f"; it exited with status {ended.code}:\n{ended.last_lines()}" * bool(ended.code)
             raise UserError(f"{self._name} logged no pass and no conversion{said}")
-        if ending == [ev.End("failed", ended.code)] and not outline.has_error:
-            said = ended.last_lines() or f"the tool exited with status {ended.code}"
-            ending.insert(0, ev.Diagnostic("error", said))
         return write_log(outline, self._kind, ending, sink)
 
     def _run(self, channel: str, stderr: bytearray, tick: Callable[[], object]) -> Ended:

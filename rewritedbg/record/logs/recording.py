@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rewritedbg import __version__
+from rewritedbg.record.ending import Ended
 from rewritedbg.record.logs.action_log import ActionLogReader
 from rewritedbg.record.logs.debug_log import DebugLogReader
 from rewritedbg.record.logs.lines import clean_lines
 from rewritedbg.record.logs.outline import Entry, Outline
 from rewritedbg.record.logs.recognition import Kind, Log
 from rewritedbg.record.logs.writer import Writer
-from rewritedbg.record.process import Ended
 from rewritedbg.record.recording import Progress, Recording
 from rewritedbg.record.source import Source
 from rewritedbg.runtime import bulk_work

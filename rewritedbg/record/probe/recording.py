@@ -15,13 +15,16 @@ from tempfile import TemporaryDirectory, gettempdir
 
 from rewritedbg import __version__
 from rewritedbg.errors import UserError, did_you_mean
+from rewritedbg.record.ending import Ended
+from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.pattern_names import expression_for, short_name
 from rewritedbg.record.probe.build import preloaded_probe, probe_version
 from rewritedbg.record.probe.installation import RUN_VARIABLE, NoProbe, find_mlir
 from rewritedbg.record.probe.spool import Sighting, Spool
-from rewritedbg.record.process import Command, Ended
+from rewritedbg.record.process import Command
 from rewritedbg.record.recording import Progress, Recording
 from rewritedbg.record.source import Source
+from rewritedbg.record.source_text import sources_of
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import Sink, decode, encode, writing_bytes
 
@@ -46,7 +49,6 @@ class ProbeRecording(Recording):
             producer="probe",
             producer_version=__version__,
             command=source.arguments(),
-            sources=command.sources(),
         )
         limits = {"pass": self._only_pass, "function": self._only_function}
         if kept := " of ".join(f"the {what} {name}" for what, name in limits.items() if name):
@@ -75,7 +77,7 @@ class ProbeRecording(Recording):
             )
             relay.forward(has_ended=True)
             counters = spool.counters()
-        *crash, end = ended.events(died_at_work=bool(counters.writer))
+        *crash, end = ended.events(bool(counters.writer), bool(counters.errors))
         assert isinstance(end, ev.End)
         saw_mlir = bool(counters.written or relay.sightings)
         # `record` stands in for the tool in a build, so a run with no pass is no error there.
@@ -83,10 +85,9 @@ class ProbeRecording(Recording):
             self._check(ended, saw_mlir, relay.sightings)
         if any(each.kind == "thread" for each in relay.sightings):
             write(encode([ev.Diagnostic("warning", _OTHER_THREAD)]))
-        if end.status == "failed" and not counters.errors:
-            said = ended.last_lines() or f"the tool exited with status {end.exit_code}"
-            write(encode([ev.Diagnostic("error", said)]))
-        write(encode([*crash, end]))
+        self.processes = _processes(relay.sightings)
+        self.header.sources = sources_of(self._command, self._source, self.processes)
+        write(encode([ev.Revised(self.header), *crash, end]))
         return end
 
     def _environment(self, folder: Path) -> dict[str, str]:
@@ -161,6 +162,20 @@ class _Relay:
             yield data[done:cut] + encode([_pattern(self._patterns.popleft())])
             done = cut
         yield data[done:]
+
+
+def _processes(sightings: Sequence[Sighting]) -> list[MlirProcess]:
+    found: dict[int, MlirProcess] = {}
+    for each in sightings:
+        if each.kind == "process":
+            program, directory, stdin, stdout, *words = each.name.split("\0")[:-1]
+            pairs = (entry.partition("=")[::2] for entry in each.root.split("\0")[:-1])
+            own = {k: v for k, v in pairs if not k.startswith(("REWRITEDBG_", "LD_PRELOAD"))}
+            found[each.benefit] = MlirProcess(program, tuple(words), directory, own, stdin, stdout)
+        elif each.kind == "lines":
+            lines = found[each.benefit].lines.setdefault(each.name, set())
+            lines.update(map(int, each.root.split()))
+    return list(found.values())
 
 
 def _pattern(seen: Sighting) -> ev.Pattern:

@@ -18,7 +18,7 @@ import msgspec
 
 from rewritedbg.errors import UserError
 
-_COUNTERS = struct.Struct("=14Q16x")
+_COUNTERS = struct.Struct("=15Q8x")
 _FLUSHED_START = _COUNTERS.size + (1 << 16)
 _CHUNK_BYTES = 120_000  # Below the size at which each piece would get new pages from the system.
 
@@ -43,13 +43,14 @@ class Counters(NamedTuple):
     taken: int
     base: int
     """How many bytes had been flushed when the probe last went back to the file's start."""
+    processes: int
 
 
 _TAKEN_START = 8 * Counters._fields.index("taken")
 
 
 class Sighting(msgspec.Struct, array_like=True):
-    kind: Literal["pattern", "pass", "function", "thread"]
+    kind: Literal["pattern", "pass", "function", "thread", "process", "lines"]
     name: str
     root: str
     benefit: int

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.diff.results import Built, Results
-from rewritedbg.report.views.failing import ends_conversion
 from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.views.failing import ends_conversion
 
 Action = Literal["keeps", "stuck", "folds", "rewrites", "tries", "settles", "fails", "ends"]
 _SURVIVING = ("materialized", "stayed", "failed")

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from rewritedbg.report.diff.decisions import Decision
 from rewritedbg.report.ir_text import label_text, op_line
-from rewritedbg.report.views.attempt import work_of
 from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.views.attempt import work_of
 
 _OPS_SHOWN, _OPS_BEFORE = 8, 2
 _ENDS = {"cut": "the trace is cut here", "cancelled": "the run is cancelled"}

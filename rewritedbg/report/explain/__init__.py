@@ -3,8 +3,8 @@
 from rewritedbg.report.explain.calls import explain_call_lowering
 from rewritedbg.report.explain.conversion import explain_conversion
 from rewritedbg.report.explain.wording import Explanation
-from rewritedbg.report.views.lines import Line, Span, line, muted, remark
 from rewritedbg.trace import Step, Trace
+from rewritedbg.views.lines import Line, Span, line, muted, remark
 
 
 def explain(step: Step) -> Explanation:

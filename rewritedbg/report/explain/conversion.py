@@ -5,11 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from rewritedbg.report.explain.wording import NAMED, Explanation, actor, because, op_names, quoted
-from rewritedbg.report.views.attempt import Work, work_of
-from rewritedbg.report.views.failing import ends_conversion
 from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
+from rewritedbg.views.attempt import Work, work_of
+from rewritedbg.views.failing import ends_conversion
 
 _EVENTS_READ = 1000
 _LEGALIZE = "OperationLegalizer::legalize"

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeVar
 
 from msgspec import Struct, field
 
-from rewritedbg.report.views.mapping import Mapping
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.views.mapping import Mapping
 
 _COUNTED_FROM: tuple[ev.Capability, ...] = ("outcomes", "casts")
 _Key = tuple[str, str, str]

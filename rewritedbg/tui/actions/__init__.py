@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from rewritedbg.report.views.outline import Sort
 from rewritedbg.tui.actions import finding, looking, outside, rerunning, stepping
+from rewritedbg.views.outline import Sort
 
 if TYPE_CHECKING:
     from rewritedbg.tui.screens.debugger import DebuggerScreen

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rewritedbg.report.navigation.breakpoints import Breakpoint, breakpoint_at, steps_on_line
-from rewritedbg.report.views.lines import BLANK, Link, Span, line, muted
-from rewritedbg.report.views.outline import Sort
-from rewritedbg.report.views.provenance import node_of
+from rewritedbg.session.breakpoints import Breakpoint, breakpoint_at, steps_on_line
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
 from rewritedbg.tui.cursor import following, place_among, preceding
@@ -15,6 +12,9 @@ from rewritedbg.tui.screens.breakpoints import Breakpoints
 from rewritedbg.tui.screens.dialogs import Listing
 from rewritedbg.tui.screens.search import Found, Search
 from rewritedbg.tui.widgets.step_list import HIDEABLE
+from rewritedbg.views.lines import BLANK, Link, Span, line, muted
+from rewritedbg.views.outline import Sort
+from rewritedbg.views.provenance import node_of
 
 if TYPE_CHECKING:
     from rewritedbg.tui.screens.debugger import DebuggerScreen

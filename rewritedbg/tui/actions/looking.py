@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rewritedbg.report.views.lines import Link, muted
-from rewritedbg.report.views.provenance import (
-    node_of,
-    provenance_lines,
-    replacing_step,
-    users_of,
-)
-from rewritedbg.report.views.rules import rule_lines
 from rewritedbg.trace import Snapshot
 from rewritedbg.tui.help import help_lines
 from rewritedbg.tui.screens.dialogs import Listing
 from rewritedbg.tui.theme import DARK, LIGHT
 from rewritedbg.tui.widgets.op_tree import View
+from rewritedbg.views.lines import Link, muted
+from rewritedbg.views.provenance import (
+    node_of,
+    provenance_lines,
+    replacing_step,
+    users_of,
+)
+from rewritedbg.views.rules import rule_lines
 
 if TYPE_CHECKING:
     from rewritedbg.tui.screens.debugger import DebuggerScreen

@@ -14,12 +14,12 @@ import rewritedbg
 from rewritedbg import trace as traces
 from rewritedbg.errors import UserError
 from rewritedbg.report.ir_text import module_text
-from rewritedbg.report.views.attempt import declining_line, nearest_attempt
-from rewritedbg.report.views.lines import Span, muted, remark
-from rewritedbg.report.views.provenance import node_of
 from rewritedbg.text import counted
 from rewritedbg.tui.screens.dialogs import Prompt
 from rewritedbg.tui.widgets.pane import Pane
+from rewritedbg.views.attempt import declining_line, nearest_attempt
+from rewritedbg.views.lines import Span, muted, remark
+from rewritedbg.views.provenance import node_of
 
 if TYPE_CHECKING:
     from rewritedbg.tui.screens.debugger import DebuggerScreen

@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.navigation.breakpoints import Breakpoint, breakpoint_at
-from rewritedbg.report.navigation.place import same_step
-from rewritedbg.report.navigation.search import search
-from rewritedbg.report.views.attempt import nearest_attempt
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import BLANK, Span, line, muted, remark
+from rewritedbg.session.breakpoints import Breakpoint, breakpoint_at
+from rewritedbg.session.place import same_step
+from rewritedbg.session.search import search
 from rewritedbg.text import counted
 from rewritedbg.tui.cursor import Cursor
 from rewritedbg.tui.runs import Opened, Progress
 from rewritedbg.tui.screens.dialogs import Listing, error_lines
 from rewritedbg.tui.screens.waiting import Waiting
+from rewritedbg.views.attempt import nearest_attempt
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import BLANK, Span, line, muted, remark
 
 if TYPE_CHECKING:
     from rewritedbg.tui.screens.debugger import DebuggerScreen

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rewritedbg.report.views.lines import Link, Span, muted, remark
-from rewritedbg.report.views.outline import step_numbered
 from rewritedbg.tui import captions
 from rewritedbg.tui.screens.dialogs import Prompt
+from rewritedbg.views.lines import Link, Span, muted, remark
+from rewritedbg.views.outline import step_numbered
 
 if TYPE_CHECKING:
     from rewritedbg.tui.screens.debugger import DebuggerScreen

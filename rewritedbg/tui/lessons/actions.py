@@ -7,14 +7,14 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.views.attempt import nearest_attempt
-from rewritedbg.report.views.lines import Span, muted
 from rewritedbg.tui.actions import ACTIONS, Action, outside
 from rewritedbg.tui.lessons import guide
 from rewritedbg.tui.lessons.editor import Editor
 from rewritedbg.tui.lessons.format import Exercise
 from rewritedbg.tui.lessons.workspace import Workspace
 from rewritedbg.tui.screens.dialogs import Listing, error_lines
+from rewritedbg.views.attempt import nearest_attempt
+from rewritedbg.views.lines import Span, muted
 
 if TYPE_CHECKING:
     from rewritedbg.tui.lessons.screen import LessonScreen

@@ -10,11 +10,11 @@ from textual.widget import Widget
 from textual.widgets import TextArea
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.views.lines import Span, line
 from rewritedbg.text import printable
 from rewritedbg.tui.lessons.workspace import Workspace
 from rewritedbg.tui.screens.dialogs import Dialog
 from rewritedbg.tui.widgets.bars import Hint, KeyBar
+from rewritedbg.views.lines import Span, line
 
 
 class Editor(Dialog[bool]):

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rewritedbg.report.ir_text import label_text, op_line
-from rewritedbg.report.views.attempt import work_of
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.tui.lessons.format import Anchor, Exercise, Facts, Goal, Question
 from rewritedbg.tui.lessons.lesson import Lesson
+from rewritedbg.views.attempt import work_of
 
 Checklist = list[tuple[str, bool | None]]
 """Each goal, and whether a run meets it; `None` if the run failed, and so cannot show that."""

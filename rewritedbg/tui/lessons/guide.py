@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rewritedbg.report.views.lines import BLANK, Line, Link, Span, Tone, line, muted
-from rewritedbg.report.views.syntax import python_spans
 from rewritedbg.tui.lessons.facts import Checklist, all_met
 from rewritedbg.tui.lessons.format import Exercise, Page, Question
 from rewritedbg.tui.painting import wrapped
+from rewritedbg.views.lines import BLANK, Line, Link, Span, Tone, line, muted
+from rewritedbg.views.syntax import python_spans
 
 _HINT_WIDTH = 72
 _MARKS = {True: Span("✓ ", "good"), False: Span("✗ ", "bad"), None: muted("· ")}

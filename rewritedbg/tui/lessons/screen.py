@@ -11,7 +11,6 @@ from textual.widget import Widget
 
 from rewritedbg.errors import UserError
 from rewritedbg.files import read_text
-from rewritedbg.report.views.lines import Line, Link, Span, line, muted, remark
 from rewritedbg.tui import captions
 from rewritedbg.tui.actions import FOOTER, Action
 from rewritedbg.tui.cursor import Cursor
@@ -28,6 +27,7 @@ from rewritedbg.tui.screens.dialogs import error_lines
 from rewritedbg.tui.screens.waiting import Waiting
 from rewritedbg.tui.widgets.bars import Hint
 from rewritedbg.tui.widgets.pane import LinesPane
+from rewritedbg.views.lines import Line, Link, Span, line, muted, remark
 
 _WIDEST_PROSE, _FEWEST_ROWS = 110, 5
 _DEBUGGING = ("into", "back", "guide", "explain", "quit")

@@ -11,12 +11,12 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.navigation.breakpoints import FORMS, Breakpoint, breakpoint_at
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import BLANK, Line, Link, Span, line, muted
+from rewritedbg.session.breakpoints import FORMS, Breakpoint, breakpoint_at
 from rewritedbg.text import counted
 from rewritedbg.tui.screens.dialogs import Choosing, Dialog, error_lines
 from rewritedbg.tui.widgets.bars import Hint
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted
 
 
 class Breakpoints(Dialog[list[Breakpoint]]):

@@ -13,10 +13,6 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from rewritedbg.report.explain import explanation_lines
-from rewritedbg.report.views.details import step_lines
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import BLANK, Line, Link, Part, line
-from rewritedbg.report.views.provenance import node_of, step_with
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace.snapshot import Location
 from rewritedbg.tui import captions
@@ -31,6 +27,10 @@ from rewritedbg.tui.widgets.pane import LinesPane, Selected
 from rewritedbg.tui.widgets.source_view import SourceView
 from rewritedbg.tui.widgets.step_list import StepList, Stepped
 from rewritedbg.tui.widgets.timeline import TimelineView
+from rewritedbg.views.details import step_lines
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import BLANK, Line, Link, Part, line
+from rewritedbg.views.provenance import node_of, step_with
 
 
 def bindings_of(actions: Iterable[Action]) -> list[BindingType]:

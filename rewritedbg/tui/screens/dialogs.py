@@ -17,13 +17,13 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.views.lines import Line, Link, Span, line
 from rewritedbg.text import one_line
 from rewritedbg.tui.painting import wrapped
 from rewritedbg.tui.rows import walk
 from rewritedbg.tui.widgets.bars import Hint, KeyBar
 from rewritedbg.tui.widgets.canvas import Followed
 from rewritedbg.tui.widgets.pane import LinesPane, Selected
+from rewritedbg.views.lines import Line, Link, Span, line
 
 T = TypeVar("T")
 CLOSE = Hint("esc", "close", "close")

@@ -11,12 +11,12 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Input
 
-from rewritedbg.report.navigation.search import Matches, search
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Line, Link, line, remark
+from rewritedbg.session.search import Matches, search
 from rewritedbg.trace import Snapshot
 from rewritedbg.tui.screens.dialogs import Choosing, Dialog
 from rewritedbg.tui.widgets.bars import Hint
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line, Link, line, remark
 
 _TYPING_PAUSE = 0.15
 

@@ -14,11 +14,11 @@ from textual.message import Message
 from textual.widget import Widget
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.views.lines import Span, line, muted, remark
 from rewritedbg.tui.runs import Progress
 from rewritedbg.tui.screens.dialogs import Dialog
 from rewritedbg.tui.widgets.bars import Hint
 from rewritedbg.tui.widgets.pane import LinesPane
+from rewritedbg.views.lines import Span, line, muted, remark
 
 T = TypeVar("T")
 _SPINNER = "◐◓◑◒"

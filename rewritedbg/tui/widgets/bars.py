@@ -9,9 +9,9 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual import events
 
-from rewritedbg.report.views.lines import BLANK, Line, Link, Span, line
 from rewritedbg.tui.painting import Cells, link_at, paint
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
+from rewritedbg.views.lines import BLANK, Line, Link, Span, line
 
 
 class Hint(NamedTuple):

@@ -14,10 +14,10 @@ from textual.strip import Strip
 from textual.theme import Theme
 from textual.widget import Widget
 
-from rewritedbg.report.views.lines import BLANK, Link
 from rewritedbg.tui.painting import Cells, paint
 from rewritedbg.tui.theme import Inks, inks_of
 from rewritedbg.tui.widgets.frame import Frame
+from rewritedbg.views.lines import BLANK, Link
 
 
 @dataclass

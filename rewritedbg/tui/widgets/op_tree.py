@@ -7,14 +7,14 @@ from typing import ClassVar, Literal
 
 from textual.binding import Binding, BindingType
 
-from rewritedbg.report.views.attempt import work_of
-from rewritedbg.report.views.comparison import CommittedTree, DiffTree
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Line, not_captured, remark
-from rewritedbg.report.views.tree import Row, Tree, function_around
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.tui.painting import wrapped
 from rewritedbg.tui.widgets.pane import Pane
+from rewritedbg.views.attempt import work_of
+from rewritedbg.views.comparison import CommittedTree, DiffTree
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line, not_captured, remark
+from rewritedbg.views.tree import Row, Tree, function_around
 
 View = Literal["held", "committed", "step", "pass"]
 _MOST_ROWS_KEPT = 1 << 10

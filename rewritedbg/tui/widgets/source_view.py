@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Line, Link, Span, line, remark
-from rewritedbg.report.views.syntax import mlir_spans
 from rewritedbg.trace.snapshot import Location
 from rewritedbg.tui.rows import Lazy
 from rewritedbg.tui.widgets.pane import Pane
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line, Link, Span, line, remark
+from rewritedbg.views.syntax import mlir_spans
 
 
 class _SourceRows:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from rewritedbg.report.views.lines import Line, Link, Span, line
-from rewritedbg.report.views.outline import Sort, label
 from rewritedbg.tui.cursor import Cursor, among, following, preceding
 from rewritedbg.tui.rows import walk
 from rewritedbg.tui.widgets.pane import Pane
+from rewritedbg.views.lines import Line, Link, Span, line
+from rewritedbg.views.outline import Sort, label
 
 _DEEPEST_INDENT = 8
 HIDEABLE = {

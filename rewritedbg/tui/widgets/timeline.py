@@ -7,14 +7,14 @@ from itertools import groupby
 
 from textual import events
 
-from rewritedbg.report.navigation.timeline import Column
-from rewritedbg.report.views.lines import BLANK, Line, Link, Role, Span, line, muted
-from rewritedbg.report.views.outline import Sort
+from rewritedbg.session.timeline import Column
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
 from rewritedbg.tui.painting import Cells, paint
 from rewritedbg.tui.runs import Opened
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
+from rewritedbg.views.lines import BLANK, Line, Link, Role, Span, line, muted
+from rewritedbg.views.outline import Sort
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _TROUBLES: dict[Sort | None, tuple[str, Role]] = {

@@ -19,6 +19,13 @@ public:
     names.stream.SetBufferSize(1 << 12);
     names.collect(module, uses);
     names.stream.flush();
+    llvm::MapVector<StringAttr, std::string> lines;
+    module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (auto at = Tables::inFile(op->getLoc()); at && mirror.has(op))
+        lines[at.getFilename()] += std::to_string(at.getStartLine()) + " ";
+    });
+    for (auto &[file, numbers] : lines)
+      out.sighted("lines", file, numbers, out.process);
     if (!names.json.empty())
       out.event("names", Json{"{" + names.json.substr(1) + "}"});
   }

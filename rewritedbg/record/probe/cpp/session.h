@@ -134,6 +134,21 @@ private:
     if (!opened.lock.try_lock())
       return false;
     opened.out.takeTurn();
+    if (!opened.out.process) {
+      auto read = [](const char *path) {
+        return (*llvm::MemoryBuffer::getFileAsStream(path))->getBuffer().str();
+      };
+      std::string facts;
+      char target[4096];
+      for (std::string link : {"exe", "cwd", "fd/0", "fd/1"}) {
+        ssize_t size = readlink(("/proc/self/" + link).c_str(), target, sizeof target);
+        facts.append(target, std::max<ssize_t>(size, 0)) += '\0';
+      }
+      opened.out.process = ++opened.out.shared->processes;
+      opened.out.sighted("process", facts + read("/proc/self/cmdline"), read("/proc/self/environ"),
+                         opened.out.process);
+    }
+    opened.out.event("process", opened.out.process, Json{quoted(program_invocation_short_name)});
     opened.hasMirror = true;
     session = &opened;
     return true;

@@ -46,9 +46,11 @@ public:
     /// The processes of one run take turns, and go on with each other's numbering.
     uint64_t texts, shapes, patterns, nodes, values, steps, root, errors;
     /// Once all that was flushed is `taken`, the file's space is used again, from `base` on.
-    std::atomic<uint64_t> taken, base, unused[2];
+    std::atomic<uint64_t> taken, base, processes, unused;
     char buffer[1 << 16];
   } *shared = nullptr;
+
+  Id process = 0;
 
   bool open(const std::string &folder) {
     events = ::open((folder + "/events").c_str(), O_RDWR | O_CLOEXEC);

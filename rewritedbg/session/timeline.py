@@ -6,8 +6,8 @@ from array import array
 from itertools import accumulate
 from typing import NamedTuple
 
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.outline import Sort
+from rewritedbg.views.index import Index
+from rewritedbg.views.outline import Sort
 
 
 class Column(NamedTuple):

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from rewritedbg.report.views.attempt import work_of
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import (
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.layout import NEVER
+from rewritedbg.views.attempt import work_of
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import (
     ARROW,
     BLANK,
     Line,
@@ -21,11 +24,8 @@ from rewritedbg.report.views.lines import (
     step_link,
     typed,
 )
-from rewritedbg.report.views.outline import label
-from rewritedbg.report.views.syntax import mlir_spans
-from rewritedbg.trace import Snapshot, Step, Trace
-from rewritedbg.trace import events as ev
-from rewritedbg.trace.layout import NEVER
+from rewritedbg.views.outline import label
+from rewritedbg.views.syntax import mlir_spans
 
 _LISTED = 200
 _EVENTS_READ = 5000

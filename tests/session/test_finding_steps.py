@@ -1,13 +1,13 @@
 import pytest
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.navigation.breakpoints import breakpoint_at
-from rewritedbg.report.navigation.search import search
-from rewritedbg.report.navigation.timeline import Timeline
-from rewritedbg.report.views.index import Index
+from rewritedbg.session.breakpoints import breakpoint_at
+from rewritedbg.session.search import search
+from rewritedbg.session.timeline import Timeline
 from rewritedbg.trace import Trace
 from rewritedbg.trace.events import Header
-from tests.report.views.test_every_step import index_of
+from rewritedbg.views.index import Index
+from tests.views.test_every_step import index_of
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from rewritedbg.report.ir_text import label_text, op_text
-from rewritedbg.report.views.lines import Link, Span, joined
-from rewritedbg.report.views.syntax import mlir_spans
 from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.views.lines import Link, Span, joined
+from rewritedbg.views.syntax import mlir_spans
 
 _KEPT = 1 << 14
 

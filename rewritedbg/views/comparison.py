@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Span, line, typed, value_link
-from rewritedbg.report.views.mapping import Entry
-from rewritedbg.report.views.overlay import Overlay
-from rewritedbg.report.views.tree import CREATED, ERASED, NEEDED, PLAIN, Piece, Tree
 from rewritedbg.trace.events import Ids
 from rewritedbg.trace.snapshot import OpState
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Span, line, typed, value_link
+from rewritedbg.views.mapping import Entry
+from rewritedbg.views.overlay import Overlay
+from rewritedbg.views.tree import CREATED, ERASED, NEEDED, PLAIN, Piece, Tree
 
 _REMOVED = ERASED._replace(note="")
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rewritedbg.report.navigation.selecting import ops_of_shapes
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.tree import function_around
+from rewritedbg.session.selecting import ops_of_shapes
 from rewritedbg.trace import Snapshot, Step
+from rewritedbg.views.index import Index
+from rewritedbg.views.tree import function_around
 
 
 class _OpKey(NamedTuple):

@@ -9,7 +9,10 @@ from itertools import chain, compress
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from rewritedbg.report.views.lines import (
+from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.layout import NEVER
+from rewritedbg.views.lines import (
     ARROW,
     Line,
     Link,
@@ -20,9 +23,6 @@ from rewritedbg.report.views.lines import (
     remark,
     typed,
 )
-from rewritedbg.trace import Snapshot, Trace
-from rewritedbg.trace import events as ev
-from rewritedbg.trace.layout import NEVER
 
 Pair = tuple[int, ev.Ids, ev.Ids]
 """An event's position, with the old and the new values of one of its entries."""

@@ -7,10 +7,10 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple, TypeVar
 
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Line, Link, Role, Span, Tone, line, muted
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line, Link, Role, Span, Tone, line, muted
 
 T = TypeVar("T")
 _DEEPEST_INDENT = 24

@@ -12,10 +12,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rewritedbg.errors import UserError
-from rewritedbg.report.views.lines import ARROW, Line, Link, Role, Span, line, muted
 from rewritedbg.text import counted
 from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.views.lines import ARROW, Line, Link, Role, Span, line, muted
 
 
 class Sort(IntEnum):

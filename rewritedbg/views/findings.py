@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from rewritedbg.report.views.lines import BLANK, Line, Link, Span, line, remark, step_link
-from rewritedbg.report.views.syntax import mlir_spans
 from rewritedbg.report.why import Finding, all_clear, doubt
 from rewritedbg.trace import Trace
+from rewritedbg.views.lines import BLANK, Line, Link, Span, line, remark, step_link
+from rewritedbg.views.syntax import mlir_spans
 
 _DEEPEST_INDENT = 12
 

@@ -9,11 +9,11 @@ from itertools import compress
 from typing import NamedTuple
 
 from rewritedbg.errors import UserError, did_you_mean
-from rewritedbg.report.navigation.selecting import ops_of_shapes, steps_of_patterns
-from rewritedbg.report.views.index import Index, is_same_file
-from rewritedbg.report.views.outline import Sort
+from rewritedbg.session.selecting import ops_of_shapes, steps_of_patterns
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace import events as ev
+from rewritedbg.views.index import Index, is_same_file
+from rewritedbg.views.outline import Sort
 
 FORMS = {
     "pattern:NAME": "each attempt of a pattern; * stands for any text",

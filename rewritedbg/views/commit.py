@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rewritedbg.report.views.casts import crossing
-from rewritedbg.report.views.lifetimes import Lifetimes
-from rewritedbg.report.views.lines import Line, Link, Span, line, muted, value_link
-from rewritedbg.report.views.mapping import Entry, Mapping
-from rewritedbg.report.views.outline import Outline
-from rewritedbg.report.views.users import Users
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.layout import NEVER
+from rewritedbg.views.casts import crossing
+from rewritedbg.views.lifetimes import Lifetimes
+from rewritedbg.views.lines import Line, Link, Span, line, muted, value_link
+from rewritedbg.views.mapping import Entry, Mapping
+from rewritedbg.views.outline import Outline
+from rewritedbg.views.users import Users
 
 
 class Need(NamedTuple):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rewritedbg.report.views.details import answer_spans
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import (
+from rewritedbg.trace import Snapshot, Step
+from rewritedbg.views.details import answer_spans
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import (
     BLANK,
     Line,
     Link,
@@ -18,8 +19,7 @@ from rewritedbg.report.views.lines import (
     remark,
     step_link,
 )
-from rewritedbg.report.views.outline import outcome_spans
-from rewritedbg.trace import Snapshot, Step
+from rewritedbg.views.outline import outcome_spans
 
 
 def rule_lines(index: Index, step: int, op: int) -> Iterator[Line]:

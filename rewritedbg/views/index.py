@@ -8,17 +8,17 @@ from functools import cached_property
 from heapq import merge
 from itertools import chain
 
-from rewritedbg.report.views.casts import Casts
-from rewritedbg.report.views.commit import Commit, Need
-from rewritedbg.report.views.lines import Line, not_captured, remark
-from rewritedbg.report.views.mapping import Mapping
-from rewritedbg.report.views.outline import Outline
-from rewritedbg.report.views.overlay import Gaps, Overlay
-from rewritedbg.report.views.users import PossibleUsers
-from rewritedbg.report.views.wording import Wording
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.views.casts import Casts
+from rewritedbg.views.commit import Commit, Need
+from rewritedbg.views.lines import Line, not_captured, remark
+from rewritedbg.views.mapping import Mapping
+from rewritedbg.views.outline import Outline
+from rewritedbg.views.overlay import Gaps, Overlay
+from rewritedbg.views.users import PossibleUsers
+from rewritedbg.views.wording import Wording
 
 _NEARBY = 8
 

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any
 
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.report.views.lifetimes import Lifetimes
-from rewritedbg.report.views.lines import Span, joined, muted, op_link
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.layout import NEVER
+from rewritedbg.views.lifetimes import Lifetimes
+from rewritedbg.views.lines import Span, joined, muted, op_link
 
 _NAMED, _MANY = 3, 128
 PossibleUsers = Callable[[int], Sequence[int]]

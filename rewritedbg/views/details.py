@@ -7,9 +7,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
 
-from rewritedbg.report.views.attempt import Work, candidates, declining_line, work_of
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import (
+from rewritedbg.text import counted
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
+from rewritedbg.views.attempt import Work, candidates, declining_line, work_of
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import (
     ARROW,
     BLANK,
     Line,
@@ -30,12 +33,9 @@ from rewritedbg.report.views.lines import (
     value_link,
     value_links,
 )
-from rewritedbg.report.views.outline import label, outcome_spans
-from rewritedbg.report.views.signature import signature_lines
-from rewritedbg.report.views.syntax import python_spans
-from rewritedbg.text import counted
-from rewritedbg.trace import Snapshot, Step, Trace
-from rewritedbg.trace import events as ev
+from rewritedbg.views.outline import label, outcome_spans
+from rewritedbg.views.signature import signature_lines
+from rewritedbg.views.syntax import python_spans
 
 _EVENTS_READ = 1000
 _NAMED = 12

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from rewritedbg.report.views.index import Index
+from rewritedbg.views.index import Index
 
 
 def ops_of_shapes(index: Index, shapes: Set[int]) -> set[int]:

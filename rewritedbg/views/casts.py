@@ -8,8 +8,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.report.views.lifetimes import Lifetimes
-from rewritedbg.report.views.lines import (
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.layout import NEVER
+from rewritedbg.views.lifetimes import Lifetimes
+from rewritedbg.views.lines import (
     ARROW,
     Line,
     Link,
@@ -23,11 +26,8 @@ from rewritedbg.report.views.lines import (
     value_link,
     value_links,
 )
-from rewritedbg.report.views.outline import Outline
-from rewritedbg.report.views.users import PossibleUsers, Users
-from rewritedbg.trace import Snapshot, Step, Trace
-from rewritedbg.trace import events as ev
-from rewritedbg.trace.layout import NEVER
+from rewritedbg.views.outline import Outline
+from rewritedbg.views.users import PossibleUsers, Users
 
 
 class Fate(NamedTuple):

@@ -10,10 +10,10 @@ from itertools import compress
 from operator import and_
 from typing import NamedTuple
 
-from rewritedbg.report.navigation.selecting import ops_of_shapes
-from rewritedbg.report.views.index import Index
+from rewritedbg.session.selecting import ops_of_shapes
 from rewritedbg.trace import Snapshot, Step, Trace, TraceError
 from rewritedbg.trace import events as ev
+from rewritedbg.views.index import Index
 
 
 class Matches(NamedTuple):

@@ -8,15 +8,15 @@ from rewritedbg.bundled import samples
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.show import Shown
-from rewritedbg.report.views import overlay, users
-from rewritedbg.report.views.comparison import CommittedTree, DiffTree
-from rewritedbg.report.views.details import step_lines
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import Link, line, plain
-from rewritedbg.report.views.provenance import provenance_lines
-from rewritedbg.report.views.tree import Tree
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.views import overlay, users
+from rewritedbg.views.comparison import CommittedTree, DiffTree
+from rewritedbg.views.details import step_lines
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Link, line, plain
+from rewritedbg.views.provenance import provenance_lines
+from rewritedbg.views.tree import Tree
 
 SAMPLES = {each.name: each for each in samples() if each.path.suffix == ".mlir"}
 each_sample = pytest.mark.parametrize("name", SAMPLES)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import cast
 
-from rewritedbg.report.views.lines import Link, Role, Span
+from rewritedbg.views.lines import Link, Role, Span
 
 _LONGEST = 2000
 """The rest of a longer line stays plain."""

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rewritedbg.report.views.index import Index
-from rewritedbg.report.views.lines import ARROW, Line, Link, Span, line, muted, step_link, typed
-from rewritedbg.report.views.lines import value_links as names
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace import events as ev
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import ARROW, Line, Link, Span, line, muted, step_link, typed
+from rewritedbg.views.lines import value_links as names
 
 _WIDEST_COLUMN, _CASTS_NAMED = 26, 4
 
