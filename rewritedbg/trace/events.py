@@ -313,6 +313,8 @@ class Crash(_Event, tag="crash"):
 
     message: str
     frames: tuple[str, ...] = ()
+    is_ours: bool = False
+    """The fault was in rewritedbg's own code, so the steps in hand are not to blame."""
 
 
 class End(_Event, tag="end"):
