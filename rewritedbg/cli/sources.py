@@ -40,6 +40,7 @@ _OPTIONS = [
         metavar="TOOL",
         help="The program that reads what the engine cannot.",
     ),
+    click.option("--keep-constants", is_flag=True, help="Keep large constants in the trace."),
 ]
 _FLAGS_WITH_VALUE = ("--pass-pipeline", "-p", "--spirv-ext")
 

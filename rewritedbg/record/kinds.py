@@ -17,11 +17,11 @@ BYTECODE_MAGIC = b"ML\xefR"
 class Kind(Enum):
     """Each has its name in messages, and the optional fields of a source that apply to it."""
 
-    TOOL = "a tool", "disabled", "only_pass", "only_function", "directory"
+    TOOL = "a tool", "disabled", "only_pass", "only_function", "keep_constants", "directory"
     TRACE = ("a saved trace",)
-    LOG = ("a log",)
+    LOG = "a log", "keep_constants"
     LLVM_IR = "LLVM IR", "flags"
-    ENGINE_INPUT = "the engine", "flags", "patterns", "disabled", "case", "reader"
+    ENGINE_INPUT = "the engine", "flags", "patterns", "disabled", "case", "reader", "keep_constants"
 
     @property
     def is_saved(self) -> bool:

@@ -11,7 +11,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -31,10 +32,18 @@ class Command:
     """If it is set, the command runs there, and does not get our standard input."""
     input: bytes | None = None
     """Its standard input, in the place of ours."""
+    variables: Mapping[str, str] | None = field(default=None, repr=False)
+    """Its environment, in the place of ours."""
+    scratch: Path | None = None
+    """If it is set, the kernel lets the command write only there, where the kernel can."""
 
     @staticmethod
     def of(source: Source) -> Command:
         return Command(source.tool, source.directory, source.data)
+
+    def environment(self) -> Mapping[str, str]:
+        """What it would have if it were not recorded."""
+        return os.environ if self.variables is None else self.variables
 
     def program(self) -> Path:
         """Raises `UserError` if there is none."""
@@ -52,13 +61,20 @@ class Command:
         pass_through: bool,
         on_stderr: Callable[[bytes], object] | None = None,
         workers: Callable[[], Sequence[int]] = tuple,
+        writable: Sequence[Path] = (),
     ) -> Ended:
-        """`environment` is added to ours. `tick` is called often, and may raise KeyboardInterrupt.
+        """`environment` is added to its own. `tick` is called often, and may raise an interrupt.
 
         Without `pass_through`, nothing that the command prints is shown. `on_stderr` takes its
         standard error instead of the terminal. `workers` are other processes to stop with it.
+        `writable` are folders that the recorder needs, besides `scratch`.
         """
-        process = self._start(environment, pass_through)
+        start = partial(self._start, environment, pass_through)
+        if self.scratch:
+            from rewritedbg.record.confinement import can_confine, confined
+
+            start = partial(confined, start, [self.scratch, *writable]) if can_confine() else start
+        process = start()
         stderr = b""
         forward = on_stderr or (to_our_stderr if pass_through else None)
         with process, _noting_interrupts() as interrupted:
@@ -78,14 +94,14 @@ class Command:
         return Ended(process.returncode, interrupted.is_set(), stderr.decode(errors="replace"))
 
     def _start(self, environment: Mapping[str, str], pass_through: bool) -> subprocess.Popen[bytes]:
-        with TemporaryFile() as given:
+        with TemporaryFile(dir=self.scratch) as given:
             given.write(self.input or b"")
             given.seek(0)
             try:
                 return subprocess.Popen(
                     self.words,
                     cwd=self.directory or None,
-                    env={**os.environ, **environment},
+                    env={**self.environment(), **environment},
                     stdin=given if self.directory or self.input is not None else None,
                     stdout=None if pass_through else subprocess.DEVNULL,
                     stderr=subprocess.PIPE,

@@ -30,6 +30,8 @@ class Source:
     only_function: str = ""
     reader: str = ""
     """The program that reads what the engine cannot; by default it is looked for on PATH."""
+    keep_constants: bool = False
+    """Whether the trace holds large constants and resources whole."""
     directory: str = ""
     """Where `tool` runs, if not here. It then gets no standard input."""
     text: str | None = None
@@ -65,6 +67,7 @@ class Source:
             ("--reader", self.reader),
         ]
         words = [word for option in options if option[1] for word in option]
+        words += ["--keep-constants"] * self.keep_constants
         return [*words, "--", *self.tool] if self.tool else [self.file, *self.flags, *words]
 
     def __str__(self) -> str:

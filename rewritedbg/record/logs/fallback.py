@@ -58,7 +58,8 @@ class LogRecording(Recording):
                 f"{self._name} can only be recorded through --log-actions-to, which the command "
                 "already has; leave it out, or open that log with: rewritedbg LOG"
             )
-        refuse_options(source, f"a tool that the probe cannot enter ({why_no_probe})", "directory")
+        what = f"a tool that the probe cannot enter ({why_no_probe})"
+        refuse_options(source, what, "directory", "keep_constants")
         self._flags = _helpful_flags(offered, given)
         if self._kind == "debug-log" and "debug" not in given:
             # The patterns' names come with a dump after each, unless a level can be asked for.

@@ -74,6 +74,7 @@ class ProbeRecording(Recording):
                 lambda: progress(f"{relay.forward(has_ended=False):,} steps recorded"),
                 pass_through,
                 workers=lambda: list(filter(None, [spool.counters().writer])),
+                writable=[Path(folder)],
             )
             relay.forward(has_ended=True)
             counters = spool.counters()
