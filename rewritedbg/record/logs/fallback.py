@@ -7,7 +7,6 @@ import re
 import select
 import subprocess
 import threading
-import tty
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -146,6 +145,10 @@ def _channel(take: Callable[[bytes], object], unbuffered: bool) -> Iterator[str]
 
     LLVM buffers all but a terminal, and a crash loses the buffer. A terminal is ten times slower.
     """
+    try:
+        import tty
+    except ImportError:  # Python may be built without termios.
+        unbuffered = False
     ours, theirs = os.openpty() if unbuffered else os.pipe()
     if unbuffered:
         tty.setraw(theirs)
