@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -22,7 +22,8 @@ _NAME_PREFIXES = ("", "v", "n", "t", "new", "new_")
 class Trace(IndexedEvents):
     """Steps count from 1. Step 0 stands for the input, before anything ran.
 
-    Read steps through `Step` and the IR through `Snapshot`.
+    Read steps through `Step` and the IR through `Snapshot`. Ask the rest in step numbers, of the
+    methods here: positions, and the tables of `IndexedEvents`, are the storage's own.
     """
 
     def __init__(self, header: ev.Header, events: Sequence[ev.Event] = ()) -> None:
@@ -58,14 +59,81 @@ class Trace(IndexedEvents):
         """
         return self._positions[kind]
 
-    def each(self, kind: type[E]) -> Iterator[E]:
-        """The events of a kind that `positions` knows."""
-        events: list[Any] = self.events
-        return map(events.__getitem__, self._positions[kind])
+    def _within(self, kind: type, steps: range | None) -> Sequence[int]:
+        positions = self._positions[kind]
+        if steps is None:
+            return positions
+        steps = range(len(self) + 1)[steps.start : steps.stop]
+        if not steps:
+            return ()
+        ends = self.starts[steps.start], self.end_of(steps[-1])
+        return positions[slice(*(bisect_left(positions, each) for each in ends))]
 
-    def all(self, kind: type[E]) -> Iterator[tuple[int, E]]:
+    def each(self, kind: type[E], steps: range | None = None) -> Iterator[E]:
+        """The events of a kind that `positions` knows, in some steps or in all."""
+        events: list[Any] = self.events
+        return map(events.__getitem__, self._within(kind, steps))
+
+    def all(self, kind: type[E], steps: range | None = None) -> Iterator[tuple[int, E]]:
         """As `each`, with their steps."""
-        return zip(map(self.step_at, self._positions[kind]), self.each(kind), strict=True)
+        numbers = map(self.step_at, self._within(kind, steps))
+        return zip(numbers, self.each(kind, steps), strict=True)
+
+    def count(self, kind: type[ev.Event], steps: range | None = None) -> int:
+        """How many `each` would give."""
+        return len(self._within(kind, steps))
+
+    def find(
+        self,
+        kind: ev.StepKind,
+        steps: range | None = None,
+        *,
+        outcome: ev.StepOutcome | None = None,
+        detail: int | None = None,
+    ) -> Iterator[int]:
+        """The steps of a kind, in order. `detail` is the number of a pattern or a text."""
+        numbers = range(1, len(self) + 1)
+        if steps is not None:
+            numbers = range(max(steps.start, 1), min(steps.stop, numbers.stop))
+        listed = self.steps_of_kind.get(kind)
+        for number in numbers if listed is None else filter(numbers.__contains__, listed):
+            event = self.step_event(number)
+            fits = event.kind == kind and detail in (None, event.detail)
+            if fits and outcome in (None, self.outcomes.get(number, event).outcome):
+                yield number
+
+    def op_at(self, step: int) -> int:
+        """The op that a step is about; 0 if there is none, as at step 0."""
+        return self.step_event(step).op if step else 0
+
+    def steps_on(self, op: int) -> list[int]:
+        """The steps that are about an op, in order."""
+        return self._steps_by_op.get(op, [])
+
+    def undone_at(self, step: int) -> int | None:
+        """The step by which a step's work was undone, if it was."""
+        return self.undone.get(step)
+
+    def changing_steps(self, node: int) -> list[int]:
+        """The step of each change in place to an op or to a block's arguments."""
+        return list(map(self.step_at, self.changes.get(node, ())))
+
+    def replacing_steps(self, op: int) -> list[int]:
+        """The steps that replaced an op, those that were undone included."""
+        return list(map(self.step_at, self.replacements(op)))
+
+    def cast_event(self, op: int) -> ev.Cast | None:
+        """What the driver said of an op, if it is one of its own casts."""
+        return self._casts.get(op)
+
+    def is_named(self, value: int) -> bool:
+        """Whether a value's name is the source's own."""
+        return value in self._value_names[0]
+
+    def conversions_in(self, steps: range) -> Sequence[ConversionRun]:
+        """The runs of the driver that begin in these steps."""
+        runs, ends = self.conversions, (steps.start, steps.stop)
+        return runs[slice(*(bisect_left(runs, each, key=lambda run: run.first) for each in ends))]
 
     def conversion_at(self, step: int) -> ConversionRun | None:
         """The innermost run of the driver that a step lies in."""
@@ -139,6 +207,17 @@ class Trace(IndexedEvents):
         """Every event that gives an op's state, and those that change a block's."""
         yield from self.ops
         yield from (self.events[at] for changes in self.changes.values() for at in changes)
+
+    @cached_property
+    def _steps_by_op(self) -> dict[int, list[int]]:
+        found: defaultdict[int, list[int]] = defaultdict(list)
+        for number in range(1, len(self) + 1):
+            found[self.step_event(number).op].append(number)
+        return found
+
+    @cached_property
+    def _casts(self) -> dict[int, ev.Cast]:
+        return {event.op: event for event in self.each(ev.Cast)}
 
     @cached_property
     def _users(self) -> dict[int, list[int]]:

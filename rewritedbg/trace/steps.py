@@ -39,6 +39,17 @@ class Step:
         return self.trace.texts[ending.reason] if ending and ending.reason else None
 
     @property
+    def line(self) -> int:
+        """The line of the pattern's file that declined; 0 if none is known."""
+        ending = self.trace.outcomes.get(self.number)
+        return ending.line if ending else 0
+
+    @property
+    def detail_number(self) -> int:
+        """The number of its pattern; for other steps, of its text."""
+        return self._event.detail
+
+    @property
     def pattern(self) -> ev.Pattern | None:
         return self.trace.patterns[self._event.detail] if self.kind == "pattern" else None
 
