@@ -18,7 +18,8 @@ from rewritedbg.ir.text import banner_of, cases
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.kinds import Kind, identify
 from rewritedbg.record.source import Source
-from rewritedbg.tui.runs import Choice, Menu, Run
+from rewritedbg.session.menu import Choice, Menu
+from rewritedbg.session.runs import Run
 
 if TYPE_CHECKING:
     from rewritedbg.report.why import Finding

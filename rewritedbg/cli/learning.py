@@ -5,10 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 
 from rewritedbg.cli.debugging import run_of, sample_menu
+from rewritedbg.lessons.course import Course
+from rewritedbg.lessons.lesson import Lesson, bundled
+from rewritedbg.lessons.menu import choice_of
 from rewritedbg.record.source import Source
-from rewritedbg.tui.lessons.course import Course
-from rewritedbg.tui.lessons.lesson import Lesson, bundled
-from rewritedbg.tui.runs import Menu, Run
+from rewritedbg.session.menu import Menu
+from rewritedbg.session.runs import Run
 
 
 def _run(input: Path, passes: tuple[str, ...], patterns: Path | None) -> Run:
@@ -20,7 +22,7 @@ def course_of(lesson: Lesson) -> Course:
 
 
 def lesson_menu() -> Menu:
-    choices = [course_of(each).choice() for each in bundled()]
+    choices = [choice_of(course_of(each)) for each in bundled()]
     return Menu("lessons on dialect conversion, best taken in order", choices)
 
 

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import chain
 from typing import Any
 
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.attempt import candidates, declining_line, work_of
-from rewritedbg.views.details import step_lines
-from rewritedbg.views.index import Index
-from rewritedbg.views.lines import Line, not_captured, plain
+from rewritedbg.views.lines import plain
 from rewritedbg.views.mapping import Entry
-from rewritedbg.views.tree import Tree, function_around
+from rewritedbg.views.panes import PANES
+from rewritedbg.views.scope import Scope
 from rewritedbg.views.wording import Wording
 
 Json = dict[str, Any]
@@ -23,61 +20,29 @@ class Shown:
     """A step, and the function around it."""
 
     def __init__(self, trace: Trace, step: int, whole: bool = False) -> None:
-        self.trace, self.step, self.index = trace, step, Index(trace, self._users_of)
+        self.trace, self.step, self._scope = trace, step, Scope(trace, step, whole)
+        self.index, self.snapshot = self._scope.index, self._scope.snapshot
         self.index.wording = Wording(trace, plain=True)
-        self.snapshot = snapshot = Snapshot(trace, step)
-        self.tree = Tree(self.index, step)
-        op = Step(trace, step).op if step and not whole else 0
-        self.function = function_around(snapshot, op)
-        self._functions = self._with_successor()
-        self._users: dict[int, dict[int, None]] = {}
-        for user in (each for function in self._functions for each in snapshot.walk(function)):
-            for value in snapshot.operands(user):
-                self._users.setdefault(value, {})[user] = None
-        is_inside = None
-        if self.function != snapshot.root:
-            is_inside = set(chain(*map(snapshot.ever_inside, self._functions))).__contains__
-        self._entries = list(self.index.mapping.entries(step, is_inside))
-        self._casts = list(filter(is_inside, self.index.casts.at(snapshot)))
-        self._needs = list(self.index.commit.needs(snapshot, self._entries))
-
-    def _with_successor(self) -> list[int]:
-        """A function that was converted has left its body to the op that was put before it."""
-        function, snapshot = self.function, self.snapshot
-        if not function:
-            return []
-        replaced = snapshot.replaced_at(function)
-        before = snapshot.previous(function) if replaced else 0
-        return [before, function] if before and self.trace.birth(before) == replaced else [function]
-
-    def _users_of(self, value: int) -> list[int]:
-        return list(self._users.get(value, ()))
 
     def text(self) -> str:
-        ir = (line for function in self._functions for line in self.tree.lines(function))
-        sections: dict[str, Iterable[Line]] = {
-            "OP TREE": chain(not_captured(self.trace, "ir"), ir),
-            "PATTERN": step_lines(self.index, self.step),
-            "VALUE MAPPING": self.index.mapping.lines(self.step, self._entries),
-            "CASTS": self.index.cast_lines(self.step, self._casts, self._needs),
-        }
-        parts = [f"{title}\n{plain(lines)}" for title, lines in sections.items()]
+        parts = [f"{pane.title}\n{plain(pane.within(self._scope))}" for pane in PANES]
         return "\n\n".join([f"step {self.step}/{len(self.trace)}", *parts])
 
     def json(self) -> Json:
         trace, step = self.trace, Step(self.trace, self.step) if self.step else None
+        scope = self._scope
         return {
             "step": self.step,
             "steps": len(trace),
             "kind": step and step.kind,
             "op": (step and step.op_name) or None,
             "outcome": step and step.outcome,
-            "ir": "\n".join(self.tree.text(function) for function in self._functions),
+            "ir": "\n".join(map(scope.tree.text, scope.functions)),
             "pattern": self._attempt(step) if step and step.pattern else None,
-            "mapping": [self._entry(e) for e in self._entries if trace.stands(e.step, self.step)],
-            "casts": [self._cast(op) for op in self._casts if self.snapshot.exists(op)],
+            "mapping": [self._entry(e) for e in scope.entries if trace.stands(e.step, self.step)],
+            "casts": [self._cast(op) for op in scope.casts if self.snapshot.exists(op)],
             "needed_casts": [
-                self._crossing("source", each.inputs, (each.value,)) for each in self._needs
+                self._crossing("source", each.inputs, (each.value,)) for each in scope.needs
             ],
             "missing": trace.header.missing,
         }

@@ -1,1 +1,4 @@
-"""Finding a step: by breakpoint, by search, on the timeline, or again after a rerun."""
+"""One person's walk through a run: the cursor, breakpoints, search, reruns and every action.
+
+It needs no UI toolkit. A front end is a `Display`.
+"""

@@ -1,1 +1,1 @@
-"""The debugger. It reads only traces, and is handed a callable when it may ask for a new one."""
+"""The debugger in a terminal: the Textual screens and widgets that show a session."""

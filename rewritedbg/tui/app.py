@@ -12,13 +12,17 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 
 from rewritedbg.errors import UserError
+from rewritedbg.lessons.session import LessonSession
 from rewritedbg.session.breakpoints import breakpoint_at
-from rewritedbg.tui.runs import Choice, Menu, Opened, Run
+from rewritedbg.session.menu import Choice, Menu
+from rewritedbg.session.runs import Opened, Run
+from rewritedbg.session.session import Session
 from rewritedbg.tui.screens.debugger import DebuggerScreen
-from rewritedbg.tui.screens.dialogs import Listing, error_lines
+from rewritedbg.tui.screens.dialogs import Listing
 from rewritedbg.tui.screens.picker import Chosen, Picker
 from rewritedbg.tui.screens.waiting import Waiting
 from rewritedbg.tui.theme import COLOURLESS, DARK, LIGHT
+from rewritedbg.views.errors import error_lines
 
 
 class DebuggerApp(App[UserError]):
@@ -64,15 +68,23 @@ class DebuggerApp(App[UserError]):
                 breakpoints = [breakpoint_at(result.index, spec) for spec in self._breaks]
             except UserError as error:
                 return self._opened(choice, error)
-            screen = (choice.screen or DebuggerScreen)(result)
-            screen.cursor.breakpoints += breakpoints
-            self.push_screen(screen)
+            session = choice.session(result)
+            session.cursor.breakpoints += breakpoints
+            self.push_screen(_screen_of(session))
             self.call_after_refresh(_collect_rarely)
         elif not isinstance(self._start, Menu):
             self.exit(result)
         elif result:
             self.push_screen(Listing(f"Cannot open {choice.name}", error_lines(result)))
         return None
+
+
+def _screen_of(session: Session) -> DebuggerScreen:
+    if isinstance(session, LessonSession):
+        from rewritedbg.tui.screens.lesson import LessonScreen  # Its editor is slow to import.
+
+        return LessonScreen(session)
+    return DebuggerScreen(session)
 
 
 def _collect_rarely() -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
-from typing import TYPE_CHECKING
 
+from rewritedbg.session.session import Action
 from rewritedbg.trace import Trace
 from rewritedbg.views import tree
 from rewritedbg.views.lines import (
@@ -19,9 +19,6 @@ from rewritedbg.views.lines import (
     line,
     not_captured,
 )
-
-if TYPE_CHECKING:
-    from rewritedbg.tui.actions import Action
 
 _KEY_WIDTH, _COLUMN_WIDTH = 11, 52
 _IN_A_PANE = {

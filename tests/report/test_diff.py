@@ -161,7 +161,7 @@ def test_both_sides_are_shown_with_commands_that_open_them(cli):
 
 
 def test_surviving_casts_are_a_decision(cli, tmp_path):
-    lesson = SAMPLES.parent / "rewritedbg/tui/lessons/bundled/4-types"
+    lesson = SAMPLES.parent / "rewritedbg/lessons/bundled/4-types"
     code = (lesson / "lowering.py").read_text().replace("import I64,", "import I64, KEEP_CAST,")
     kept = code.replace('builder.value("toy.to_money", cast.inputs, MONEY)', "KEEP_CAST")
     for name, text in (("a", code), ("b", kept)):

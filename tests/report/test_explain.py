@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from rewritedbg.cli.learning import course_of
+from rewritedbg.lessons.lesson import bundled, find_lesson
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.explain import conversion, explain
 from rewritedbg.trace import Step, Trace, steps
-from rewritedbg.tui.lessons.lesson import bundled, find_lesson
 from tests.tools import LLVM_BIN, SAMPLES, llvm_tool, required
 from tests.tui.driving import SMALL, debugging
 
@@ -130,7 +130,7 @@ async def test_the_toggle_follows_the_step():
         assert "EXPLAIN" not in user.sees()
         await user.press("x")
         assert "In LLVM: applyPartialConversion" in user.sees("#explanation")
-        await user.go(next(s.number for s in steps(user.debugger.cursor.trace) if s.pattern))
+        await user.go(next(s.number for s in steps(user.session.cursor.trace) if s.pattern))
         assert "ConversionPatternRewriterImpl::remapValues" in user.sees("#explanation")
         await user.press("x")
         assert "EXPLAIN" not in user.sees()

@@ -73,7 +73,7 @@ async def test_the_debugger_shows_input_at_a_limit(path, kind):
     make, limit = GROWING[kind]
     path.write_text(make(limit))
     async with debugging(Source(str(path))) as user:
-        middle = len(user.debugger.cursor.trace) // 2
+        middle = len(user.session.cursor.trace) // 2
         await user.go(middle)
         await user.press("s", "o", "n", "p")
         assert f"step {user.step}/" in user.sees()

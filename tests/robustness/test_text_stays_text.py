@@ -84,6 +84,6 @@ def test_the_caret_allows_for_codes_that_are_spelled_out(cli, tmp_path):
 async def test_the_debugger_shows_it_all_as_text(source):
     async with debugging(source) as user:
         assert MARKUP in user.sees() and "[red] é" in user.sees()
-        for step in range(1, len(user.debugger.cursor.trace) + 1):
+        for step in range(1, len(user.session.cursor.trace) + 1):
             await user.go(step)
             assert not ACTIVE.search(user.sees())

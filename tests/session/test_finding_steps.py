@@ -3,10 +3,10 @@ import pytest
 from rewritedbg.errors import UserError
 from rewritedbg.session.breakpoints import breakpoint_at
 from rewritedbg.session.search import search
-from rewritedbg.session.timeline import Timeline
 from rewritedbg.trace import Trace
 from rewritedbg.trace.events import Header
 from rewritedbg.views.index import Index
+from rewritedbg.views.timeline import Timeline
 from tests.views.test_every_step import index_of
 
 

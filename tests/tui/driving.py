@@ -30,8 +30,12 @@ class User:
         return next(each for each in self.app.screen_stack if isinstance(each, DebuggerScreen))
 
     @property
+    def session(self):
+        return self.debugger.session
+
+    @property
     def step(self):
-        return self.debugger.cursor.step
+        return self.session.cursor.step
 
     async def until(self, condition):
         async with asyncio.timeout(60):
@@ -54,7 +58,7 @@ class User:
         await self.press("enter")
 
     async def go(self, step):
-        self.debugger.cursor.move(step)
+        self.session.cursor.move(step)
         await self.pilot.pause()
 
     def rows(self, selector=None):

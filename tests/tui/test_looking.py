@@ -25,7 +25,7 @@ async def test_an_op_is_traced_back_to_its_line_and_on_to_its_end():
         assert "in the input at" in told
         assert "nothing: it stays to the end" in told
         await user.click("#box", "ForLowering")
-        assert user.debugger.cursor.current.op_name == "scf.for"
+        assert user.session.cursor.current.op_name == "scf.for"
         await user.press("escape", "i")
         told = user.sees("#box")
         assert told.index("Became") < told.index("arith.cmpi") < told.index("llvm.icmp")
@@ -48,7 +48,7 @@ async def test_jumps_to_definition_users_birth_and_replacement():
         debugger = user.debugger
 
         def pointed_at():
-            return debugger.index.trace.op_name(debugger.op_tree.cursor.node)
+            return user.session.index.trace.op_name(debugger.op_tree.cursor.node)
 
         await user.click("#tree", "%5]")
         await user.press("U")
@@ -108,5 +108,5 @@ async def test_the_explanation_follows_the_step_also_while_hidden():
         await user.press("x", "x")
         await user.go(11)
         await user.press("x")
-        said = plain(explanation_lines(user.debugger.index.trace, 11))
+        said = plain(explanation_lines(user.session.index.trace, 11))
         assert " ".join(said.split())[:100] in user.sees("#explanation")

@@ -2,8 +2,8 @@ import re
 import runpy
 from pathlib import Path
 
+from rewritedbg.session.actions import ACTIONS
 from rewritedbg.session.breakpoints import FORMS
-from rewritedbg.tui.actions import ACTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = (DOCS / "debugger.md").read_text("utf-8")

@@ -64,9 +64,9 @@ async def test_a_source_line_leads_to_the_steps_on_its_ops():
 async def test_the_timeline_leads_to_rollbacks_and_failures():
     async with debugging("failing/illegal_result") as user:
         await user.click("#timeline", "↶")
-        assert user.debugger.cursor.current.kind == "rollback"
+        assert user.session.cursor.current.kind == "rollback"
         await user.click("#timeline", "✗")
-        assert user.debugger.cursor.current.outcome == "failed"
+        assert user.session.cursor.current.outcome == "failed"
 
 
 async def test_arrows_in_the_list_of_steps_move_the_debugger():
@@ -152,26 +152,26 @@ async def test_the_list_of_passes():
 
 async def test_a_failed_run_opens_on_its_cause_and_evidence_jumps():
     async with debugging("failing/illegal_result") as user:
-        assert user.debugger.cursor.current.op_name == "math.sqrt"
+        assert user.session.cursor.current.op_name == "math.sqrt"
         assert "✗ failed" in user.sees("#title")
         assert "Root cause: illegal-result" in user.sees("#pattern")
         await user.press("w")
-        finding = user.debugger.opened.findings[0]
+        finding = user.session.opened.findings[0]
         assert finding.summary in user.sees("#box")
         await user.press("y")
         assert finding.summary in user.app.clipboard
         await user.click("#box", "lower_length applied")
-        assert user.debugger.cursor.current.detail == "lower_length"
+        assert user.session.cursor.current.detail == "lower_length"
 
 
 async def test_help_and_palette_have_every_action():
     async with debugging("at", (160, 70)) as user:
         await user.press("?")
-        for action in user.debugger.actions:
+        for action in user.session.actions:
             assert not action.keys or f"{action.key} {action.title}" in user.sees("#box")
         await user.press("escape", "ctrl+p")
         options = user.app.screen.query_one("CommandList")
-        await user.until(lambda: options.option_count > len(user.debugger.actions))
+        await user.until(lambda: options.option_count > len(user.session.actions))
         await user.press(*"failed folds")
         await user.until(lambda: options.option_count == 1)
         await user.click("CommandList", "Hide failed folds")

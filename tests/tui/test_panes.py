@@ -3,9 +3,9 @@ import re
 import pytest
 
 from rewritedbg.record.source import Source
+from rewritedbg.session.runs import Run
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.tui.runs import Run
 from tests.running import trace_of
 from tests.tui.driving import LARGE, SMALL, debugging
 
@@ -108,8 +108,8 @@ async def test_the_tree_follows_the_op_and_words_only_what_is_near(monkeypatch):
     monkeypatch.setattr(wording, "op_text", lambda *given: worded.append(1) or op_text(*given))
     async with debugging(long_function(2000)) as user:
         await user.enter("g", "5006")
-        op = user.debugger.cursor.current.op
-        name = user.debugger.index.trace.value_name(user.debugger.index.trace.node(op).results[0])
+        op = user.session.cursor.current.op
+        name = user.session.index.trace.value_name(user.session.index.trace.node(op).results[0])
         assert re.search(f"▶. {name} = ", user.sees("#tree").replace("▶ ", "▶. "))
         top = user.sees("#tree")
         await user.press("pagedown")
@@ -223,9 +223,9 @@ async def test_no_story_is_told_of_a_cast_that_a_log_only_mentions():
 async def test_no_action_fails_on_a_trace_with_nothing_in_it():
     async with debugging(run_of_events([])) as user:
         assert "■ cut short step 0/0" in user.sees("#title")
-        for action in user.debugger.actions:
+        for action in user.session.actions:
             if action.name != "quit":
-                user.debugger.action_do(action.name)
+                user.session.do(action.name)
                 await user.pilot.pause()
                 if user.app.screen is not user.debugger:
                     await user.press("escape")

@@ -7,9 +7,9 @@ import pytest
 
 from rewritedbg.cli.debugging import run_of, run_or_cases, sample_menu
 from rewritedbg.record.source import Source
+from rewritedbg.session.runs import Run
 from rewritedbg.trace import load, save
 from rewritedbg.tui.app import DebuggerApp
-from rewritedbg.tui.runs import Run
 from tests.running import trace_of
 from tests.tools import SAMPLES
 from tests.tui.driving import LARGE, SMALL, User, debugging, sample
@@ -101,7 +101,7 @@ async def test_a_long_run_shows_progress_and_keeps_what_was_recorded_when_cancel
         may_go_on.set()
         await user.settle()
         assert "■ cancelled" in user.sees("#title")
-        assert 0 < user.debugger.cursor.last < 4000
+        assert 0 < user.session.cursor.last < 4000
         await user.press("end")
         assert "arith.addi" in user.sees("#tree")
 

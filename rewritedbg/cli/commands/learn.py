@@ -30,7 +30,8 @@ def command(name: str | None, lists: bool, check: bool, trust: bool, theme: str 
     """
     from rewritedbg.cli.debugging import launch
     from rewritedbg.cli.learning import course_of, lesson_menu
-    from rewritedbg.tui.lessons.lesson import bundled, find_lesson
+    from rewritedbg.lessons.lesson import bundled, find_lesson
+    from rewritedbg.lessons.menu import choice_of
 
     if click.get_current_context().obj is not None or (lists and (name or check)):
         raise UserError("learn takes a LESSON, or --list")
@@ -57,7 +58,7 @@ def command(name: str | None, lists: bool, check: bool, trust: bool, theme: str 
     if not check:
         if not sys.stdout.isatty():
             raise UserError("a lesson needs a terminal; `rewritedbg learn --check` runs without")
-        return launch(course.choice(), theme=theme)
+        return launch(choice_of(course), theme=theme)
     course.check()
     mends = ", and its solution mends its exercise" * bool(lesson.script.exercise)
     pages = counted(len(lesson.script.pages), "page")

@@ -13,8 +13,9 @@ from textual.widgets import Input
 from rewritedbg.errors import UserError
 from rewritedbg.session.breakpoints import FORMS, Breakpoint, breakpoint_at
 from rewritedbg.text import counted
-from rewritedbg.tui.screens.dialogs import Choosing, Dialog, error_lines
+from rewritedbg.tui.screens.dialogs import Choosing, Dialog
 from rewritedbg.tui.widgets.bars import Hint
+from rewritedbg.views.errors import error_lines
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted
 

@@ -19,22 +19,18 @@ from textual.widgets import Input
 from rewritedbg.errors import UserError
 from rewritedbg.text import one_line
 from rewritedbg.tui.painting import wrapped
-from rewritedbg.tui.rows import walk
 from rewritedbg.tui.widgets.bars import Hint, KeyBar
 from rewritedbg.tui.widgets.canvas import Followed
 from rewritedbg.tui.widgets.pane import LinesPane, Selected
+from rewritedbg.views.errors import error_lines
 from rewritedbg.views.lines import Line, Link, Span, line
+from rewritedbg.views.rows import walk
 
 T = TypeVar("T")
 CLOSE = Hint("esc", "close", "close")
 _SEARCHED_ROWS = 5000
 _PROSE = 104
 """Lines that can be wrapped make a dialog no wider than this."""
-
-
-def error_lines(error: UserError) -> list[Line]:
-    first, *rest = error.render().removeprefix("rewritedbg: error: ").split("\n")
-    return [line(Span(first, "bad"), hang=2), *(line(each, hang=2) for each in rest)]
 
 
 class Dialog(ModalScreen[T | None]):

@@ -13,13 +13,13 @@ from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
 
-from rewritedbg.tui.rows import walk
-from rewritedbg.tui.runs import Choice, Menu
+from rewritedbg.session.menu import Choice, Menu
 from rewritedbg.tui.screens.dialogs import Choosing
 from rewritedbg.tui.widgets.bars import Bar, Hint, KeyBar
 from rewritedbg.tui.widgets.canvas import Followed
 from rewritedbg.tui.widgets.pane import LinesPane
 from rewritedbg.views.lines import BLANK, Line, Link, Span, heading, line, muted
+from rewritedbg.views.rows import walk
 from rewritedbg.views.syntax import mlir_spans
 
 _WIDEST_NAME = 28

@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from rewritedbg.errors import UserError
-from rewritedbg.tui.runs import Progress
+from rewritedbg.session.runs import Progress
 from rewritedbg.tui.screens.dialogs import Dialog
 from rewritedbg.tui.widgets.bars import Hint
 from rewritedbg.tui.widgets.pane import LinesPane

@@ -2,39 +2,20 @@
 
 from __future__ import annotations
 
-from functools import lru_cache, partial
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from rewritedbg.trace import Snapshot, Step
 from rewritedbg.tui.painting import wrapped
 from rewritedbg.tui.widgets.pane import Pane
-from rewritedbg.views.attempt import work_of
-from rewritedbg.views.comparison import CommittedTree, DiffTree
 from rewritedbg.views.index import Index
-from rewritedbg.views.lines import Line, not_captured, remark
+from rewritedbg.views.lines import Line
+from rewritedbg.views.op_tree import TreeRows, View, focus_of, no_ir_lines, tree_of
+from rewritedbg.views.panes import OP_TREE
 from rewritedbg.views.tree import Row, Tree, function_around
 
-View = Literal["held", "committed", "step", "pass"]
-_MOST_ROWS_KEPT = 1 << 10
 _ROOMY = 110
 """From this width on, casts go by their full name."""
-
-
-class _TreeRows:
-    """It remembers its rows, since it lasts for as long as the steps change nothing."""
-
-    def __init__(self, tree: Tree, brief: bool) -> None:
-        remembered = lru_cache(maxsize=_MOST_ROWS_KEPT)
-        self.first = tree.first
-        self.after, self.before = remembered(tree.after), remembered(tree.before)
-        self._line = remembered(partial(tree.line, brief=brief))
-        self.current = 0
-        """The op to point at."""
-
-    def line(self, row: Row) -> Line:
-        return self._line(row, self.current if row.node == self.current else 0)
 
 
 class _Notice:
@@ -60,19 +41,20 @@ class OpTree(Pane[Row]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "fold")]
 
     def __init__(self) -> None:
-        super().__init__("OP TREE", "tree")
-        self.view: View = "held"
+        super().__init__(OP_TREE.title, OP_TREE.name)
         self.folded: set[int] = set()
-        self._at: tuple[Index, int] | None = None
+        self._at: tuple[Index, int, View] | None = None
         self._tree: Tree | None = None
 
-    def show(self, index: Index, step: int, node: int = 0, is_still: bool = False) -> None:
+    def show(
+        self, index: Index, step: int, view: View, node: int = 0, is_still: bool = False
+    ) -> None:
         """Follows the step's op, or else `node`. `is_still` if the IR is as it was last shown."""
         if self._at and self._at[0] is not index:
             self.top, self.folded = None, set()
-        self._at = (index, step)
-        op, tree = index.outline.events[step].op, self._tree
-        if is_still and self.view == "held" and type(tree) is Tree:
+        self._at = (index, step, view)
+        op, tree = index.trace.op_at(step), self._tree
+        if is_still and view == "held" and type(tree) is Tree:
             self._mark_current(tree, op)
         else:
             tree = self._rebuild()
@@ -80,7 +62,7 @@ class OpTree(Pane[Row]):
             self.folded.difference_update(tree.layout.ancestors(node) if node else ())
             tree = self._rebuild() if node else tree
             self.point(tree.nearest(node or op), shown=bool(node))
-            if target := node or _focus_of(index, step):
+            if target := node or focus_of(index, step):
                 self.reveal(tree.nearest(target), margin=max(self.room.height // 4, 2))
         self.draw()
 
@@ -90,38 +72,25 @@ class OpTree(Pane[Row]):
 
     def _rebuild(self) -> Tree:
         assert self._at
-        index, step = self._at
-        self._tree = tree = self._tree_of(index, step)
+        index, step, view = self._at
+        tree, self.detail = tree_of(index, step, view, self.folded)
+        self._tree = tree
         if not tree.first():
-            notice = [*not_captured(index.trace, "ir")] or [remark("This trace holds no IR here.")]
-            self.rows = _Notice([*wrapped(notice, self.room.width)])
+            self.rows = _Notice([*wrapped(no_ir_lines(index.trace), self.room.width)])
             self.top = self.cursor = None
         else:
-            self.rows = _TreeRows(tree, brief=self.room.width < _ROOMY)
+            self.rows = TreeRows(tree, brief=self.room.width < _ROOMY)
             top = self.top and tree.nearest(self.top.node)
             if top and self.top and top.node == self.top.node:
                 top = Row(top.node, min(self.top.piece, len(tree.pieces(top.node)) - 1))
             self.top = top
-        self._mark_current(tree, index.outline.events[step].op)
+        self._mark_current(tree, index.trace.op_at(step))
         return tree
 
     def _mark_current(self, tree: Tree, op: int) -> None:
-        if isinstance(self.rows, _TreeRows):
+        if isinstance(self.rows, TreeRows):
             row = tree.nearest(op) if op else None
             self.rows.current = row.node if row and row.node in (op, *self.folded) else 0
-
-    def _tree_of(self, index: Index, number: int) -> Tree:
-        if self.view == "committed":
-            self.detail = "as it would be once committed"
-            return CommittedTree(index, number, self.folded)
-        if self.view == "held" or not number:
-            self.detail = "only what the producer told" * ("ir" in index.trace.header.missing)
-            return Tree(index, number, self.folded)
-        step = Step(index.trace, number)
-        span = (step.enclosing_pass or step) if self.view == "pass" else step
-        what = span.detail if span.kind == "pass" else f"step {number}"
-        self.detail = f"before and after {what}"
-        return DiffTree(index, span.number, span.last_nested, self.folded)
 
     def action_fold(self) -> None:
         """The op at the cursor if it holds others; else the one around it."""
@@ -149,20 +118,5 @@ class OpTree(Pane[Row]):
         if not (self._tree and self.cursor and self.cursor.node):
             return ""
         assert self._at
-        folded, self.folded = self.folded, set()
-        tree, self.folded = self._tree_of(*self._at), folded
+        tree, _ = tree_of(*self._at)
         return tree.text(function_around(tree.layout, self.cursor.node))
-
-
-def _focus_of(index: Index, number: int) -> int:
-    """The node to bring into view; 0 to stay, when a step acts on everything at once."""
-    if not number:
-        return 0
-    step = Step(index.trace, number)
-    is_whole = step.kind == "rollback" and (step.parent is None or step.parent.kind == "pass")
-    if step.kind == "commit" or is_whole:
-        return 0
-    # An op with regions may end far below the op that has just taken them over.
-    holds = step.op and Snapshot(index.trace, number).op(step.op).regions
-    created = work_of(step, 64).created if holds and step.kind == "pattern" else []
-    return created[0] if created else step.op

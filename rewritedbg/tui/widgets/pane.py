@@ -14,9 +14,9 @@ from textual.message import Message
 
 from rewritedbg.text import one_line
 from rewritedbg.tui.painting import Cells, abbreviated, link_at, links_in, paint, wrapped
-from rewritedbg.tui.rows import Lazy, Rows, walk
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
 from rewritedbg.views.lines import Line, Link, plain
+from rewritedbg.views.rows import Lazy, Rows, walk
 
 K = TypeVar("K")
 _WHEEL_ROWS, _SIDEWAYS, _NARROW = 3, 16, 52

@@ -1,0 +1,83 @@
+"""What the guide pane says."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rewritedbg.lessons.facts import Checklist, all_met
+from rewritedbg.lessons.format import Exercise, Page, Question
+from rewritedbg.views.lines import BLANK, Line, Link, Span, Tone, line, muted
+from rewritedbg.views.syntax import python_spans
+
+_MARKS = {True: Span("✓ ", "good"), False: Span("✗ ", "bad"), None: muted("· ")}
+_TONES: dict[str, Tone] = {"+": "added", "-": "removed"}
+
+
+def prose(text: str, *lead: Span) -> Iterator[Line]:
+    """Paragraphs are refilled. What stands between backticks is shown as code."""
+    for number, paragraph in enumerate(re.split(r"\n\s*\n", text.strip())):
+        yield line(() if number else lead, _spans(paragraph), hang=0)
+
+
+def _spans(text: str) -> list[Span]:
+    parts = re.split(r"`([^`]+)`", " ".join(text.split()))
+    return [Span(part, "op" if at % 2 else "") for at, part in enumerate(parts)]
+
+
+def question_lines(question: Question) -> Iterator[Line]:
+    yield from prose(question.ask, Span("Predict. ", "warning"))
+    for number, option in enumerate(question.options, 1):
+        link = Link("action", name=f"answer_{number}")
+        yield line(Span(f" {number} ", "key"), " ", _spans(option.say), link=link, hang=4)
+
+
+def page_lines(page: Page, answer: int, given: int | None) -> Iterator[Line]:
+    """After a question, the right answer comes first. `given` is `None` if it was passed over."""
+    if page.question:
+        right = _spans(page.question.options[answer].say)
+        if given == answer:
+            yield line(Span("✓ Right: ", "good"), right, hang=2)
+        elif given is None:
+            yield line(Span("The answer: ", "strong"), right, hang=2)
+        else:
+            yield line(Span("✗ No. The answer: ", "bad"), right, hang=2)
+    yield from prose(page.text)
+
+
+def exercise_lines(exercise: Exercise, goals: Checklist) -> Iterator[Line]:
+    if all_met(goals):
+        yield from prose(exercise.done, Span("✓ Mended. ", "good"))
+    else:
+        yield from prose(exercise.text, Span("Mend it. ", "warning"))
+    for say, is_met in goals:
+        yield line(_MARKS[is_met], _spans(say), hang=2)
+
+
+def hint_lines(exercise: Exercise, copy: Path) -> list[Line]:
+    solution = Link("action", name="solution")
+    return [
+        *prose(exercise.hint),
+        BLANK,
+        line(Span("Show a solution", "link"), link=solution),
+        BLANK,
+        line(muted(f"Your copy is {copy}"), hang=2),
+    ]
+
+
+def code_lines(code: str) -> Iterator[Line]:
+    rows = code.rstrip("\n").expandtabs(4).split("\n")
+    width = len(str(len(rows)))
+    for number, text in enumerate(rows, 1):
+        yield line(Span(f"{number:>{width}} ", "faint"), python_spans(text), hang=width + 9)
+
+
+def solution_lines(broken: str, solved: str) -> Iterator[Line]:
+    rows = list(difflib.unified_diff(broken.split("\n"), solved.split("\n"), n=2, lineterm=""))
+    for row in rows[3:]:
+        if row.startswith("@@"):
+            yield line(muted("…"))
+        else:
+            yield line(row[:1], " ", python_spans(row[1:]), tone=_TONES.get(row[:1], ""), hang=10)

@@ -1,0 +1,65 @@
+"""The learner's own copy of an exercise. Nothing that they wrote is ever deleted."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from itertools import count
+from pathlib import Path
+
+import platformdirs
+
+from rewritedbg.errors import UserError
+from rewritedbg.files import read_bytes, read_text, replacing
+from rewritedbg.lessons.format import Exercise
+from rewritedbg.lessons.lesson import Lesson
+
+
+class Workspace:
+    """Each version of an exercise has a folder of its own, so a new one overwrites no work."""
+
+    def __init__(self, lesson: Lesson, exercise: Exercise) -> None:
+        self._original = lesson.broken(exercise)
+        version = hashlib.sha256(self._original.encode()).hexdigest()[:8]
+        folder = platformdirs.user_data_path("rewritedbg") / "lessons" / f"{lesson.name}-{version}"
+        self.path = folder / Path(exercise.run.patterns).name
+        self._mark = folder / "solved"
+
+    def prepare(self) -> None:
+        if not os.path.exists(self.path):
+            self.write(self._original)
+
+    def read(self) -> str:
+        self.prepare()
+        return read_text(str(self.path))
+
+    def write(self, text: str) -> None:
+        _write(self.path, text.encode())
+
+    def start_over(self) -> Path | None:
+        """Returns where the learner's work is kept, if there was any."""
+        self.prepare()
+        work = read_bytes(str(self.path))  # It may not be UTF-8, which is a reason to start over.
+        if work == self._original.encode():
+            return None
+        names = (self.path.with_suffix(f".{number}.py") for number in count(1))
+        kept = next(each for each in names if not os.path.lexists(each))
+        _write(kept, work)
+        self.write(self._original)
+        return kept
+
+    @property
+    def is_solved(self) -> bool:
+        return os.path.exists(self._mark)
+
+    def mark_solved(self) -> None:
+        _write(self._mark, b"")
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot make {path.parent}: {error.strerror}") from None
+    with replacing(path) as file:
+        file.write(data)

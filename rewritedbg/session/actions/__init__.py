@@ -1,0 +1,110 @@
+"""The one table of what the debugger can do. Keys, footer, help and palette all come from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from rewritedbg.session.actions import finding, looking, outside, rerunning, stepping
+from rewritedbg.session.session import Action, Session
+from rewritedbg.views.outline import Sort
+
+
+def _group(
+    group: str, *rows: tuple[str, str, str, Callable[[Session], object] | None]
+) -> list[Action]:
+    return [Action(name, tuple(keys.split()), group, title, run) for name, keys, title, run in rows]
+
+
+FOOTER = {
+    "next": "next",
+    "into": "into",
+    "back": "back",
+    "out": "out",
+    "continue": "continue",
+    "why": "why",
+    "find": "find",
+    "explain": "explain",
+    "breakpoints": "break",
+    "inspect": "inspect",
+    "diff_step": "diff",
+    "committed": "committed",
+    "rules": "target",
+    "filter": "filter",
+    "go_to": "go to",
+    "quit": "quit",
+}
+"""The word for each action in the footer, from the most needed on."""
+
+# fmt: off
+ACTIONS = [
+    *_group(
+        "Step",
+        ("next", "n", "Next step, over what is nested", stepping.over),
+        ("into", "s", "Step into: the very next step", stepping.into),
+        ("back", "p", "Back to the step before", stepping.back),
+        ("back_over", "P", "Back, over what is nested", stepping.back_over),
+        ("out", "o", "Out: past the step around this one", stepping.out),
+        ("up", "O", "Up to the step around this one", stepping.up),
+        ("continue", "c", "Continue to a breakpoint", partial(stepping.run, forwards=True)),
+        ("reverse", "C", "Continue backwards", partial(stepping.run, forwards=False)),
+        ("first", "home <", "First step", stepping.first),
+        ("last", "end >", "Last step", stepping.last),
+        ("go_to", "g", "Go to a step by number", stepping.go_to),
+        ("return", "backspace", "Return from the last jump", stepping.jump_back),
+    ),
+    *_group(
+        "Find",
+        ("why", "w", "Why it failed: the findings", finding.why),
+        ("find", "/", "Find in steps and IR", None),
+        ("next_match", ".", "Next match", partial(finding.match, forwards=True)),
+        ("previous_match", "comma", "Previous match", partial(finding.match, forwards=False)),
+        ("breakpoints", "b", "Add or remove a breakpoint", None),
+        ("break_here", "B", "Break on this pattern or op", finding.break_here),
+        ("passes", "l", "List the passes", finding.passes),
+        ("next_pass", "]", "Next pass", partial(finding.to_pass, forwards=True)),
+        ("previous_pass", "[", "Previous pass", partial(finding.to_pass, forwards=False)),
+        ("filter", "f", "Hide the steps that did nothing", finding.hide_all),
+        ("hide_legal", "", "Hide legal verdicts", partial(finding.hide, sort=Sort.LEGAL)),
+        ("hide_folds", "", "Hide failed folds", partial(finding.hide, sort=Sort.IDLE_FOLD)),
+        ("hide_passes", "", "Hide idle passes", partial(finding.hide, sort=Sort.IDLE_PASS)),
+    ),
+    *_group(
+        "Follow the selection",
+        ("inspect", "i", "Where it came from, what it became", looking.inspect),
+        ("definition", "U", "Go to its definition", looking.definition),
+        ("user", "u", "Go to its next user", looking.next_user),
+        ("birth", "m", "Go to the step that made it", looking.birth),
+        ("replacement", "M", "Go to the step that replaces it", looking.replacement),
+        ("clear", "escape", "Clear it, or go back to the picker", looking.clear),
+    ),
+    *_group(
+        "Look",
+        ("diff_step", "d", "Before and after this step", partial(looking.view, view="step")),
+        ("diff_pass", "D", "Before and after this pass", partial(looking.view, view="pass")),
+        ("committed", "v", "The IR as if committed", partial(looking.view, view="committed")),
+        ("rules", "t", "Target rules and type answers", looking.rules),
+        ("explain", "x", "Explain what the driver is doing", None),
+        ("source", "S", "Show or hide the source", None),
+        ("zoom", "z", "Zoom the focused pane", None),
+        ("theme", "T", "Light or dark", None),
+    ),
+    *_group(
+        "Change and run again",
+        ("edit_source", "e", "Edit the source at this op", outside.edit_source),
+        ("edit_pattern", "E", "Edit this pattern", outside.edit_pattern),
+        ("rerun", "r", "Reload, rerun, stay on this op", rerunning.rerun),
+        ("disable", "X", "Disable this pattern and rerun", rerunning.disable),
+        ("enable", "R", "Enable all patterns and rerun", rerunning.enable_all),
+        ("advise", "A", "Try pipelines that may mend it", rerunning.advise),
+    ),
+    *_group(
+        "Other",
+        ("copy", "y", "Copy the function, or the pane", None),
+        ("copy_module", "Y", "Copy the module in generic form", outside.copy_module),
+        ("save", "ctrl+s", "Save the trace", outside.save),
+        ("help", "? f1", "Help", None),
+        ("quit", "q ctrl+c", "Quit", None),
+    ),
+]
+# fmt: on

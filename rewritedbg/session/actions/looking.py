@@ -1,0 +1,96 @@
+"""Following the selection, and other ways to look at a step."""
+
+from __future__ import annotations
+
+from rewritedbg.session.session import Session
+from rewritedbg.views.lines import Link, muted
+from rewritedbg.views.op_tree import View
+from rewritedbg.views.provenance import (
+    node_of,
+    provenance_lines,
+    replacing_step,
+    users_of,
+)
+from rewritedbg.views.rules import rule_lines
+
+
+def _subject(session: Session) -> Link | None:
+    if session.cursor.subject is None:
+        session.say(muted("Select an op or a value first."))
+    return session.cursor.subject
+
+
+def inspect(session: Session) -> None:
+    if subject := _subject(session):
+        lines = provenance_lines(session.index, subject, session.cursor.step)
+        session.display.offer("Inspect", lines)
+
+
+def definition(session: Session) -> None:
+    """Of a value; from an op, of its first operand."""
+    if subject := _subject(session):
+        snapshot, node = session.snapshot, subject.number
+        if subject.kind == "value":
+            session.go(subject)
+        elif operands := () if snapshot.is_block(node) else snapshot.operands(node):
+            session.go(Link("value", operands[0]))
+        else:
+            session.say(muted("It has no operand."))
+
+
+def next_user(session: Session) -> None:
+    """The selection stays, so that the key can be pressed again."""
+    if subject := _subject(session):
+        cursor, pointed = session.cursor, session.display.pointed_node
+        users = list(dict.fromkeys(users_of(session.snapshot, subject)))
+        if not users:
+            session.say(
+                muted(cursor.trace.header.missing.get("ir", "Nothing uses it at this step."))
+            )
+            return
+        at = (users.index(pointed) + 1) % len(users) if pointed in users else 0
+        session.display.show_node(users[at], focus=True)
+        session.select(subject)
+        session.say(muted(f"User {at + 1} of {len(users)}: "), cursor.trace.op_name(users[at]))
+
+
+def birth(session: Session) -> None:
+    if subject := _subject(session):
+        trace = session.trace
+        _visit(session, subject, trace.birth(node_of(trace, subject)), "It is part of the input.")
+
+
+def replacement(session: Session) -> None:
+    if subject := _subject(session):
+        _visit(session, subject, replacing_step(session.index, subject), "It stays to the end.")
+
+
+def _visit(session: Session, subject: Link, step: int | None, why_not: str) -> None:
+    if step:
+        session.cursor.jump(step)
+        session.go(subject)
+    else:
+        session.say(muted(why_not))
+
+
+def clear(session: Session) -> None:
+    cursor = session.cursor
+    if cursor.selection or cursor.matches.query or session.view != "held":
+        cursor.selection, session.view = None, "held"
+        cursor.matches = cursor.matches._replace(query="", steps=[], ops=[])
+        session.display.show_step()
+    else:
+        session.display.leave()
+
+
+def view(session: Session, view: View) -> None:
+    """Asking again goes back to the IR as the driver holds it."""
+    session.view = "held" if session.view == view else view
+    session.display.show_step()
+
+
+def rules(session: Session) -> None:
+    cursor, subject = session.cursor, session.cursor.subject
+    node = node_of(cursor.trace, subject) if subject else 0
+    lines = rule_lines(session.index, cursor.step, node if cursor.trace.op_name(node) else 0)
+    session.display.offer("Target and type converter", lines)

@@ -1,0 +1,67 @@
+"""Reaching outside the debugger: the editor, the clipboard and files."""
+
+from __future__ import annotations
+
+import os
+
+from rewritedbg import trace as traces
+from rewritedbg.errors import UserError
+from rewritedbg.report.ir_text import module_text
+from rewritedbg.session.session import Session
+from rewritedbg.text import counted
+from rewritedbg.views.attempt import declining_line, nearest_attempt
+from rewritedbg.views.lines import Span, muted, remark
+
+
+def edit_source(session: Session) -> None:
+    at = session.location_of(session.cursor.subject)
+    file = at.file if at else next(iter(session.trace.header.sources), "")
+    session.edit(file, at.line if at else 1)
+
+
+def edit_pattern(session: Session) -> None:
+    step = nearest_attempt(session.cursor.current)
+    if step and step.pattern and step.pattern.file:
+        session.edit(step.pattern.file, declining_line(step) or step.pattern.line)
+    else:
+        session.say(
+            muted(
+                "The trace does not say where this pattern is."
+                if step
+                else "No pattern is at this step."
+            )
+        )
+
+
+def copy_module(session: Session) -> None:
+    snapshot = session.snapshot
+    copy(session, module_text(snapshot) if snapshot.root else "")
+
+
+def copy(session: Session, text: str) -> None:
+    if text:
+        session.display.copy(text)
+    session.say(
+        Span(f"Copied {counted(len(text.splitlines()), 'line')}.", "good" if text else "muted")
+    )
+
+
+def save(session: Session) -> None:
+    warned_of = set()
+
+    def write(name: str) -> str:
+        path = os.path.expanduser(name)
+        if not name or "\0" in name:
+            raise UserError("give the name of a file")
+        if os.path.lexists(path) and path not in warned_of:
+            warned_of.add(path)
+            raise UserError(f"{name} exists; enter again replaces it")
+        traces.save(session.trace, path)
+        return name
+
+    def saved(name: str) -> None:
+        session.say(Span(f"Saved {name}.", "good"))
+
+    stem = "".join(filter(str.isprintable, session.opened.run.title)).partition(".")[0].strip("<>")
+    hint = remark("A name that ends in .gz is compressed.")
+    session.display.ask("Save the trace", hint, write, saved, f"{stem}.rwtrace")

@@ -1,0 +1,64 @@
+"""What the title and the footer say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rewritedbg.session.breakpoints import Breakpoint
+from rewritedbg.session.runs import Opened
+from rewritedbg.text import counted
+from rewritedbg.trace import Step
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line, Link, Span, joined, line, muted, step_link
+from rewritedbg.views.nearest import place_among
+from rewritedbg.views.provenance import node_of, replacing_step
+
+
+def title(opened: Opened, step: int) -> tuple[Line, Line]:
+    trace, outline = opened.index.trace, opened.index.outline
+    left = [Span(opened.run.title, "strong")]
+    if within := step and Step(trace, step).enclosing_pass:
+        passes = Link("action", name="passes")
+        place = f" ({outline.pass_number(within.number)}/{len(outline.passes)})"
+        left += muted(" › "), Span(within.detail, "op", passes), Span(place, "muted", passes)
+    if opened.run.disabled:
+        left.append(Span(f"  without {', '.join(opened.run.disabled)}", "warning"))
+    counter = Span(f"step {step}/{len(trace)}", "strong", Link("action", name="go_to"))
+    return line(left), line("  ", _state(opened), "  ", counter)
+
+
+def _state(opened: Opened) -> Span:
+    end, why = opened.index.trace.end, Link("action", name="why")
+    if end is None or end.status == "cancelled":
+        return Span("■ cancelled" if end else "■ cut short", "warning", why)
+    if end.status != "succeeded":
+        return Span(f"✗ {end.status}", "bad", why)
+    if opened.findings:
+        return Span(f"✗ {counted(len(opened.findings), 'finding')}", "bad", why)
+    return Span("✓ succeeded", "good", why)
+
+
+def finding_at(opened: Opened, step: int) -> Iterator[Line]:
+    for number, finding in enumerate(opened.findings):
+        if finding.step == step:
+            why = Link("action", name="why")
+            what = Span(f"{'Finding' if number else 'Root cause'}: {finding.kind}", "bad")
+            yield line(what, Span("  w", "key"), muted(" why"), link=why, tone="removed", hang=2)
+            return
+
+
+def stopped(breakpoints: Sequence[Breakpoint], step: int) -> list[Span]:
+    said = ([Span(spec), muted(f" ({place_among(steps, step)})")] for spec, steps in breakpoints)
+    return [Span("● ", "bad"), *joined(said)]
+
+
+def selected(index: Index, link: Link) -> list[Span]:
+    trace, node = index.trace, node_of(index.trace, link)
+    if link.kind == "value":
+        name = Span(trace.value_name(link.number), "strong")
+    else:
+        name = Span(trace.op_name(node) or trace.block_name(node), "op")
+    birth, end = trace.birth(node), replacing_step(index, link)
+    facts = [[muted("made at "), step_link(birth)] if birth else [muted("from the input")]]
+    facts.append([muted("goes at "), step_link(end)] if end else [muted("stays")])
+    return [name, Span("  "), *joined(facts), Span("  i", "key"), muted(" inspect")]

@@ -1,0 +1,115 @@
+"""Where the user is in a trace, and all that decides where they go next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from rewritedbg.session.breakpoints import Breakpoint
+from rewritedbg.session.search import Matches
+from rewritedbg.trace import Step
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Link
+from rewritedbg.views.nearest import among, following, preceding
+from rewritedbg.views.outline import Sort
+from rewritedbg.views.step_list import StepRows
+
+
+class Cursor:
+    """The one owner of the current step. It is 0 only in a trace with no steps."""
+
+    def __init__(
+        self, index: Index, on_move: Callable[[], object], step: int | None = None
+    ) -> None:
+        self.index, self.trace, self._on_move = index, index.trace, on_move
+        self.last = len(self.trace)
+        self.first = min(self.last, 1)
+        self.step = step or self.first
+        self.selection: Link | None = None
+        self.breakpoints: list[Breakpoint] = []
+        self.matches = Matches("", [], [])
+        self.hidden: frozenset[Sort] = frozenset()
+        self.shown: Sequence[int] = index.outline.without(())
+        """The steps that stepping stops at."""
+        self._departures: list[int] = []
+
+    @property
+    def current(self) -> Step | None:
+        return Step(self.trace, self.step) if self.step else None
+
+    @property
+    def op(self) -> int:
+        return self.trace.op_at(self.step)
+
+    @property
+    def subject(self) -> Link | None:
+        """What is selected; failing that, the step's op."""
+        return self.selection or (Link("node", self.op) if self.op else None)
+
+    def step_rows(self) -> StepRows:
+        stops = [each.steps for each in self.breakpoints]
+        return StepRows(
+            self.index.outline, self.step, self.shown, self.hidden, self.matches.steps, stops
+        )
+
+    def move(self, step: int | None) -> bool:
+        """Whether there was anywhere to go."""
+        step = self.step if step is None else max(self.first, min(step, self.last))
+        if step == self.step:
+            return False
+        self.step = step
+        self._on_move()
+        return True
+
+    def jump(self, step: int | None) -> bool:
+        """Move, and remember from where."""
+        departure = self.step
+        if moved := self.move(step):
+            self._departures.append(departure)
+        return moved
+
+    def jump_back(self) -> bool:
+        return bool(self._departures) and self.move(self._departures.pop())
+
+    def hide(self, sorts: frozenset[Sort]) -> None:
+        self.hidden, self.shown = sorts, self.index.outline.without(sorts)
+
+    def step_into(self) -> bool:
+        return self.move(following(self.shown, self.step))
+
+    def step_back(self) -> bool:
+        return self.move(preceding(self.shown, self.step))
+
+    def step_over(self) -> bool:
+        return self._go_past(self.current)
+
+    def step_out(self) -> bool:
+        current = self.current
+        return self._go_past(current and (current.parent or current))
+
+    def step_back_over(self) -> bool:
+        """To the step before this one that is not nested more deeply."""
+        current, step = self.current, preceding(self.shown, self.step)
+        found = Step(self.trace, step) if step else None
+        while current and found and found.depth > current.depth:
+            found = found.parent
+        return self.move(found.number if found else None)
+
+    def step_up(self) -> bool:
+        parent = self.current and self.current.parent
+        return self.move(parent.number if parent else None)
+
+    def _go_past(self, step: Step | None) -> bool:
+        if step is None:
+            return False
+        target = following(self.shown, step.last_nested) or self.last
+        return self.jump(target) if step.kind == "pass" else self.move(target)
+
+    def run(self, forwards: bool) -> list[Breakpoint]:
+        """To the nearest breakpoint, or else to the end. Returns those that stopped it."""
+        find, nearest = (following, min) if forwards else (preceding, max)
+        stops = [stop for each in self.breakpoints if (stop := find(each.steps, self.step))]
+        self.jump(nearest(stops, default=self.last if forwards else self.first))
+        return self.breakpoints_at(self.step) if stops else []
+
+    def breakpoints_at(self, step: int) -> list[Breakpoint]:
+        return [each for each in self.breakpoints if among(each.steps, step)]

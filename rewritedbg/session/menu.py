@@ -1,0 +1,32 @@
+"""Runs to choose from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rewritedbg.session.actions import ACTIONS
+from rewritedbg.session.runs import Opened, Run
+from rewritedbg.session.session import Session
+
+
+def debugging(opened: Opened) -> Session:
+    return Session(opened, ACTIONS)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An entry of a picker."""
+
+    group: str
+    name: str
+    description: str
+    run: Run
+    session: Callable[[Opened], Session] = debugging
+    preview: str = ""
+
+
+@dataclass(frozen=True)
+class Menu:
+    title: str
+    choices: Sequence[Choice]

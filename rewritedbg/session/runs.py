@@ -1,0 +1,59 @@
+"""What the debugger is handed, and what it makes of it before showing it."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from rewritedbg.report.why import Finding, findings
+from rewritedbg.runtime import bulk_work
+from rewritedbg.trace import Trace
+from rewritedbg.views.findings import finding_lines
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line
+from rewritedbg.views.timeline import Timeline
+
+Progress = Callable[[str], object]
+"""Hears how far a job is, and raises `KeyboardInterrupt` once the user has cancelled it."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """Something to debug."""
+
+    title: str
+    record: Callable[[Progress], Trace]
+    check: Callable[[], object] = lambda: None
+    """Raises the `UserError` that `record` would start with, and runs nothing."""
+    without: Callable[[tuple[str, ...]], Run] | None = None
+    """The same run with just these patterns disabled; `None` if it may not be run again."""
+    disabled: tuple[str, ...] = ()
+    advise: Callable[[Trace, list[Finding]], Sequence[str]] | None = None
+    """Tries other pipelines, and says which mends the findings."""
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A run that is recorded and indexed, so that no key has to wait."""
+
+    run: Run
+    index: Index
+    findings: list[Finding]
+    why: list[Line]
+    """The findings in words, or what it means that there are none."""
+    timeline: Timeline
+
+    @staticmethod
+    def of(run: Run, progress: Progress = lambda _: None) -> Opened:
+        with bulk_work():
+            index = Index(run.record(progress))
+            with suppress(KeyboardInterrupt):  # What was recorded is kept.
+                progress(f"indexing {len(index.trace):,} steps")
+            index.prepare()
+            found = findings(index.trace)
+            why = list(finding_lines(index.trace, found))
+            opened = Opened(run, index, found, why, Timeline(index))
+            gc.freeze()  # Or the collector would walk the whole trace between two keys.
+        return opened

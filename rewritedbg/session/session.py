@@ -1,0 +1,144 @@
+"""A run as one person is looking at it. Actions act on this, and a display shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from rewritedbg.session import captions
+from rewritedbg.session.breakpoints import steps_on_line
+from rewritedbg.session.cursor import Cursor
+from rewritedbg.session.display import Display
+from rewritedbg.session.editor import open_in_editor
+from rewritedbg.session.runs import Opened
+from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace.snapshot import Location
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line, Link, Part, Span, line, muted
+from rewritedbg.views.nearest import following, place_among
+from rewritedbg.views.op_tree import View
+from rewritedbg.views.panes import PATTERN, ListView
+from rewritedbg.views.provenance import node_of, step_with
+from rewritedbg.views.source import location_of
+
+
+class Action(NamedTuple):
+    name: str
+    keys: tuple[str, ...]
+    group: str
+    title: str
+    run: Callable[[Session], object] | None
+    """`None` leaves it to the display."""
+
+    @property
+    def key(self) -> str:
+        return self.keys[0].replace("comma", ",") if self.keys else ""
+
+
+class Session:
+    display: Display
+    """Given by `start`."""
+
+    def __init__(self, opened: Opened, actions: Sequence[Action]) -> None:
+        self.opened, self.actions = opened, actions
+        self.cursor = self.cursor_in(opened)
+        self.view: View = "held"
+
+    @property
+    def index(self) -> Index:
+        return self.opened.index
+
+    @property
+    def trace(self) -> Trace:
+        return self.index.trace
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.trace, self.cursor.step)
+
+    def start(self, display: Display) -> None:
+        """At the first breakpoint; without one, at the root cause of a failure."""
+        self.display, cursor = display, self.cursor
+        stops = [each.steps[0] for each in cursor.breakpoints if each.steps]
+        cause = self.opened.findings[0].step if self.opened.findings else None
+        if not cursor.move(min(stops, default=cause)):
+            display.show_step()
+        if stops:
+            self.say(captions.stopped(cursor.breakpoints_at(cursor.step), cursor.step))
+
+    def cursor_in(self, opened: Opened, step: int | None = None) -> Cursor:
+        return Cursor(opened.index, lambda: self.display.show_step(), step)
+
+    def adopt(self, opened: Opened, cursor: Cursor) -> None:
+        """Show another run in this one's place."""
+        self.opened, self.cursor = opened, cursor
+        self.display.show_step()
+
+    # What is shown
+
+    def title(self) -> tuple[Line, Line]:
+        return captions.title(self.opened, self.cursor.step)
+
+    def lines(self, pane: ListView) -> Iterator[Line]:
+        opened, step = self.opened, self.cursor.step
+        if pane is PATTERN:
+            yield from captions.finding_at(opened, step)
+        yield from pane.lines(opened.index, step)
+
+    def location_of(self, link: Link | None) -> Location | None:
+        """Of an op, a block or a value, in the source."""
+        return location_of(self.snapshot, node_of(self.trace, link)) if link else None
+
+    def say(self, *parts: Part) -> None:
+        self.display.say(line(*parts))
+
+    # Acting
+
+    def do(self, name: str) -> None:
+        self.say()
+        self._run(next(each for each in self.actions if each.name == name))
+
+    def _run(self, action: Action) -> None:
+        if action.run:
+            action.run(self)
+        else:
+            self.display.perform(action.name)
+
+    def select(self, link: Link) -> None:
+        """Light it up in every pane."""
+        self.cursor.selection = link
+        self.display.show_selection()
+        self.say(captions.selected(self.index, link))
+
+    def go(self, link: Link | None) -> None:
+        """For an op or a value, that may mean going to a step at which it can be seen."""
+        if link is None:
+            return
+        if link.kind == "step":
+            self.cursor.jump(link.number)
+        elif link.kind == "action":
+            self.do(link.name)
+        elif link.kind == "place":
+            self.edit(link.name, link.number)
+        elif link.kind == "line":
+            self._go_to_line(link.name, link.number)
+        else:
+            node = node_of(self.trace, link)
+            self.cursor.jump(step_with(self.index, node, self.cursor.step))
+            self.display.show_node(node)
+            self.select(link)
+
+    def edit(self, file: str, number: int) -> None:
+        if problem := open_in_editor(self.display, file, number):
+            self.say(Span(problem, "bad"))
+        elif self.opened.run.without:
+            self.say(Span("r", "key"), muted(" reloads and reruns"))
+
+    def _go_to_line(self, file: str, number: int) -> None:
+        """The next step on an op from a line of the input. It wraps around."""
+        cursor = self.cursor
+        if steps := sorted(steps_on_line(self.index, f"{file}:{number}") or ()):
+            cursor.jump(following(steps, cursor.step) or steps[0])
+            self.say(f"Line {number}", muted(f"  {place_among(steps, cursor.step)}; enter goes on"))
+        else:
+            self.say(muted(f"No step is about an op from line {number}."))

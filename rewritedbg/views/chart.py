@@ -1,0 +1,81 @@
+"""The timeline as three lines: live casts, the steps with their troubles, and the passes."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from itertools import groupby
+
+from rewritedbg.text import counted
+from rewritedbg.trace import Step
+from rewritedbg.views.lines import BLANK, Line, Role, Span, line, muted
+from rewritedbg.views.outline import Sort
+from rewritedbg.views.timeline import Timeline
+
+_BARS = " ▁▂▃▄▅▆▇█"
+_TROUBLES: dict[Sort | None, Span] = {
+    Sort.FAILURE: Span("✗", "bad"),
+    Sort.ROLLBACK: Span("↶", "warning"),
+    Sort.DECLINE: Span("×", "warning"),
+}
+_NEW_PASS, _HERE = muted("┬"), Span("●", "strong")
+_BEHIND, _AHEAD = Span("━", "op"), Span("─", "faint")
+_ROW_OF_PASSES = 2
+
+
+class Chart:
+    """Laid out once for a width."""
+
+    def __init__(self, timeline: Timeline, width: int) -> None:
+        self._timeline, self._outline, self.width = timeline, timeline.outline, width
+        self._gutter = len(f"{timeline.most_casts} casts ")
+        self._columns = columns = timeline.columns(max(width - self._gutter, 0))
+        most = max((each.casts for each in columns), default=0) or 1
+        self._sparks = "".join(_BARS[-(-each.casts * 8 // most)] for each in columns)
+        self._marks: list[Span | None] = []
+        for x, each in enumerate(columns):
+            is_new = not x or each.steps != columns[x - 1].steps
+            begins = x and each.pass_number != columns[x - 1].pass_number
+            mark = _TROUBLES.get(each.trouble) if is_new else None
+            self._marks.append(mark or (_NEW_PASS if begins else None))
+        self._names = [
+            (number, len(list(run))) for number, run in groupby(c.pass_number for c in columns)
+        ]
+
+    def lines(self, step: int) -> list[Line]:
+        return [self._casts(step), self._track(step), self._passes(step)]
+
+    def step_at(self, x: int, row: int) -> int | None:
+        """Where a cell leads. A pass's name leads to its start."""
+        if not 0 <= x - self._gutter < len(self._columns):
+            return None
+        column = self._columns[x - self._gutter]
+        if row == _ROW_OF_PASSES and column.pass_number:
+            return self._outline.passes[column.pass_number - 1]
+        return column.target
+
+    def _casts(self, step: int) -> Line:
+        if "casts" in self._outline.trace.header.missing:
+            return BLANK
+        count = counted(self._timeline.live_casts[step], "cast") + " "
+        return line(muted(count.rjust(self._gutter)), Span(self._sparks, "chart"))
+
+    def _track(self, step: int) -> Line:
+        first = bisect_right(self._columns, step, key=lambda each: each.steps.stop)
+        last = bisect_left(self._columns, step + 1, key=lambda each: each.steps.start) - 1
+        here = (first + last + 1) // 2
+        cells = [
+            _HERE if x == here else mark or (_BEHIND if x < here else _AHEAD)
+            for x, mark in enumerate(self._marks)
+        ]
+        runs = (Span(cell.text * len(list(run)), cell.role) for cell, run in groupby(cells))
+        return line(muted("steps ".rjust(self._gutter)), runs)
+
+    def _passes(self, step: int) -> Line:
+        outline, current, spans = self._outline, self._outline.pass_number(step), []
+        for number, width in self._names:
+            name = Step(outline.trace, outline.passes[number - 1]).detail if number else ""
+            name = name.partition("{")[0]
+            shown = name if len(name) < width else name[: width - 2] + "…" if width > 4 else ""
+            role: Role = "op" if number == current else "muted"
+            spans.append(Span(shown.ljust(width), role))
+        return line(muted("pass ".rjust(self._gutter)), spans)

@@ -1,0 +1,53 @@
+"""The four panes, put together once for every front end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from rewritedbg.views.details import step_lines
+from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Line
+from rewritedbg.views.scope import Scope
+
+
+@dataclass(frozen=True)
+class PaneView:
+    name: str
+    title: str
+    within: Callable[[Scope], Iterable[Line]]
+    """All its lines, for one function."""
+
+
+@dataclass(frozen=True)
+class ListView(PaneView):
+    """A pane that is read from its top. The op tree is not: see `op_tree`."""
+
+    lines: Callable[[Index, int], Iterable[Line]]
+    """Its lines for the whole module, each made when it is asked for."""
+    follows_ir: bool = True
+    """Whether it stays the same between steps that change nothing."""
+
+
+OP_TREE = PaneView("tree", "OP TREE", Scope.ir_lines)
+PATTERN = ListView(
+    "pattern",
+    "PATTERN",
+    within=lambda scope: step_lines(scope.index, scope.step),
+    lines=step_lines,
+    follows_ir=False,
+)
+MAPPING = ListView(
+    "mapping",
+    "VALUE MAPPING",
+    within=lambda scope: scope.index.mapping.lines(scope.step, scope.entries),
+    lines=lambda index, step: index.mapping.lines(step),
+)
+CASTS = ListView(
+    "casts",
+    "CASTS",
+    within=lambda scope: scope.index.cast_lines(scope.step, scope.casts, scope.needs),
+    lines=Index.cast_lines,
+)
+LISTS = (PATTERN, MAPPING, CASTS)
+PANES = (OP_TREE, *LISTS)

@@ -1,0 +1,209 @@
+from contextlib import nullcontext
+
+import pytest
+
+from rewritedbg.cli.learning import course_of, start_menu
+from rewritedbg.lessons.lesson import bundled, find_lesson
+from rewritedbg.lessons.menu import choice_of
+from rewritedbg.lessons.workspace import Workspace
+from rewritedbg.trace import Step
+from rewritedbg.tui.screens.picker import Picker
+from tests.tui.driving import LARGE, SMALL, debugging
+
+# For each question: the right option, and the step that it reveals.
+ANSWERS = {
+    "legality": [
+        (3, "verdict log.note no-rule"),
+        (1, "verdict toy.print legal"),
+        (2, "verdict toy.beep illegal"),
+    ],
+    "patterns": [
+        (1, "pattern toy.scale applied"),
+        (2, "pattern toy.scale declined"),
+        (2, "fold arith.addi folded"),
+    ],
+    "mapping": [
+        (2, "pattern toy.square applied"),
+        (2, "pattern toy.double applied"),
+        (3, "commit builtin.module done"),
+    ],
+    "types": [
+        (2, "pattern toy.add applied"),
+        (2, "commit builtin.module done"),
+        (3, "cast builtin.unrealized_conversion_cast materialized"),
+    ],
+    "signatures": [(1, "pattern func.func applied"), (1, "commit builtin.module done")],
+    "one-to-n": [
+        (2, "pattern func.func applied"),
+        (3, "pattern toy.product declined"),
+        (2, "commit builtin.module done"),
+    ],
+    "rollback": [(3, "pattern toy.square rolled-back"), (2, "pattern toy.square applied")],
+    "passes": [
+        (3, "cast builtin.unrealized_conversion_cast stayed"),
+        (2, "cast builtin.unrealized_conversion_cast cancelled"),
+        (2, "rollback builtin.module done"),
+    ],
+    "old-names": [(3, "pattern func.func applied"), (2, "commit builtin.module done")],
+}
+
+
+def taking(name, size=LARGE):
+    return debugging(choice_of(course_of(find_lesson(str(name)))), size)
+
+
+def as_shown(text):
+    return " ".join(text.replace("`", "").split())
+
+
+def copy_of(name):
+    lesson = find_lesson(name)
+    return Workspace(lesson, lesson.script.exercise)
+
+
+async def to_exercise(user):
+    while not user.session.exercise:
+        await user.press("space")
+
+
+@pytest.mark.parametrize("lesson", bundled(), ids=lambda each: each.name)
+async def test_a_lesson_is_played_to_its_end_on_a_small_screen(lesson):
+    answers, exercise = list(ANSWERS[lesson.name]), lesson.script.exercise
+    async with taking(lesson.name, SMALL) as user:
+        for page in lesson.script.pages:
+            if page.question:
+                for text in (page.question.ask, *(each.say for each in page.question.options)):
+                    assert as_shown(text) in user.sees("#guide")
+                option, revealed = answers.pop(0)
+                await user.press(str(option))
+                step = Step(user.session.cursor.trace, user.step)
+                assert f"{step.kind} {step.op_name} {step.outcome}" == revealed
+                assert "✓ Right" in user.sees("#guide")
+            assert as_shown(page.text) in user.sees("#guide")
+            assert "▶" in user.sees("#tree")
+            await user.press("space")
+        assert not answers
+        assert f"Mend it. {as_shown(exercise.text)}" in user.sees("#guide")
+        assert not course_of(lesson).is_solved
+        await user.press("e")
+        user.app.screen.query_one("TextArea").text = lesson.solved(exercise)
+        await user.press("ctrl+s")
+        assert f"✓ Mended. {as_shown(exercise.done)}" in user.sees("#guide")
+        assert "✗" not in user.sees("#guide")
+    assert course_of(lesson).is_solved
+
+
+async def test_an_open_question_hides_what_would_answer_it():
+    async with taking("rollback") as user:
+        assert "def as_power" in user.sees("#pattern")
+        assert not any(each in user.sees() for each in ("rolled back", "STEPS", "succeeded"))
+        await user.press("4")
+        assert "There is no such answer." in user.sees("#keys")
+        await user.press("1")
+        assert "✗ No. The answer: It builds its ops, and is then undone" in user.sees("#guide")
+        assert "as_power rolled back" in user.sees("#steps")
+
+
+async def test_the_debugger_works_under_the_guide():
+    async with taking("rollback", SMALL) as user:
+        await user.click("#guide", "It builds its ops")
+        assert "✓ Right" in user.sees("#guide")
+        await user.press("s", "x")
+        assert "as_power made toy.two" in user.sees("#explanation")
+        await user.press("G")
+        assert "GUIDE" not in user.sees()
+        assert all(each in user.sees() for each in ("STEPS", "PATTERN", "VALUE MAPPING", "CASTS"))
+        await user.press("space", "backspace")
+        assert "GUIDE 1/5" in user.sees().replace("━", " ")
+        assert "✓ Right" in user.sees("#guide")
+
+
+async def test_the_lessons_own_files_are_only_read():
+    async with taking("patterns") as user:
+        await user.press("e")
+        assert "That is for the exercise" in user.sees("#keys")
+        await user.press("space", "1")
+        await user.click("#pattern", "lowering.py", times=2)
+        assert "The lowering" in user.sees()
+
+
+async def test_typing_is_saved_and_survives_a_mistake_and_a_restart():
+    async with taking("legality", SMALL) as user:
+        await to_exercise(user)
+        await user.press("e", *"if x:", "enter", "(", "escape")
+        assert copy_of("legality").read().startswith("if x:\n    (from")
+        assert "It does not run." in user.sees("#guide")
+        assert "exercise.py:2:" in user.sees("#guide").replace(" ", "")
+    async with taking("legality") as user:
+        await to_exercise(user)
+        assert "It does not run." in user.sees("#guide")
+        await user.press("R")
+        assert "kept beside it as exercise.1.py" in user.sees("#keys")
+        assert "✗ The run succeeds" in user.sees("#guide")
+    assert copy_of("legality").path.with_suffix(".1.py").read_text().startswith("if x:")
+
+
+async def test_silencing_the_error_is_not_mending_it():
+    async with taking("legality") as user:
+        await to_exercise(user)
+        copy = copy_of("legality")
+        copy.write(copy.read().replace(".illegal(", ".legal("))
+        await user.press("r")
+        assert "✓ The run succeeds ✗ toy.add has become arith.addi" in user.sees("#guide")
+        assert "not mended yet" in user.sees("#keys")
+        assert not copy.is_solved
+
+
+async def test_the_users_editor_mends_the_copy(tmp_path, monkeypatch):
+    editor = tmp_path / "editor.sh"
+    editor.write_text('sed s/to=I32/to=I64/ "$2" > "$2.new" && mv "$2.new" "$2"')
+    monkeypatch.setenv("VISUAL", f"sh {editor}")
+    async with taking("passes") as user:
+        monkeypatch.setattr(user.app, "suspend", nullcontext)  # There is no terminal to give up.
+        await to_exercise(user)
+        await user.press("E")
+        assert "✓ Mended" in user.sees("#guide")
+    lesson = find_lesson("passes")
+    assert "to=I32" in lesson.broken(lesson.script.exercise)
+
+
+async def test_a_hint_leads_on_to_a_solution():
+    async with taking("mapping", SMALL) as user:
+        await to_exercise(user)
+        assert "its operand comes from arith.subi" in user.sees("#pattern")
+        await user.press("h")
+        assert "behind op.operands[0]" in user.sees()
+        await user.press("enter")
+        assert "+ inner = op.operands[0].op" in user.sees()
+
+
+async def test_the_start_picker_opens_a_lesson_and_gets_it_back():
+    menu = start_menu()
+    async with debugging(menu) as user:
+        await user.press(*["down"] * (len(menu.choices) - 1), "enter")
+        assert "ArgConverter" in user.sees("#guide")
+        await user.press("escape")
+        assert isinstance(user.app.screen, Picker)
+
+
+async def test_a_lesson_on_a_built_in_pass_needs_no_code_and_its_text_stays_text(tmp_path):
+    (tmp_path / "a.mlir").write_text("func.func @f() {\n  return\n}\n")
+    (tmp_path / "lesson.toml").write_text(
+        'title = "[b]T"\nsummary = "S"\n'
+        'run = { input = "a.mlir", passes = ["--convert-func-to-llvm"] }\n'
+        '[[page]]\nat = { pattern = "Return*" }\ntext = "[red]x[/] \\u001b[2J"\n'
+    )
+    async with taking(tmp_path) as user:
+        assert "[red]x[/] \\x1b[2J" in user.sees("#guide")
+        assert "func.return → ReturnOpLowering" in user.sees("#pattern")
+        await user.press("space")
+        assert "The lesson is over" in user.sees("#keys")
+
+
+def test_a_copy_that_is_not_utf_8_can_be_started_over():
+    lesson = find_lesson("legality")
+    workspace = Workspace(lesson, lesson.script.exercise)
+    original = workspace.read()
+    workspace.path.write_bytes(b"# caf\xe9")
+    assert workspace.start_over().read_bytes() == b"# caf\xe9"
+    assert workspace.read() == original
