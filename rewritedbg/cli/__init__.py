@@ -8,6 +8,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+
+from rewritedbg import stopping
 
 _QUIET_ENDS = {KeyboardInterrupt: 130, BrokenPipeError: 141}
 
@@ -37,5 +40,10 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         elif stream is None:  # It was closed by whoever started us.
             setattr(sys, name, io.StringIO())
+    status = _QUIET_ENDS[KeyboardInterrupt]
+    with suppress(KeyboardInterrupt):
+        stopping.listen()
+        status = run(sys.argv[1:])
+        stopping.stop_other_threads()
     # Freeing millions of objects one by one would take as long as making them.
-    os._exit(run(sys.argv[1:]))
+    os._exit(128 + stopping.terminated_by if stopping.terminated_by else status)

@@ -85,7 +85,7 @@ def dispatch(arguments: Sequence[str]) -> int:
     own, tool = list(arguments), None
     if "--" in own:
         own, tool = own[: own.index("--")], tuple(own[own.index("--") + 1 :])
-    own = list(map(_unambiguous, own, ["", *own]))
+    own = [each for words in map(_unambiguous, own, ["", *own]) for each in words]
     try:
         with bulk_work():
             status = _invoke(own, tool)
@@ -100,6 +100,10 @@ def dispatch(arguments: Sequence[str]) -> int:
         problem = _OUT_OF_MEMORY
     except RecursionError:
         problem = UserError("the input nests too deeply")
+    except ImportError as error:
+        if error.name not in sys.stdlib_module_names:
+            raise
+        problem = UserError(f"this needs the module {error.name}, which this Python lacks")
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -121,10 +125,15 @@ def _invoke(own: list[str], tool: tuple[str, ...] | None) -> int:
         return done.exit_code
 
 
-def _unambiguous(word: str, before: str) -> str:
-    """mlir-opt takes `-convert-scf-to-cf` too, which click would read as short options."""
-    if before == "-o" or not re.match(r"-\w", word):
-        return word
-    if "." in word and os.path.exists(word):
-        return os.path.join(os.curdir, word)
-    return "-" + word if re.match(r"-[a-z][a-z0-9-]{2}", word) else word
+def _unambiguous(word: str, before: str) -> list[str]:
+    """mlir-opt takes any option with one dash or two, and its value after `=`.
+
+    click would read `-convert-scf-to-cf` and `-p=…` as clusters of letters, and `-o=x` as `=x`.
+    """
+    if before in ("-o", "--o"):
+        return [word]
+    if output := re.fullmatch(r"--?o(?:=(.*))?", word, re.DOTALL):
+        return ["-o"] if output[1] is None else ["-o", output[1]]
+    if re.match(r"-\w", word) and "." in word and os.path.exists(word):
+        return [os.path.join(os.curdir, word)]
+    return ["-" + word if re.match(r"-[a-z](=|[a-z0-9-]{2})", word) else word]

@@ -42,7 +42,7 @@ _OPTIONS = [
     ),
     click.option("--keep-constants", is_flag=True, help="Keep large constants in the trace."),
 ]
-_FLAGS_WITH_VALUE = ("--pass-pipeline", "-p", "--spirv-ext")
+_FLAGS_WITH_VALUE = ("--pass-pipeline", "-p", "--p", "--spirv-ext")
 
 
 class _TakingPasses(click.Command):

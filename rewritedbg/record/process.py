@@ -8,20 +8,21 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from rewritedbg import stopping
 from rewritedbg.errors import UserError
+from rewritedbg.files import WriteFailed
 from rewritedbg.record.ending import Ended
 from rewritedbg.record.source import Source
 
 _TICK_SECONDS = 0.05
-_GRACE_SECONDS = 2
+_MARK = "REWRITEDBG_COMMAND"
 _KEPT_STDERR_BYTES = 1 << 17
 
 
@@ -48,6 +49,11 @@ class Command:
     def program(self) -> Path:
         """Raises `UserError` if there is none."""
         name = self.words[0]
+        if os.name != "posix":
+            raise UserError(
+                f"{name} can be recorded only on Linux, macOS and their kin; here, run it with "
+                "--log-actions-to=LOG and open that: rewritedbg LOG"
+            )
         found = shutil.which(os.path.join(self.directory, name) if os.sep in name else name)
         if not found:
             why = "it is not an executable file" if os.sep in name else "it is not on PATH"
@@ -69,15 +75,15 @@ class Command:
         standard error instead of the terminal. `workers` are other processes to stop with it.
         `writable` are folders that the recorder needs, besides `scratch`.
         """
-        start = partial(self._start, environment, pass_through)
+        mark = _MARK, os.urandom(8).hex()
+        start = partial(self._start, dict([*environment.items(), mark]), pass_through)
         if self.scratch:
             from rewritedbg.record.confinement import can_confine, confined
 
             start = partial(confined, start, [self.scratch, *writable]) if can_confine() else start
-        process = start()
         stderr = b""
         forward = on_stderr or (to_our_stderr if pass_through else None)
-        with process, _noting_interrupts() as interrupted:
+        with stopping.held() as stop, start() as process:
             try:
                 for data in _stderr_of(process):
                     stderr = (stderr + data)[-_KEPT_STDERR_BYTES:] if data else stderr
@@ -86,12 +92,20 @@ class Command:
                     try:
                         tick()
                     except KeyboardInterrupt:
-                        interrupted.set()
-                    if interrupted.is_set():
+                        stop.signal = stop.signal or signal.SIGINT
+                    except UserError as error:
+                        raise WriteFailed(str(error)) from None
+                    if stop.signal:
                         break
             finally:
-                _stop(process, workers)
-        return Ended(process.returncode, interrupted.is_set(), stderr.decode(errors="replace"))
+                if stop.signal or process.poll() is None:
+                    from rewritedbg.record import process_tree
+
+                    known: Sequence[int] = ()
+                    with suppress(UserError):  # The recorder's failure may be why we are here.
+                        known = workers()
+                    process_tree.stop(process, mark, known, stop.signal or signal.SIGTERM)
+        return Ended(process.returncode, bool(stop.signal), stderr.decode(errors="replace"))
 
     def _start(self, environment: Mapping[str, str], pass_through: bool) -> subprocess.Popen[bytes]:
         with TemporaryFile(dir=self.scratch) as given:
@@ -134,27 +148,3 @@ def to_our_stderr(data: bytes) -> None:
     with suppress(OSError):
         sys.stderr.buffer.write(data)
         sys.stderr.flush()
-
-
-def _stop(process: subprocess.Popen[bytes], workers: Callable[[], Sequence[int]]) -> None:
-    for each in (signal.SIGINT, signal.SIGKILL):
-        if process.poll() is None:
-            for pid in {*workers(), process.pid}:
-                with suppress(ProcessLookupError):
-                    os.kill(pid, each)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE_SECONDS)
-
-
-@contextmanager
-def _noting_interrupts() -> Iterator[threading.Event]:
-    """Ctrl-C sets the event instead of raising, so that it never cuts a write short."""
-    interrupted = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield interrupted
-        return
-    earlier = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, earlier)

@@ -1,10 +1,12 @@
 """What every kind of source becomes: a run that can be made into a trace."""
 
 import shlex
+import signal
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from rewritedbg import stopping
 from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Trace
@@ -22,9 +24,12 @@ def build(sink: Sink, progress: Progress, work: Callable[[TraceBuilder], ev.End]
 
     def forward(events: Sequence[ev.Event]) -> None:
         nonlocal count
-        sink(events)
+        with stopping.held() as stop:
+            sink(events)
         count += len(events)
         if not isinstance(events[-1], ev.End):  # The last batch cannot be cancelled.
+            if stop.signal:
+                raise KeyboardInterrupt
             progress(f"{count:,} events recorded")
 
     builder = TraceBuilder(forward)
@@ -32,7 +37,7 @@ def build(sink: Sink, progress: Progress, work: Callable[[TraceBuilder], ev.End]
         with bulk_work():
             end = work(builder)
     except KeyboardInterrupt:
-        end = ev.End("cancelled", 130)
+        end = ev.End("cancelled", 128 + (stopping.terminated_by or signal.SIGINT))
     builder.finish(end)
     return end
 
