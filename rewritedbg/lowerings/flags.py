@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from rewritedbg import pass_options
 from rewritedbg.errors import SourceError, UserError, did_you_mean
 from rewritedbg.ir.dialects.builtin import MODULE
 from rewritedbg.ir.syntax.cursor import Cursor, pattern
@@ -15,8 +15,7 @@ from rewritedbg.lowerings.pipeline import Invocation, Nested, Pipeline
 # The engine always behaves as if it had been given these.
 _ALWAYS_ON = ("allow-unregistered-dialect", "mlir-disable-threading")
 _NAME = pattern(r"[\w.-]+")
-_SETTING = re.compile(r"""([^\s=]+)(?:=("[^"]*"|'[^']*'|\{[^}]*\}|\S*))?""")
-_TRUTH = {"": True, "1": True, "true": True, "0": False, "false": False}
+_MAX_NUMBER = (1 << 24) - 1  # The width of MLIR's widest integer.
 
 
 def parse_flags(flags: Sequence[str], passes: Mapping[str, Pass] = PASSES) -> Pipeline:
@@ -78,10 +77,8 @@ def _invocation(name: str, settings: str, passes: Mapping[str, Pass], anchor: st
     found = passes[name]
     if found.anchor and anchor not in (found.anchor, "any"):
         raise UserError(f"'{name}' runs on '{found.anchor}', and cannot be nested in '{anchor}'")
-    if settings.startswith("{") and settings.endswith("}"):
-        settings = settings[1:-1]
     given = {}
-    for key, text in _SETTING.findall(settings):
+    for key, text, _ in pass_options.settings(settings):
         if key not in found.options:
             hint = (
                 did_you_mean(key, found.options)
@@ -89,7 +86,7 @@ def _invocation(name: str, settings: str, passes: Mapping[str, Pass], anchor: st
             )
             raise UserError(f"'{name}' has no option '{key}'{hint}")
         option = found.options[key]
-        given[key] = _value(option, text.strip("\"'{}"), f"option '{key}' of '{name}'")
+        given[key] = _value(option, text, f"option '{key}' of '{name}'")
         if not option.modelled and given[key] != option.default:
             raise Unsupported(f"the engine does not have the option '{key}' of '{name}'")
     return Invocation(found, given)
@@ -97,13 +94,17 @@ def _invocation(name: str, settings: str, passes: Mapping[str, Pass], anchor: st
 
 def _value(option: Option, text: str, what: str) -> bool | int | str:
     if isinstance(option.default, bool):
-        if text.lower() not in _TRUTH:
+        if (truth := pass_options.as_truth(text)) is None:
             raise UserError(f"{what} must be true or false, not '{text}'")
-        return _TRUTH[text.lower()]
+        return truth
     if isinstance(option.default, int):
-        if not re.fullmatch(r"[0-9]{1,7}", text):
-            raise UserError(f"{what} must be a whole number of up to 7 digits, not '{text}'")
-        return int(text)
+        number = pass_options.as_number(text)
+        if number is None or number > _MAX_NUMBER:
+            octal = "; a leading 0 makes it octal" * (text.isdigit() and text[0] == "0")
+            raise UserError(
+                f"{what} must be a whole number up to {_MAX_NUMBER:,}, not '{text}'{octal}"
+            )
+        return number
     if option.choices and text not in option.choices:
         hint = did_you_mean(text, option.choices)
         raise UserError(f"{what} must be one of {', '.join(option.choices)}, not '{text}'{hint}")

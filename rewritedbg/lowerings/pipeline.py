@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import NamedTuple
 
+from rewritedbg import pass_options
 from rewritedbg.conversion import (
     Conversion,
     ConversionFailed,
@@ -28,10 +30,7 @@ class Invocation(NamedTuple):
 
     @property
     def settings(self) -> str:
-        spelled = {
-            key: str(v).lower() if isinstance(v, bool) else v for key, v in self.given.items()
-        }
-        return " ".join(f"{key}={value}" for key, value in spelled.items())
+        return " ".join(starmap(pass_options.spelled, self.given.items()))
 
     def __str__(self) -> str:
         """As in a textual pipeline."""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-import shlex
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from itertools import islice
 
@@ -22,15 +21,14 @@ from rewritedbg.record.fortran import is_fortran
 from rewritedbg.record.inputs import Input
 from rewritedbg.record.recorder import Recorder
 from rewritedbg.record.recording import Progress, Recording, build, choice_note
+from rewritedbg.record.run_lines import passes_of
 from rewritedbg.record.source import Source
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
 from rewritedbg.trace.file import Sink
 
-_RUN_LINE = re.compile(r"^[ \t]*//[ \t]*RUN:((?:.*\\\n)*.*)", re.MULTILINE)
 _DRIVER_FILE = r"rewritedbg.(api|conversion|record|ir|lowerings.pipeline)\b|contextlib"
-_NOT_PASSES = re.compile(r"--?(split-input-file|verify-diagnostics|mlir-print-[\w-]+)")
 
 
 class Engine:
@@ -115,9 +113,8 @@ class EngineRecording(Recording):
 
     def _choose_passes(self, module: Module) -> str:
         engine = self.engine
-        flags, origin = self._flags_of_run_line(), "its RUN line"
-        if engine.own_flags and not any(own[2:] in f for own in engine.own_flags for f in flags):
-            flags, origin = list(engine.own_flags), "the patterns file"
+        chosen = passes_of(engine.source, engine.input.text, engine.parse, engine.own_flags)
+        flags, origin = chosen or (list(engine.own_flags), "the patterns file")
         if not flags:
             flags, origin = [f"--{name}" for name in fitting_passes(module.op)], "its dialects"
         if not flags and len(list(islice(module.op.walk(), 2))) == 1:
@@ -130,17 +127,6 @@ class EngineRecording(Recording):
         engine.source = replace(engine.source, flags=tuple(flags))
         engine.pipeline = engine.parse(flags)
         return choice_note(origin, flags)
-
-    def _flags_of_run_line(self) -> list[str]:
-        """The passes of the first `// RUN:` line that has only built-in ones. Nothing is run."""
-        for line in _RUN_LINE.findall(self.engine.input.text, 0, 1 << 16):
-            command = re.sub(r"\\\n\s*//\s*RUN:", " ", line).partition("|")[0]
-            with suppress(ValueError, UserError):
-                words = shlex.split(command)[1:]
-                flags = [each for each in words if each != "%s" and not _NOT_PASSES.match(each)]
-                if self.engine.parse(flags):
-                    return flags
-        return []
 
     def run(self, sink: Sink, progress: Progress) -> ev.End:
         engine = self.engine

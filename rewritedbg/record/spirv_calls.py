@@ -9,6 +9,7 @@ from rewritedbg import __version__
 from rewritedbg.calls.lowering import lower
 from rewritedbg.calls.options import PASS, parse_extensions
 from rewritedbg.calls.tracing import Tracer, diagnostics
+from rewritedbg.record import lit
 from rewritedbg.record.inputs import Input
 from rewritedbg.record.kinds import names_call_lowering
 from rewritedbg.record.recording import Progress, Recording, build, choice_note
@@ -17,7 +18,6 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
 from rewritedbg.trace.file import Sink
 
-_RUN_LINE = re.compile(r"^;[ \t]*RUN:.*?[ \t](--?spirv-ext=[-+\w,]+)", re.MULTILINE)
 _MODELLED_TRIPLES = re.compile(r"(spirv?(32|64)[\w.]*(-unknown)*)?")
 
 
@@ -26,9 +26,9 @@ class CallsRecording(Recording):
         extensions = parse_extensions(source.flags)
         input, notes = Input.of(source), []
         if not names_call_lowering(source):
-            run_line = None if source.flags else _RUN_LINE.search(input.text, 0, 1 << 16)
-            chosen = (PASS, run_line[1]) if run_line else (PASS,)
-            origin = "its RUN line" if run_line else "its suffix"
+            found = () if source.flags else _extensions_on_run_line(input)
+            chosen = (PASS, *found)
+            origin = "its RUN line" if found else "its suffix"
             notes.append(choice_note(origin, chosen))
             source = replace(source, flags=(*chosen, *source.flags))
             extensions = parse_extensions(source.flags)
@@ -55,3 +55,12 @@ class CallsRecording(Recording):
             return ev.End("failed", 1) if self._lowered.journal.refused else ev.End("succeeded")
 
         return build(sink, progress, work)
+
+
+def _extensions_on_run_line(input: Input) -> list[str]:
+    """The `--spirv-ext` flags of the first command that has any."""
+    for stage in lit.stages(input.text, input.name, ";"):
+        command = " ".join(stage.words)
+        if lists := re.findall(r" --?spirv-ext[= ]([-+\w,]+)", command):
+            return [f"--spirv-ext={each}" for each in lists]
+    return []

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from rewritedbg import pass_options
+
 _PIPELINE = re.compile(r"((?:--?(?:pass-pipeline|p)=)?\s*(?:builtin\.module|any)\()(.*)\)\s*", re.S)
-_SETTING = re.compile(r"""(?:\{[^}]*\}|"[^"]*"|\S)+""")
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,16 @@ class PassList:
         """The items that are, or hold, a pass."""
         return [position for position, _ in self._spans(name)]
 
-    def settings(self, name: str) -> list[str]:
+    def settings(self, name: str) -> list[pass_options.Setting]:
         """The options that a pass is first given."""
         spans = self._spans(name)
         text = (spans[0][1][1] or "") if spans else ""
-        return _SETTING.findall(text[1:-1] if text.startswith("{") else text)
+        return list(pass_options.settings(text))
 
-    def with_settings(self, name: str, settings: Sequence[str]) -> PassList:
+    def with_settings(self, name: str, settings: Sequence[pass_options.Setting]) -> PassList:
         items = list(self.items)
         for position, found in self._spans(name):
-            spelled = self._spell(name, " ".join(settings))
+            spelled = self._spell(name, " ".join(each.spelling for each in settings))
             items[position] = found.string[: found.start()] + spelled + found.string[found.end() :]
         return replace(self, items=tuple(items))
 

@@ -49,10 +49,10 @@ def _agree(passes: PassList, names: Sequence[str]) -> Iterator[Remedy]:
     for setting in dict.fromkeys(each for name in names for each in passes.settings(name)):
         others, changed = [name for name in names if setting not in passes.settings(name)], passes
         for name in others:
-            kept = [each for each in passes.settings(name) if _key(each) != _key(setting)]
+            kept = [each for each in passes.settings(name) if each.key != setting.key]
             changed = changed.with_settings(name, [*kept, setting])
         if others:
-            yield Remedy(f"also give {setting} to {listed(others)}", changed)
+            yield Remedy(f"also give {setting.spelling} to {listed(others)}", changed)
     yield from _drop_options(passes, names)
 
 
@@ -61,7 +61,7 @@ def _drop_options(passes: PassList, names: Sequence[str]) -> Iterator[Remedy]:
         settings = passes.settings(name)
         for setting in settings:
             changed = passes.with_settings(name, [each for each in settings if each != setting])
-            yield Remedy(f"run {name} without {setting}", changed)
+            yield Remedy(f"run {name} without {setting.spelling}", changed)
 
 
 def _run(passes: PassList, new: str, finding: Finding, ran: Sequence[str]) -> Iterator[Remedy]:
@@ -93,7 +93,3 @@ def _run(passes: PassList, new: str, finding: Finding, ran: Sequence[str]) -> It
         choices = sorted(lowering + failing + closing)[:1] + places[:1]
     for position, before in dict.fromkeys(choices):
         yield Remedy(f"add {new} before {before}", passes.inserted(position, [new]))
-
-
-def _key(setting: str) -> str:
-    return setting.partition("=")[0]
