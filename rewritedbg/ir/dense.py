@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import struct
+from binascii import a2b_hex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -11,12 +13,22 @@ from typing import Any
 from rewritedbg.ir.attributes import FloatAttr, IntegerAttr, scalar
 from rewritedbg.ir.interning import Attribute, Type
 from rewritedbg.ir.strings import to_bytes
-from rewritedbg.ir.types import I1, FloatType, IndexType, IntegerType, ShapedType, element_type
+from rewritedbg.ir.types import (
+    I1,
+    ComplexType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    ShapedType,
+    element_type,
+)
 
 Scalar = IntegerAttr | FloatAttr
 _LITERAL = re.compile(r"(?:-\s*)?[^\s,\[\]]+")
 _HEXADECIMAL = re.compile(r'"0x[0-9A-Fa-f]*+"')
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b"[],"))
+_PACKED = {"f32": "f", "f64": "d", "i32": "i", "i64": "q", "index": "q"}
+"""Elements with too many values for a cache to help, and their codes in `struct`."""
 _CHECKED_LENGTH = 10_000
 """People write short literals and tools write long ones, so only the first numbers are checked."""
 
@@ -114,6 +126,33 @@ class DenseAttr(Attribute):
         value = self.splat_value
         return (value,) * (self.type.size or 0) if value else self.stored
 
+    def raw_bytes(self) -> bytes | None:
+        """What the form `"0x…"` spells. `None` if the elements are not numbers."""
+        element = self.type.element
+        part = element.element if isinstance(element, ComplexType) else element
+        if not isinstance(part, IntegerType | IndexType | FloatType):
+            return None
+        with suppress(ValueError):
+            if self.body[:1] == '"':
+                return a2b_hex(self.body[3:-1])
+            return _packed(self.body.translate(dict.fromkeys(b"[]() \t")).split(","), part)
+        return None
+
+    def as_splat(self, raw_bytes: bytes) -> DenseAttr | None:
+        """Its short form, if all its elements are equal."""
+        count, first = self.type.size or 1, raw_bytes[:1]
+        if self.type.element is I1:
+            ones = ((1 << count) - 1).to_bytes(len(raw_bytes), "little")
+            is_splat = raw_bytes in (ones, bytes(len(raw_bytes)))
+            first = b"\xff" if any(first) else first
+        else:
+            first = raw_bytes[: len(raw_bytes) // count]
+            is_splat = raw_bytes.endswith(first) and raw_bytes == first * count
+        if not is_splat:
+            return None
+        short = DenseAttr(f'"0x{first.hex().upper()}"', self.type)
+        return DenseAttr.splat(short.splat_value, self.type) if short.splat_value else short
+
     def _values(self) -> Iterator[Scalar]:
         """As written. Raises `ValueError` at one that is not a plain number."""
         element = self.type.element
@@ -131,6 +170,24 @@ class DenseAttr(Attribute):
         if isinstance(element, FloatType):
             return (FloatAttr(word, element) for word in words)
         return (IntegerAttr(word, element) for word in words)
+
+
+def _packed(literals: list[str], type: IntegerType | IndexType | FloatType) -> bytes:
+    """Raises `ValueError` at a literal that is no number of the type."""
+    if code := _PACKED.get(type.text):
+        with suppress(ValueError, OverflowError, struct.error):  # As for bits in hexadecimal.
+            numbers = map(float if isinstance(type, FloatType) else int, literals)
+            return struct.pack(f"<{len(literals)}{code}", *numbers)
+
+    @cache
+    def bits(literal: str) -> int:
+        value = scalar(literal, type)
+        return value.bits if isinstance(value, FloatAttr) else value.unsigned
+
+    if type is I1:
+        number = int("".join(map(str, map(bits, reversed(literals)))), 2)
+        return number.to_bytes((len(literals) + 7) // 8, "little")
+    return b"".join([bits(each).to_bytes((type.width + 7) // 8, "little") for each in literals])
 
 
 def number_attr(value: float, type: Type) -> Scalar | DenseAttr:

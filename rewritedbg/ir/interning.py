@@ -19,12 +19,17 @@ class _Interning(type):
             made = super().__call__(*arguments, **named)
             made.normalize()
             made.__dict__["text"] = made.spell()
-            parts = list(_parts(tuple([getattr(made, n) for n in made.__match_args__])))
+            parts = list(parts_of(made))
             made.__dict__["nesting"] = max([each.nesting + 1 for each in parts], default=0)
             # The parts count too: one kept as text is spelled like one that was parsed.
             meaning = (cls, made.text, *parts)
             found = _by_arguments[key] = _by_meaning.setdefault(meaning, made)
         return found
+
+
+def parts_of(whole: Any) -> "Iterator[Attribute]":
+    """The types and attributes that one is made of."""
+    return _parts(tuple([getattr(whole, name) for name in whole.__match_args__]))
 
 
 def _parts(fields: tuple[Any, ...]) -> "Iterator[Attribute]":

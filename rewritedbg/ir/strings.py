@@ -15,6 +15,10 @@ def to_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def from_bytes(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
 def quoted(text: str) -> str:
     def escape(found: re.Match[bytes]) -> bytes:
         return b"\\\\" if found[0] == b"\\" else b"\\%02X" % found[0][0]
@@ -38,4 +42,4 @@ def unquoted(literal: str) -> str:
 
     if literal[0] != '"':
         return literal
-    return _ESCAPE.sub(unescape, to_bytes(literal[1:-1])).decode("utf-8", "surrogateescape")
+    return from_bytes(_ESCAPE.sub(unescape, to_bytes(literal[1:-1])))

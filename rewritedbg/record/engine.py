@@ -23,6 +23,7 @@ from rewritedbg.record.recorder import Recorder
 from rewritedbg.record.recording import Progress, Recording, build, choice_note
 from rewritedbg.record.run_lines import passes_of
 from rewritedbg.record.source import Source
+from rewritedbg.record.source_text import engine_sources
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
@@ -107,7 +108,7 @@ class EngineRecording(Recording):
             producer="engine",
             producer_version=__version__,
             command=engine.source.arguments(),
-            sources=engine.input.texts,
+            sources=engine_sources(engine.input.texts, engine.input.span(), source.keep_constants),
             notes=engine.input.notes + notes,
         )
 
@@ -133,8 +134,10 @@ class EngineRecording(Recording):
         module, self._module = self._module or engine.input.module(engine.input.span()), None
 
         def work(builder: TraceBuilder) -> ev.End:
-            problems = engine.run(module, Recorder(builder, module))
+            recorder = Recorder(builder, module, engine.source.keep_constants)
+            problems = engine.run(module, recorder)
             for problem in problems:
+                problem.message = recorder.spelling.of_text(problem.message)
                 builder.emit(problem)
             if not problems:
                 return ev.End("succeeded")

@@ -7,12 +7,14 @@ from typing import Any
 
 from rewritedbg.ir import Attributes, Block, Module, Op, Region, Value
 from rewritedbg.ir.registry import DEFINITIONS
+from rewritedbg.record.sharing.attributes import Spelling
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import Numbering, TraceBuilder
 
 
 class IREvents:
-    def __init__(self, builder: TraceBuilder) -> None:
+    def __init__(self, builder: TraceBuilder, spelling: Spelling) -> None:
+        self._spelling = spelling
         self._builder, self._emit, self._texts = builder, builder.emit, builder.texts
         self.nodes: dict[Op | Block | Region, int] = {}
         self.values: Numbering[Value] = Numbering()
@@ -29,7 +31,8 @@ class IREvents:
     def module(self, module: Module) -> None:
         """A whole input, with the names that it gave to values and blocks."""
         if module.aliases or module.resources:
-            self._emit(ev.Definitions(module.aliases, module.resources))
+            spelling = self._spelling
+            self._emit(ev.Definitions(spelling.of_text(module.aliases), spelling.resources))
         self.op_created(module.op)
         names = ev.Names({}, {})
         self._collect_names(module.op, names)
@@ -141,7 +144,7 @@ class IREvents:
         return number
 
     def _entries(self, entries: Attributes) -> dict[str, int]:
-        return {name: self._texts[value.text] for name, value in entries.items()}
+        return {name: self._texts[self._spelling.of(value)] for name, value in entries.items()}
 
 
 def _distinct(name: str, uses: dict[str, int]) -> str:

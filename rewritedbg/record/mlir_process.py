@@ -20,3 +20,5 @@ class MlirProcess:
     """Whether it loaded MLIR after it had started, as Python does. Then it does other work too."""
     lines: dict[str, set[int]] = field(default_factory=dict)
     """Where the ops of its recorded inputs say that they come from, by file, in the order met."""
+    started_ns: int = 0
+    """By the wall clock, or 0. A file that changed later is no longer what it read."""

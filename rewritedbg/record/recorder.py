@@ -12,6 +12,7 @@ from rewritedbg.conversion import Conversion, Observer, Pattern, Step, Unconvert
 from rewritedbg.conversion.hooks import CastKind, Values
 from rewritedbg.ir import Block, Module, Op, Type, Value
 from rewritedbg.record.ir_events import IREvents
+from rewritedbg.record.sharing.attributes import LightSpelling, Spelling
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
@@ -20,9 +21,10 @@ _PACKAGE = Path(rewritedbg.__file__).parent
 
 
 class Recorder(Observer):
-    def __init__(self, builder: TraceBuilder, module: Module) -> None:
+    def __init__(self, builder: TraceBuilder, module: Module, keep_constants: bool = False) -> None:
         self.builder, self._emit, self._texts = builder, builder.emit, builder.texts
-        self.ir = ir = IREvents(builder)
+        self.spelling = (Spelling if keep_constants else LightSpelling)(module.resources)
+        self.ir = ir = IREvents(builder, self.spelling)
         self._nodes, self._ids = ir.nodes, ir.ids
         self._patterns: dict[Pattern, int] = {}
         self._described: dict[tuple[Any, ...], int] = {}
@@ -45,7 +47,8 @@ class Recorder(Observer):
         if step.outcome == self._outcomes.pop():
             self.builder.end()
         else:
-            self.builder.end(step.outcome, step.reason, step.line)  # type: ignore[arg-type]
+            reason = step.reason and self.spelling.of_text(step.reason)
+            self.builder.end(step.outcome, reason, step.line)  # type: ignore[arg-type]
 
     def conversion_began(self, conversion: Conversion, root: Op, order: Sequence[Pattern]) -> None:
         self._patterns = {each: self._describe(each) for each in order}

@@ -52,7 +52,7 @@ def test_locations_and_text_are_those_of_the_users_file(tools, file):
     trace = recording_of(Source(path, (ARITH,), case=2)).trace()
     add = next(each for each in steps(trace) if each.op_name == "arith.addf")
     assert Snapshot(trace, 0).op(add.op).location == (path, 4, 8)
-    assert trace.header.sources == {path: FILE}
+    assert trace.header.sources == {path: "\n\n" + CASE}
 
 
 @pytest.mark.parametrize("encode", [bytecode, str.encode])

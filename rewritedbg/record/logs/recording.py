@@ -14,6 +14,8 @@ from rewritedbg.record.logs.outline import Entry, Outline
 from rewritedbg.record.logs.recognition import Kind, Log
 from rewritedbg.record.logs.writer import Writer
 from rewritedbg.record.recording import Progress, Recording
+from rewritedbg.record.sharing.variables import shown_command
+from rewritedbg.record.sharing.weights import ir_without_weights
 from rewritedbg.record.source import Source
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
@@ -43,12 +45,16 @@ _LACKS: dict[Kind, dict[ev.Capability, str]] = {
 def log_header(kind: Kind, source: Source, remedy: str) -> ev.Header:
     missing = {each: f"{lack}; {remedy}" for each, lack in _LACKS[kind].items()}
     return ev.Header(
-        producer=kind, producer_version=__version__, command=source.arguments(), missing=missing
+        producer=kind, producer_version=__version__, command=shown_command(source), missing=missing
     )
 
 
-def read_log(streams: Sequence[bytes], log: Log, progress: Progress) -> Outline:
+def read_log(
+    streams: Sequence[bytes], log: Log, progress: Progress, keep_constants: bool = False
+) -> Outline:
     """`streams` are what one run wrote to different files, standard error first."""
+    if not keep_constants:
+        streams = ir_without_weights(*streams)
     reader = DebugLogReader() if log.kind == "debug-log" else ActionLogReader()
     with bulk_work():
         for data in streams:
@@ -83,12 +89,12 @@ def write_log(outline: Outline, kind: Kind, ending: Sequence[ev.Event], sink: Si
 
 class SavedLog(Recording):
     def __init__(self, source: Source, data: bytes, log: Log) -> None:
-        self._data, self._log = data, log
+        self._data, self._log, self._keep_constants = data, log, source.keep_constants
         self._outline: Outline | None = None
         self.header = log_header(log.kind, source, _RECORD_IT)
 
     def _read(self, progress: Progress) -> Outline:
-        outline = read_log([self._data], self._log, progress)
+        outline = read_log([self._data], self._log, progress, self._keep_constants)
         self.header.notes = outline.notes
         return outline
 

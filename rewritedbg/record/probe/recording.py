@@ -23,6 +23,7 @@ from rewritedbg.record.probe.installation import RUN_VARIABLE, NoProbe, find_mli
 from rewritedbg.record.probe.spool import Sighting, Spool
 from rewritedbg.record.process import Command
 from rewritedbg.record.recording import Progress, Recording
+from rewritedbg.record.sharing.variables import shown_command
 from rewritedbg.record.source import Source
 from rewritedbg.record.source_text import sources_of
 from rewritedbg.trace import events as ev
@@ -48,7 +49,7 @@ class ProbeRecording(Recording):
         self.header = ev.Header(
             producer="probe",
             producer_version=__version__,
-            command=source.arguments(),
+            command=shown_command(source),
         )
         limits = {"pass": self._only_pass, "function": self._only_function}
         if kept := " of ".join(f"the {what} {name}" for what, name in limits.items() if name):

@@ -1,0 +1,1 @@
+"""Keeps out of a trace what its user would not want to publish; see docs/sharing.md."""
