@@ -15,6 +15,7 @@ from mmap import ACCESS_READ, mmap
 from typing import NamedTuple
 
 from rewritedbg.files import STDIN_NAME
+from rewritedbg.record.kinds import BYTECODE_MAGIC
 from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.process import Command
 from rewritedbg.record.sharing.weights import Text, without_weights
@@ -176,7 +177,8 @@ class _Reader:
         return None
 
     def _input(self, name: str, place: str, data: Text, is_mlir: bool) -> _Input | None:
-        if is_mlir and not re.match(_MLIR_START, data):
+        is_named_so = name.endswith((".mlir", ".fir")) and data[:4] != BYTECODE_MAGIC
+        if is_mlir and not (is_named_so or re.match(_MLIR_START, data)):
             return None
         kept = without_weights(data) if is_mlir and not self._keep else data[:]
         lines = self._process.lines.get(self._located.get(place, ""), set())
