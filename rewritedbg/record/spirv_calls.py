@@ -13,6 +13,7 @@ from rewritedbg.record import lit
 from rewritedbg.record.inputs import Input
 from rewritedbg.record.kinds import names_call_lowering
 from rewritedbg.record.recording import Progress, Recording, build, choice_note
+from rewritedbg.record.sharing.llvm_weights import without_llvm_weights
 from rewritedbg.record.source import Source
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
@@ -35,11 +36,12 @@ class CallsRecording(Recording):
         self._lowered = lower(input.name, input.text, extensions)
         if not _MODELLED_TRIPLES.fullmatch(triple := self._lowered.module.triple):
             notes.append(f"the file is for {triple}; it is lowered for spirv64-unknown-unknown")
+        text = input.text if source.keep_constants else without_llvm_weights(input.text)
         self.header = ev.Header(
             producer="calls",
             producer_version=__version__,
             command=source.arguments(),
-            sources=input.texts,
+            sources={input.name: text},
             notes=notes,
         )
 

@@ -186,3 +186,15 @@ def test_a_log(cli, text, name):
     assert SECRET not in held
     assert f"dense_resource<{name}> : {TYPE}" in held
     assert "_xxh64_" not in everything(saved(cli, "m.log", "--keep-constants"))
+
+
+def test_the_arrays_of_llvm_ir(cli):
+    pytest.importorskip("llvmlite")
+    row = "[1025 x i32] [" + ",\n".join(f"i32 {each}" for each in NUMBERS) + "]"
+    rest = "@small = constant [2 x i8] [i8 1, i8 2]\ndefine void @f() {\n  ret void\n}\n"
+    text = f'@w = constant [2 x [1025 x i32]] [{row}, {row}]\n@s = constant [8200 x i8] c"{HEX}"\n'
+    Path("m.ll").write_text(text + rest)
+    trace = saved(cli, "m.ll")
+    assert SECRET not in everything(trace)
+    assert str(NUMBERS[500]) not in everything(trace)
+    assert trace.header.sources["m.ll"].split("\n", text.count("\n"))[-1] == rest
