@@ -9,6 +9,7 @@ from typing import TypeVar
 from benchmarks.inputs import MLIR_OPT, PIPELINE, PLAIN, Inputs
 from benchmarks.processes import Cost, cost, installed, ours, output
 from benchmarks.terminal import Terminal
+from benchmarks.weights import weights
 
 T = TypeVar("T")
 Rows = Iterator[tuple[str, ...]]
@@ -233,4 +234,4 @@ def million(inputs: Inputs) -> Rows:
         yield what, f"{taken.seconds:.0f} s", f"{taken.megabytes:.0f} MB"
 
 
-SUITES = {each.__name__: each for each in (goals, phases, keys, growth, sources, million)}
+SUITES = {each.__name__: each for each in (goals, phases, keys, growth, sources, weights, million)}
