@@ -22,6 +22,7 @@ from rewritedbg.session.menu import Choice, Menu
 from rewritedbg.session.runs import Run
 
 if TYPE_CHECKING:
+    from rewritedbg.record.recording import Progress, Recording
     from rewritedbg.report.why import Finding
     from rewritedbg.trace import Trace
 
@@ -29,28 +30,48 @@ _PREVIEWED = 20_000
 _GROUPS = {"": "Samples", "failing": "Failures to explain", "spirv": "SPIR-V", "fortran": "Fortran"}
 
 
-def run_of(source: Source, is_saved: bool = False) -> Run:
-    """A trace or a log is only read; anything else that the user typed may be run again."""
+def run_of(source: Source, loaded: Source | None = None) -> Run:
+    """`loaded` is the source as it was identified. A trace or a log is only read."""
+    if loaded and identify(loaded).kind.is_saved:
+        return replace(_Runs(source).run(loaded), without=None, advise=None)
+    return _Runs(source).run(loaded or source)
 
-    def advise(trace: Trace, findings: list[Finding]) -> Sequence[str]:
-        from rewritedbg.rerun import advice
 
-        found = advice.advise(source, trace, findings)
-        return found.lines() if found else []
+class _Runs:
+    """The runs that the debugger makes of one source. Each later one reads its files again."""
 
-    run = Run(
-        _title(source),
-        record=lambda progress: recording_of(source).trace(progress),
-        check=lambda: recording_of(source),
-    )
-    if is_saved:
-        return run
-    return replace(
-        run,
-        without=lambda disabled: run_of(replace(source, disabled=disabled)),
-        disabled=source.disabled,
-        advise=advise,
-    )
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._recording: Recording | None = None
+        """The last one. For a tool, that of the command as it was typed."""
+
+    def run(self, source: Source) -> Run:
+        def record(progress: Progress) -> Trace:
+            if source.tool and self._recording and source.disabled != self._source.disabled:
+                from rewritedbg.rerun.tool_runs import what_if
+
+                return what_if(source, self._recording.processes).record(progress)
+            recording = recording_of(source)
+            trace = recording.trace(progress)
+            self._recording = recording
+            return trace
+
+        def advise(trace: Trace, findings: list[Finding]) -> Sequence[str]:
+            from rewritedbg.rerun import advice
+            from rewritedbg.rerun.first_run import FirstRun
+
+            assert self._recording
+            found = advice.advise(FirstRun(source, self._recording, trace), findings)
+            return found.lines() if found else []
+
+        return Run(
+            _title(source),
+            record,
+            check=lambda: recording_of(source),
+            without=lambda disabled: self.run(replace(self._source, disabled=disabled)),
+            disabled=source.disabled,
+            advise=advise,
+        )
 
 
 def _title(source: Source) -> str:
@@ -67,18 +88,18 @@ def run_or_cases(source: Source) -> Run | Menu:
         # The keys are not for the tool, and a rerun needs its input again.
         source = replace(source, data=b"" if os.isatty(0) else sys.stdin.buffer.read())
     kind, loaded, _ = identify(source)
-    if source.file == "-" or not os.path.isfile(source.file):  # A file is read anew for each run.
+    if source.file == "-" or not os.path.isfile(source.file):  # A pipe cannot be read again.
         source = loaded
     may_have_cases = kind is Kind.ENGINE_INPUT and source.case is None
     text = ""
     with suppress(UserError):  # Bytecode has none, and the run says what else is wrong.
         text = decoded(loaded.contents(), source.name) if may_have_cases else ""
     if len(spans := cases(text)) < 2:
-        return run_of(source, kind.is_saved)
+        return run_of(source, loaded)
     choices = []
     for number, (start, end) in enumerate(spans, 1):
         case = text[start : min(end, start + _PREVIEWED)]
-        run = run_of(replace(source, case=number))
+        run = run_of(replace(source, case=number), replace(loaded, case=number))
         choices.append(Choice("Cases", str(number), _gist(case), run, preview=case))
     return Menu(f"{_title(source)} has {len(spans)} cases", choices)
 

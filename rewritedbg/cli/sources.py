@@ -15,6 +15,7 @@ from rewritedbg.record.source import Source
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
+    from rewritedbg.record.recording import Recording
     from rewritedbg.trace import Trace
 
 _OPTIONS = [
@@ -116,14 +117,21 @@ def _source(
 
 
 def trace_of(source: Source) -> Trace:
+    return recorded(source)[1]
+
+
+def recorded(source: Source) -> tuple[Recording, Trace]:
     """Run or open a source, and tell the user what they should know about it."""
     from rewritedbg.record.dispatch import recording_of
+    from rewritedbg.record.kinds import Kind, identify
 
-    trace = recording_of(source).trace()
-    if trace.end and trace.end.status == "cancelled" and not source.is_trace:
+    kind, source, _ = identify(source)
+    recording = recording_of(source)
+    trace = recording.trace()
+    if trace.end and trace.end.status == "cancelled" and kind is not Kind.TRACE:
         raise KeyboardInterrupt
     tell_notes(trace.header.notes)
     if trace.end is None:
         what = "the tool's log" if source.tool else source.name
         tell_notes([f"{what} is cut; it is shown up to its last whole event"])
-    return trace
+    return recording, trace

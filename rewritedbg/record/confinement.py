@@ -1,6 +1,7 @@
 """Has the kernel keep a process, and all that it starts, from writing outside some folders.
 
-This is Landlock, which Linux has had since 5.13 and which needs no rights. See landlock(7).
+This is Landlock, which Linux has had since 5.13 and which needs no rights. From 6.7 on it also
+refuses TCP. See landlock(7).
 """
 
 from __future__ import annotations
@@ -9,8 +10,9 @@ import ctypes
 import os
 import struct
 import sys
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -24,6 +26,8 @@ _SET_NO_NEW_PRIVS = 38
 
 _WRITE_FILE, _REFER, _TRUNCATE = 1 << 1, 1 << 13, 1 << 14
 _REMOVE_OR_MAKE = sum(1 << bit for bit in range(4, 13))
+_BIND_OR_CONNECT_TCP = 0b11
+_STACK_BYTES = 256 << 20  # Room for the most deeply nested input.
 _HARMLESS_DEVICES = ("/dev/null", "/dev/zero", "/dev/full")
 
 
@@ -38,29 +42,42 @@ def can_confine() -> bool:
     return _version() > 0
 
 
-def confined(start: Callable[[], T], folders: Sequence[Path]) -> T:
-    """Call `start`. Processes that it starts can write only under `folders`.
+def confined(work: Callable[[], T], writable: Sequence[Path]) -> T:
+    """Call `work`. It, and the processes that it starts, can write only those folders and files.
 
     Landlock binds one thread and its offspring for good, so a thread is given up for it.
     """
+    result = Future[T]()
 
-    def restricted() -> T:
-        _restrict_thread(folders)
-        return start()
+    def restricted() -> None:
+        try:
+            _restrict_thread(writable)
+            result.set_result(work())
+        except BaseException as error:
+            result.set_exception(error)
 
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(restricted).result()
+    thread = threading.Thread(target=restricted, daemon=True)
+    usual = threading.stack_size(_STACK_BYTES)
+    thread.start()
+    threading.stack_size(usual)
+    try:
+        result.exception()
+    except KeyboardInterrupt:  # Only the main thread hears of it.
+        interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+        interrupt(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(KeyboardInterrupt))
+        thread.join()
+        raise
+    return result.result()
 
 
-def _restrict_thread(folders: Sequence[Path]) -> None:
+def _restrict_thread(writable: Sequence[Path]) -> None:
     on_files = _WRITE_FILE | _TRUNCATE * (_version() >= 3)
     on_folders = on_files | _REMOVE_OR_MAKE | _REFER * (_version() >= 2)
-    ruleset = _call(_CREATE_RULESET, struct.pack("=Q", on_folders), 8, 0)
+    handled = struct.pack("=QQ", on_folders, _BIND_OR_CONNECT_TCP * (_version() >= 4))
+    ruleset = _call(_CREATE_RULESET, handled, len(handled), 0)
     try:
-        for folder in folders:
-            _allow(ruleset, folder, on_folders)
-        for device in filter(os.path.exists, _HARMLESS_DEVICES):
-            _allow(ruleset, Path(device), on_files)
+        for path in (*writable, *filter(Path.exists, map(Path, _HARMLESS_DEVICES))):
+            _allow(ruleset, path, on_folders if path.is_dir() else on_files)
         ctypes.CDLL(None).prctl(_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0)))
         _call(_RESTRICT_SELF, ruleset, 0)
     finally:

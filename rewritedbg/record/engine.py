@@ -104,6 +104,7 @@ class EngineRecording(Recording):
         is_named = source.flags and engine.pipeline
         notes = [] if is_named else [self._choose_passes(self._module)]
         engine.check_disabled(self._module)
+        self.settled = replace(engine.source, text=engine.input.text, data=None)
         self.header = ev.Header(
             producer="engine",
             producer_version=__version__,

@@ -40,9 +40,9 @@ def is_fortran(file: str) -> bool:
     return Path(file).suffix.lower() in _FORMS
 
 
-def compile_to_fir(file: str, reader: str = "") -> Compiled:
-    """`reader` is the flang to use; by default it is looked for on PATH."""
-    data = read_bytes(file)
+def compile_to_fir(file: str, reader: str = "", data: bytes | None = None) -> Compiled:
+    """`reader` is the flang to use, if not PATH's. `data` is the file, if it has been read."""
+    data = read_bytes(file) if data is None else data
     sources = {file: decoded(data, file)}
     if b"\r" in data and b"\n" not in data:  # Flang would take it all for the first line.
         raise UserError(f"{file} ends its lines with CR alone; save it with LF or CRLF")

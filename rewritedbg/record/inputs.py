@@ -27,7 +27,7 @@ class Input:
     @staticmethod
     def of(source: Source) -> Input:
         if source.text is None and fortran.is_fortran(source.file):
-            compiled = fortran.compile_to_fir(source.file, source.reader)
+            compiled = fortran.compile_to_fir(source.file, source.reader, source.data)
             return Input(source, f"{source.file}.fir", compiled.fir, compiled.sources)
         data, name = source.contents(), source.name
         if data.startswith(BYTECODE_MAGIC):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from typing import NamedTuple
 from rewritedbg.calls.options import PASS
 from rewritedbg.errors import UserError
 from rewritedbg.record.logs.recognition import Log, recognise
-from rewritedbg.record.source import Source
+from rewritedbg.record.source import TRACE_SUFFIXES, Form, Source
+from rewritedbg.trace.file import is_trace
 
 BYTECODE_MAGIC = b"ML\xefR"
 
@@ -55,12 +57,23 @@ def identify(source: Source) -> Identified:
     """Raises `UserError` if the file cannot be read."""
     if source.tool:
         return Identified(Kind.TOOL, source)
-    if not source.is_trace and source.text is None:
-        source = replace(source, data=source.contents())
-    if source.is_trace:  # A pipe shows what it is only once it has been read.
+    source = source if source.form else _looked_into(source)
+    assert source.form
+    if source.form.is_trace:
         return Identified(Kind.TRACE, source)
-    data = source.contents()
-    if not data.startswith(BYTECODE_MAGIC) and (log := recognise(data)):
-        return Identified(Kind.LOG, source, log)
+    if source.form.log:
+        return Identified(Kind.LOG, source, source.form.log)
     is_llvm_ir = source.file.lower().endswith(".ll") or names_call_lowering(source)
     return Identified(Kind.LLVM_IR if is_llvm_ir else Kind.ENGINE_INPUT, source)
+
+
+def _looked_into(source: Source) -> Source:
+    is_file = source.text is None and source.file != "-" and os.path.isfile(source.file)
+    if source.file.endswith(TRACE_SUFFIXES) or (is_file and is_trace(source.file)):
+        return replace(source, form=Form(is_trace=True))
+    data = source.contents()
+    if not is_file and is_trace(source.file, data):  # A pipe shows it only once it has been read.
+        form = Form(is_trace=True)
+    else:
+        form = Form(log=None if data.startswith(BYTECODE_MAGIC) else recognise(data))
+    return replace(source, data=data if source.text is None else None, form=form)

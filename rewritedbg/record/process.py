@@ -40,7 +40,7 @@ class Command:
 
     @staticmethod
     def of(source: Source) -> Command:
-        return Command(source.tool, source.directory, source.data)
+        return Command(source.tool, source.directory, source.data, source.variables, source.scratch)
 
     def environment(self) -> Mapping[str, str]:
         """What it would have if it were not recorded."""
@@ -73,7 +73,7 @@ class Command:
 
         Without `pass_through`, nothing that the command prints is shown. `on_stderr` takes its
         standard error instead of the terminal. `workers` are other processes to stop with it.
-        `writable` are folders that the recorder needs, besides `scratch`.
+        `writable` are folders or files that the recorder needs, besides `scratch`.
         """
         mark = _MARK, os.urandom(8).hex()
         start = partial(self._start, dict([*environment.items(), mark]), pass_through)

@@ -2,12 +2,14 @@
 
 import shlex
 import signal
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rewritedbg import stopping
 from rewritedbg.record.mlir_process import MlirProcess
+from rewritedbg.record.source import Source
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
@@ -52,6 +54,10 @@ class Recording(ABC):
     header: ev.Header
     processes: Sequence[MlirProcess] = ()
     """Once it has run: those in which the probe saw MLIR at work, in the order of starting."""
+    started = 0.0
+    """When `trace` was called, by the clock that dates files."""
+    settled: Source | None = None
+    """If it can be run again in this process: its source, with the passes and text it came to."""
 
     @abstractmethod
     def run(self, sink: Sink, progress: Progress) -> ev.End:
@@ -61,6 +67,7 @@ class Recording(ABC):
         """
 
     def trace(self, progress: Progress = lambda _: None) -> Trace:
+        self.started = time.time()
         events: list[ev.Event] = []
         self.run(events.extend, progress)
         return Trace(self.header, events)

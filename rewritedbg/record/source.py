@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-import os
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
 
 from rewritedbg.files import STDIN_NAME, read_bytes
-from rewritedbg.trace.file import is_trace
+from rewritedbg.record.logs.recognition import Log
 
 TRACE_SUFFIXES = (".rwtrace", ".rwtrace.gz")
+
+
+class Form(NamedTuple):
+    """What a file turned out to hold. Neither means IR or Fortran."""
+
+    is_trace: bool = False
+    log: Log | None = None
 
 
 @dataclass(frozen=True)
@@ -34,21 +43,21 @@ class Source:
     """Whether the trace holds large constants and resources whole."""
     directory: str = ""
     """Where `tool` runs, if not here. It then gets no standard input."""
+    variables: Mapping[str, str] | None = field(default=None, repr=False, compare=False)
+    """The environment of `tool`, if not ours."""
+    scratch: Path | None = None
+    """The only folder that `tool` may write to, if it is a rerun."""
     text: str | None = None
     """Stands in for what `file` holds."""
     data: bytes | None = field(default=None, repr=False)
     """What `file` held, once it has been read: a pipe can be read only once."""
+    form: Form | None = None
+    """Set by `identify`, which then need not look again."""
 
     @property
     def name(self) -> str:
         """What messages call the file."""
         return STDIN_NAME if self.file == "-" else self.file
-
-    @property
-    def is_trace(self) -> bool:
-        """A pipe is looked into only once it has been read."""
-        can_look = self.data is not None or os.path.isfile(self.file)
-        return self.file.endswith(TRACE_SUFFIXES) or (can_look and is_trace(self.file, self.data))
 
     def contents(self) -> bytes:
         """Raises `UserError` if the file cannot be read."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -14,42 +13,34 @@ from rewritedbg.ir.syntax.reader import read
 from rewritedbg.ir.text import print_module
 from rewritedbg.ir.verifier import InvalidOp, verify
 from rewritedbg.record.fortran import is_fortran
-from rewritedbg.record.source import Source
 from rewritedbg.report.ir_text import module_text
-from rewritedbg.report.why import Finding, doubt, findings
+from rewritedbg.report.why import doubt, findings
 from rewritedbg.report.why.inquiry import inputs
 from rewritedbg.rerun.cuts import CUTS, Cut
-from rewritedbg.rerun.runs import repeatable, rerun
-from rewritedbg.rerun.scratch import Unconfinable
+from rewritedbg.rerun.first_run import Failure, FirstRun
+from rewritedbg.rerun.runs import Unrepeatable
 from rewritedbg.text import counted
-from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace import Snapshot
 
 _essence = attrgetter("kind", "op", "cause")
+_NO_MLIR_INPUT = (
+    "reduce needs the tool's input as MLIR: record a command that reads one .mlir or .fir file, "
+    "with a tool that the probe can enter"
+)
 
 
 class Reduction:
     """`text` is the best so far at every moment, so `run` may be interrupted."""
 
-    def __init__(self, source: Source, trace: Trace) -> None:
+    def __init__(self, first: FirstRun) -> None:
         """Raises `UserError` if there is nothing to reduce, or no way to rerun it."""
-        if trace.header.lowers_calls:
-            raise UserError("reduce works on MLIR; for LLVM IR, use llvm-reduce")
-        again = repeatable(source, trace)
-        if again is None:
-            raise UserError("reduce reruns its source, so it takes FILE [PASS…] or -- TOOL ARG…")
-        found = findings(trace)
-        if not found:
-            raise UserError(f"there is nothing to reduce: {doubt(trace) or 'the run is clean'}")
-        start = Snapshot(trace, next(each.start for each in inputs(trace) if found[0].step in each))
-        if not (again.file and start.root) or (again.tool and is_fortran(again.file)):
-            raise UserError(
-                "reduce needs the tool's input as MLIR: record a command that names one .mlir or "
-                ".fir file, with a tool that the probe can enter"
-            )
-        self.finding: Finding = found[0]
+        run, trace, self.finding = _failure_of(first)
+        start = Snapshot(trace, next(n.start for n in inputs(trace) if self.finding.step in n))
+        if not start.root:
+            raise UserError(_NO_MLIR_INPUT)
         self.reruns = 0
-        self._source = replace(again, case=None)
-        self._module = read(module_text(start), again.file, 0, None)
+        self._run = run.changed(case=None, keep_constants=first.source.keep_constants)
+        self._module = read(module_text(start), run.source.file, 0, None)
         # What another version of MLIR accepts, only that version can judge.
         self._is_checkable = _is_valid(self._module.op)
         self._rejected: set[str] = set()
@@ -101,8 +92,8 @@ class Reduction:
             return False
         self.reruns += 1
         try:
-            found = findings(rerun(replace(self._source, text=text)))
-        except Unconfinable:
+            found = findings(self._run.changed(text=text).trace())
+        except Unrepeatable:
             raise
         except UserError:
             found = []
@@ -111,6 +102,27 @@ class Reduction:
             return True
         self._rejected.add(text)
         return False
+
+
+def _failure_of(first: FirstRun) -> Failure:
+    """The first finding, in a trace that holds the input whole."""
+    if first.trace.header.lowers_calls:
+        raise UserError("reduce works on MLIR; for LLVM IR, use llvm-reduce")
+    if not (first.source.tool or first.recording.settled):
+        raise UserError("reduce reruns its source, so it takes FILE [PASS…] or -- TOOL ARG…")
+    found = findings(first.trace)
+    if not found:
+        raise UserError(f"there is nothing to reduce: {doubt(first.trace) or 'the run is clean'}")
+    try:
+        run = first.rerun(found)
+        if not run.source.file or (run.source.tool and is_fortran(run.source.file)):
+            raise UserError(_NO_MLIR_INPUT)
+        return first.reproduced(run.changed(keep_constants=True), found[0])
+    except Unrepeatable as why:
+        raise UserError(
+            f"cannot reduce, since {why}\n"
+            "note: save the IR, and give reduce a command that only runs the passes on it"
+        ) from None
 
 
 def _is_valid(root: Op) -> bool:

@@ -1,69 +1,65 @@
-"""Runs a source again, changed. Only what the user typed is ever run, never what a trace names."""
+"""A run that can be changed and made again, with nothing written outside a scratch folder."""
 
 from __future__ import annotations
 
 import io
-import os
+from abc import ABC, abstractmethod
 from contextlib import redirect_stderr
-from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-from rewritedbg.files import STDIN_NAME
+from rewritedbg.errors import UserError
+from rewritedbg.record.confinement import can_confine, confined
 from rewritedbg.record.dispatch import recording_of
+from rewritedbg.record.recording import Progress
 from rewritedbg.record.source import Source
-from rewritedbg.rerun.scratch import Unconfinable, confined
 from rewritedbg.trace import Trace
 
 
-def repeatable(source: Source, trace: Trace) -> Source | None:
-    """The source with what the first run settled: its passes, and the text of its input.
-
-    `None` for a saved trace or a log. For a tool, `file` is the word that names its input.
-    """
-    name, text = next(iter(trace.header.sources.items()), ("", None))
-    if source.tool:
-        if name == STDIN_NAME:
-            return replace(source, file="-", text=text)
-        named = (each for each in source.tool[1:] if each == name or _same_file(each, name))
-        return replace(source, file=next(named, ""))
-    if trace.header.producer != "engine" or source.is_trace:
-        return None
-    options = len(replace(source, flags=()).arguments()) - 1
-    flags = trace.header.command[1 : len(trace.header.command) - options]
-    return replace(source, flags=tuple(flags), text=text if source.file == "-" else source.text)
+class Unrepeatable(UserError):
+    """Why a run cannot safely be made again."""
 
 
-def rerun(source: Source) -> Trace:
-    """Raises `UserError` if the source cannot be run, and `KeyboardInterrupt` if it is stopped."""
-    with redirect_stderr(io.StringIO()):  # The user's patterns have had their say once.
-        trace = _rerun_tool(source) if source.tool else recording_of(source).trace()
-    if trace.end and trace.end.status == "cancelled":
-        raise KeyboardInterrupt
-    return trace
+@dataclass(frozen=True)
+class Rerun(ABC):
+    source: Source
+    """Its `text`, if set, stands in for the input."""
+
+    def changed(self, **fields: Any) -> Self:
+        return replace(self, source=replace(self.source, **fields))
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Those that hold its passes."""
+        return self.source.tool or self.source.flags
+
+    def with_words(self, words: tuple[str, ...]) -> Self:
+        return self.changed(tool=words) if self.source.tool else self.changed(flags=words)
+
+    @abstractmethod
+    def record(self, progress: Progress) -> Trace:
+        """Raises `UserError` if it cannot be run."""
+
+    def trace(self) -> Trace:
+        """As `record`, but quiet, and it raises `KeyboardInterrupt` if it is stopped."""
+        with redirect_stderr(io.StringIO()):  # The user's patterns have had their say once.
+            trace = self.record(lambda _: None)
+        if trace.end and trace.end.status == "cancelled":
+            raise KeyboardInterrupt
+        return trace
+
+    @abstractmethod
+    def command(self) -> str:
+        """What the user would type for it."""
 
 
-def _rerun_tool(source: Source) -> Trace:
-    command, file = source.tool, source.file
-    if file == "-":
-        file = "stdin.mlir"
-        command = (*_without_stdin(command), file)
-    texts = {file: source.text} if source.text is not None else {}
-    with TemporaryDirectory(prefix="rewritedbg-") as folder:
-        try:
-            command = confined(command, Path(folder), texts)
-        except OSError as error:
-            raise Unconfinable(f"cannot copy the command's files to {folder}: {error}") from None
-        confined_source = replace(source, tool=command, directory=folder, file="", text=None)
-        return recording_of(confined_source).trace()
+class EngineRerun(Rerun):
+    def record(self, progress: Progress) -> Trace:
+        def work() -> Trace:
+            return recording_of(self.source).trace(progress)
 
+        # The engine writes nothing, but the user's Python may.
+        return confined(work, []) if self.source.patterns and can_confine() else work()
 
-def _without_stdin(command: tuple[str, ...]) -> list[str]:
-    before = ("", *command)
-    return [
-        word for flag, word in zip(before, command, strict=False) if word != "-" or flag == "-o"
-    ]
-
-
-def _same_file(one: str, other: str) -> bool:
-    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
+    def command(self) -> str:
+        return f"rewritedbg opt {self.source}"

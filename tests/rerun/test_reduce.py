@@ -7,6 +7,7 @@ from rewritedbg.ir.text import parse_module
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.why import findings
+from rewritedbg.rerun.first_run import FirstRun
 from rewritedbg.rerun.reduce import Reduction
 from tests.report.why.asking import ARITH, CF, FUNC, MEMREF, RECONCILE, SCF
 from tests.tools import SAMPLES, llvm_tool
@@ -74,7 +75,8 @@ def test_a_reduced_sample_fails_for_the_same_cause(cli, sample, tmp_path):
 
 def test_an_interrupted_reduction_keeps_its_best_so_far(haystack):
     source = Source(str(haystack), FLAGS)
-    reduction = Reduction(source, recording_of(source).trace())
+    recording = recording_of(source)
+    reduction = Reduction(FirstRun(source, recording, recording.trace()))
 
     def interrupt(_):
         if reduction.size < 300:

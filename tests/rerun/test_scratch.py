@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 
-from rewritedbg.rerun.scratch import Unconfinable, confined
+from rewritedbg.rerun.runs import Unrepeatable
+from rewritedbg.rerun.scratch import Scratch, without_response_files
 
 
 @pytest.fixture
@@ -30,8 +31,10 @@ def home(tmp_path, monkeypatch):
 )
 def test_a_confined_command_writes_only_to_the_scratch_folder(home, command):
     scratch = home.parent / "scratch"
-    words = confined([each.format(home=home) for each in command], scratch, {})
-    subprocess.run(words, cwd=scratch, check=True)
+    program, *words = (each.format(home=home) for each in command)
+    subprocess.run(
+        [program, *Scratch(scratch, str(home), False).arguments(words)], cwd=scratch, check=True
+    )
     assert {each.name: each.read_text() for each in home.iterdir()} == {
         "in.txt": "input",
         "old.txt": "precious",
@@ -40,11 +43,23 @@ def test_a_confined_command_writes_only_to_the_scratch_folder(home, command):
 
 
 def test_a_text_stands_in_for_a_file(home):
-    words = confined(["cat", "in.txt"], home.parent / "scratch", {"in.txt": "smaller"})
-    assert subprocess.check_output(words) == b"smaller"
+    scratch = Scratch(home.parent / "scratch", str(home), False)
+    words = scratch.arguments(["in.txt"], "in.txt", "smaller")
+    assert subprocess.check_output(["cat", *words]) == b"smaller"
 
 
-@pytest.mark.parametrize("word", ["--dump-dir={home}", "@in.txt"])
-def test_what_cannot_be_confined_is_refused(home, word):
-    with pytest.raises(Unconfinable):
-        confined(["tool", word.format(home=home)], home.parent / "scratch", {})
+def test_without_the_kernels_help_a_folder_is_refused_and_the_input_is_copied(home, monkeypatch):
+    monkeypatch.setattr("rewritedbg.rerun.scratch.can_confine", lambda: False)
+    scratch = Scratch(home.parent / "scratch", str(home), False)
+    assert scratch.arguments(["in.txt"], "in.txt") == [str(home.parent / "scratch/0/in.txt")]
+    with pytest.raises(Unrepeatable, match="writing into"):
+        scratch.arguments([f"--dump-dir={home}"])
+
+
+def test_response_files_are_spelled_out(home):
+    (home / "a").write_text("-o 'my out'\n@b")
+    (home / "b").write_text("--cse @symbol")
+    (home / "loop").write_text("@loop")
+    assert without_response_files(["@a"], str(home)) == ("-o", "my out", "--cse", "@symbol")
+    with pytest.raises(Unrepeatable):
+        without_response_files(["@loop"], str(home))

@@ -10,6 +10,9 @@ import sys
 
 import pytest
 
+from rewritedbg.cli.debugging import run_or_cases
+from rewritedbg.files import read_bytes
+from rewritedbg.record import source
 from rewritedbg.trace import load
 from tests.tools import SAMPLES, llvm_tool
 
@@ -161,10 +164,23 @@ def test_no_room_for_a_rerun_is_named_and_costs_no_finding(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 
     sample, padded = SAMPLES / "failing" / "missing_pass.mlir", tmp_path / "padded.mlir"
-    padded.write_text(sample.read_text() + "// padding\n" * 200_000)
+    padded.write_text("module {}\n" + "// padding\n" * 200_000)
     passes = ("--convert-arith-to-llvm", "--convert-func-to-llvm", "--reconcile-unrealized-casts")
-    tool = ("--", llvm_tool("mlir-opt"), padded, *passes)
+    tool = ("--", llvm_tool("mlir-opt"), sample, *passes, f"--irdl-file={padded}")
     assert process("steps", *tool).returncode == 0  # The probe is compiled.
     why = process("why", "--json", *tool, preexec_fn=no_large_files)
     assert why.returncode == 1 and json.loads(why.stdout)["findings"]
-    assert b"cannot copy the command's files" in why.stdout
+    assert b"cannot be copied" in why.stdout
+
+
+@pytest.mark.parametrize("command", ["debugger", "why", "diff"])
+def test_an_input_is_read_once(cli, monkeypatch, command):
+    reads = []
+    monkeypatch.setattr(source, "read_bytes", lambda path: reads.append(path) or read_bytes(path))
+    loop = str(SAMPLES / "failing" / "missing_pass.mlir")
+    if command == "debugger":
+        run_or_cases(source.Source(loop)).record(lambda _: None)
+    else:
+        options = ["--disable-pattern", "ForLowering"] * (command == "diff")
+        assert cli(command, loop, *options).status == 1
+    assert reads == [loop]

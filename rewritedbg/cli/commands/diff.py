@@ -65,7 +65,8 @@ def _sides(
     for_tool = {"only_pass": given.only_pass, "only_function": given.only_function}
     # An option that fits neither side goes to both, to be refused there.
     for at, each in enumerate(sides):
-        own: dict[str, Any] = {"keep_constants": given.keep_constants and not each.is_trace}
+        is_trace = found[at].kind is Kind.TRACE
+        own: dict[str, Any] = {"keep_constants": given.keep_constants and not is_trace}
         own |= for_engine if by_engine[at] or not any(by_engine) else {}
         own |= for_tool if each.tool or not tool else {}
         sides[at] = replace(each, **own)

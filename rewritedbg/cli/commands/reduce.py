@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rewritedbg.cli.output import result, tell
-from rewritedbg.cli.sources import source_command, trace_of
+from rewritedbg.cli.sources import recorded, source_command
 from rewritedbg.files import replacing
 from rewritedbg.record.source import Source
 from rewritedbg.text import counted
@@ -28,9 +28,10 @@ def command(source: Source, output: str) -> int:
     rewritedbg reduce kernel.mlir --convert-to-llvm --reconcile-unrealized-casts
     rewritedbg reduce -o small.mlir -- mlir-opt kernel.mlir --convert-gpu-to-spirv
     """
+    from rewritedbg.rerun.first_run import FirstRun
     from rewritedbg.rerun.reduce import Reduction
 
-    reduction = Reduction(source, trace_of(source))
+    reduction = Reduction(FirstRun(source, *recorded(source)))
     # A path that cannot be written is refused before the work is done, and not after.
     with nullcontext() if output == "-" else replacing(output) as file:
         status = _reduce(reduction)

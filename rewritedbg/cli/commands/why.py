@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from rewritedbg.cli.output import result, tell
-from rewritedbg.cli.sources import source_command, trace_of
+from rewritedbg.cli.sources import recorded, source_command
 from rewritedbg.record.source import Source
 
 
@@ -26,7 +26,7 @@ def command(source: Source, as_json: bool, no_advice: bool) -> int:
     from rewritedbg.report.why import all_clear, doubt, findings
     from rewritedbg.report.why.text import finding_lines
 
-    trace = trace_of(source)
+    recording, trace = recorded(source)
     found = findings(trace)
     unsure = None if found else doubt(trace)
     if found and not as_json:
@@ -35,8 +35,9 @@ def command(source: Source, as_json: bool, no_advice: bool) -> int:
     advice = None
     if found and not no_advice:
         from rewritedbg.rerun.advice import advise
+        from rewritedbg.rerun.first_run import FirstRun
 
-        advice = advise(source, trace, found)
+        advice = advise(FirstRun(source, recording, trace), found)
     if as_json:
         answer = {"findings": found, "advice": advice, "doubt": unsure}
         result(json.dumps(msgspec.to_builtins(answer), indent=2))

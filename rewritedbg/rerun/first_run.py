@@ -1,0 +1,100 @@
+"""Finds, in the run that the user asked for, the part that is safe to make again.
+
+That is the engine's work, or one MLIR process as the recorder saw it. What a trace names is never
+run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from rewritedbg.errors import UserError
+from rewritedbg.record.confinement import can_confine
+from rewritedbg.record.recording import Recording
+from rewritedbg.record.source import Source
+from rewritedbg.report.ir_text import module_text
+from rewritedbg.report.why import Finding, findings
+from rewritedbg.report.why.inquiry import inputs
+from rewritedbg.rerun.runs import EngineRerun, Rerun, Unrepeatable
+from rewritedbg.rerun.tool_runs import ToolRerun
+from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace import events as ev
+
+
+class Failure(NamedTuple):
+    run: Rerun
+    trace: Trace
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class FirstRun:
+    source: Source
+    recording: Recording
+    trace: Trace
+
+    def rerun(self, found: Sequence[Finding]) -> Rerun:
+        """The part in which the first finding lies. Raises `Unrepeatable`."""
+        if self.recording.settled:
+            return EngineRerun(self.recording.settled)
+        if not self.source.tool:
+            raise Unrepeatable("a saved trace or a log is never rerun")
+        processes = self.recording.processes
+        numbers = [self._process_at(each.step)[0] for each in found]
+        if not 0 < numbers[0] <= len(processes):
+            raise Unrepeatable("it is not known which process of the command ran MLIR")
+        # What we were given on standard input is this process's only if there is no other.
+        options = replace(self.source, data=self.source.data if len(processes) == 1 else None)
+        is_decisive = set(numbers) == {len(processes)}
+        return ToolRerun.of(processes[numbers[0] - 1], options, self.source.tool * is_decisive)
+
+    def reproduced(self, run: Rerun, finding: Finding) -> Failure:
+        """A rerun proves nothing until, unchanged, it has failed as the first run did."""
+        for each in self._settings(run, finding):
+            try:
+                trace = each.trace()
+            except Unrepeatable:
+                raise
+            except UserError:
+                continue
+            for again in findings(trace):
+                if (again.kind, again.op) == (finding.kind, finding.op):
+                    return Failure(each, trace, again)
+        who = "the tool" if run.source.tool else "the engine"
+        raise Unrepeatable(
+            f"{who} does not fail in the same way when it is run again by itself, with no leave to "
+            "write your files"
+        )
+
+    def _settings(self, run: Rerun, finding: Finding) -> Iterator[Rerun]:
+        """A pipe is spent, and a file may be gone or written over; then the trace has the input."""
+        if not isinstance(run, ToolRerun):
+            yield run
+            return
+        places = [run, *[replace(run, in_place=True)] * can_confine()]
+        is_untouched = run.has_input(unchanged_since=self.recording.started)
+        if is_untouched:
+            yield from places
+        if run.source.file and (text := self._recorded_input(finding.step)):
+            yield from (each.changed(text=text) for each in places)
+        if run.has_input() and not is_untouched:  # The trace may lack its large constants.
+            yield from places
+
+    def _process_at(self, step: int) -> tuple[int, range]:
+        """The number of the process that made a step, and its steps around that one."""
+        number, start = 1, 0
+        for before, process in self.trace.all(ev.Process):
+            if before and before >= step:
+                return number, range(start, before + 1)
+            number, start = process.number, before + bool(before)
+        return number, range(start, len(self.trace) + 1)
+
+    def _recorded_input(self, step: int) -> str:
+        _, steps = self._process_at(step)
+        starts = {steps.start, *(each.start for each in inputs(self.trace) if each.start in steps)}
+        states = [Snapshot(self.trace, each) for each in sorted(starts)]
+        if "ir" in self.trace.header.missing or not all(each.root for each in states):
+            return ""
+        return "\n// -----\n".join(map(module_text, states))
