@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from itertools import compress
 from typing import NamedTuple
 
 from rewritedbg.errors import UserError, did_you_mean
-from rewritedbg.session.selecting import ops_of_shapes, steps_of_patterns
+from rewritedbg.session.scanning import Scan, gathered, united
+from rewritedbg.session.selecting import (
+    arrivals,
+    ops_of_shapes,
+    shapes_where,
+    steps_of_patterns,
+    texts_where,
+)
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace import events as ev
 from rewritedbg.views.index import Index, is_same_file
@@ -33,7 +40,7 @@ class Breakpoint(NamedTuple):
     steps: list[int]
 
 
-def breakpoint_at(index: Index, spec: str) -> Breakpoint:
+def breakpoint_at(index: Index, spec: str) -> Scan[Breakpoint]:
     """Raises `UserError` if `spec` names nothing in the trace. Its prefix may be left out."""
     spec = spec.strip()
     if spec in _EVENTS:
@@ -44,8 +51,8 @@ def breakpoint_at(index: Index, spec: str) -> Breakpoint:
     else:
         kinds, argument = list(_FINDERS), spec
     for kind in kinds if argument else ():
-        if (steps := _FINDERS[kind](index, argument)) is not None:
-            return Breakpoint(f"{kind}:{argument}", sorted(set(steps)))
+        if (steps := (yield from _FINDERS[kind](index, argument))) is not None:
+            return Breakpoint(f"{kind}:{argument}", steps)
     trace = index.trace
     known = [
         *_EVENTS,
@@ -57,66 +64,71 @@ def breakpoint_at(index: Index, spec: str) -> Breakpoint:
     raise UserError(f"cannot break on '{spec}': this run has no such {what}{hint}")
 
 
-def _on_pattern(index: Index, name: str) -> list[int] | None:
+def _on_pattern(index: Index, name: str) -> Scan[list[int] | None]:
     patterns = enumerate(index.trace.patterns[1:], 1)
     numbers = {n for n, each in patterns if _is_named(each.name, name) or each.full_name == name}
-    return steps_of_patterns(index, numbers) if numbers else None
+    return (yield from steps_of_patterns(index, numbers)) if numbers else None
 
 
-def _on_op(index: Index, name: str) -> list[int] | None:
-    shapes = {n for n, shape in enumerate(index.trace.shapes[1:], 1) if _is_named(shape.name, name)}
-    return _arrivals(index, ops_of_shapes(index, shapes)) if shapes else None
+def _on_op(index: Index, name: str) -> Scan[list[int] | None]:
+    shapes = yield from shapes_where(index, lambda shape: _is_named(shape.name, name))
+    ops = yield from ops_of_shapes(index, shapes)
+    return (yield from arrivals(index, ops)) if shapes else None
 
 
-def steps_on_line(index: Index, place: str) -> list[int] | None:
+def steps_on_line(index: Index, place: str) -> Scan[list[int] | None]:
     found = re.fullmatch(r"(?:(.*):)?([0-9]{1,9})", place)
     if not found or not int(found[2]):
         return None
     trace, file, line = index.trace, found[1], int(found[2])
-    ops = [
-        op.id
-        for op in trace.ops
-        if op.line == line and (not file or is_same_file(trace.texts[op.file], file))
-    ]
-    return _arrivals(index, ops) if ops else None
+
+    def on_line(ops: Sequence[ev.Create]) -> list[int]:
+        there = (op for op in ops if op.line == line)
+        return [op.id for op in there if not file or is_same_file(trace.texts[op.file], file)]
+
+    ops = yield from gathered(trace.ops, "ops", on_line)
+    return (yield from arrivals(index, set(ops))) if ops else None
 
 
-def _on_type(index: Index, type_: str) -> list[int] | None:
+def _on_type(index: Index, type_: str) -> Scan[list[int] | None]:
     trace, whole_word = index.trace, re.compile(rf"(?:(?<!\w)|(?<=[\d?]x)){re.escape(type_)}(?!\w)")
-    texts = {number for number, text in enumerate(trace.texts) if whole_word.search(text)}
-    results = {
-        number: places
-        for number, shape in enumerate(trace.shapes)
-        if (places := [at for at, each in enumerate(shape.result_types) if each in texts])
-    }
-    values = [op.results[at] for op in trace.ops for at in results.get(op.shape, ())]
-    for block in trace.each(ev.Block):
-        values += compress(block.arguments, (each in texts for each in block.types))
-    makers = {trace.owner(value) for value in values}
-    holders = {Snapshot(trace, trace.birth(n)).parent(n) for n in makers if not trace.op_name(n)}
-    users = {user for value in values for user in trace.ever_used_by(value)}
-    return _arrivals(index, makers | holders | users) if values else None
+    texts = yield from texts_where(index, whole_word.search)
+    if not texts:
+        return None
+
+    def results(ops: Sequence[ev.Create]) -> Iterable[int]:
+        for op in ops:
+            yield from of_type(op.results, trace.shapes[op.shape].result_types)
+
+    def arguments(blocks: Sequence[ev.Block]) -> Iterable[int]:
+        for block in blocks:
+            yield from of_type(block.arguments, block.types)
+
+    def of_type(values: ev.Ids, types: ev.Ids) -> Iterable[int]:
+        return compress(values, map(texts.__contains__, types))
+
+    def ops_with(value: int) -> Iterable[int]:
+        maker = trace.owner(value)
+        if not trace.op_name(maker):  # A block's argument counts for the op around it.
+            yield Snapshot(trace, trace.birth(maker)).parent(maker)
+        yield maker
+        yield from trace.ever_used_by(value)
+
+    values = yield from gathered(trace.ops, "ops", results)
+    values += yield from gathered(list(trace.each(ev.Block)), "blocks", arguments)
+    ops = yield from united(values, "values", ops_with)
+    return (yield from arrivals(index, ops)) if values else None
 
 
 def _is_named(name: str, wanted: str) -> bool:
     return name == wanted or ("*" in wanted and fnmatchcase(name, wanted))
 
 
-def _arrivals(index: Index, ops: Iterable[int]) -> list[int]:
-    """The steps at which the driver comes to these ops, without those nested for the same op."""
-    events, parents = index.outline.events, index.trace.parents
-    return [
-        step
-        for step in index.outline.about(ops)
-        if events[parents[step]].op != events[step].op or events[parents[step]].kind == "pass"
-    ]
-
-
 def _cast_steps(index: Index) -> list[int]:
     return [life[0] for life in index.casts.lifetimes.lives] + index.outline.of_kind("cast")
 
 
-_FINDERS: dict[str, Callable[[Index, str], list[int] | None]] = {
+_FINDERS: dict[str, Callable[[Index, str], Scan[list[int] | None]]] = {
     "line": steps_on_line,
     "pattern": _on_pattern,
     "op": _on_op,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from rewritedbg.session.breakpoints import Breakpoint
-from rewritedbg.session.search import Matches
+from rewritedbg.session.search import NO_MATCHES
 from rewritedbg.trace import Step
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Link
@@ -26,7 +26,7 @@ class Cursor:
         self.step = step or self.first
         self.selection: Link | None = None
         self.breakpoints: list[Breakpoint] = []
-        self.matches = Matches("", [], [])
+        self.matches = NO_MATCHES
         self.hidden: frozenset[Sort] = frozenset()
         self.shown: Sequence[int] = index.outline.without(())
         """The steps that stepping stops at."""

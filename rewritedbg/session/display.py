@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 
 from rewritedbg.errors import UserError
 from rewritedbg.session.runs import Progress
+from rewritedbg.session.scanning import Scan
 from rewritedbg.views.lines import Line, Link
 
 T = TypeVar("T")
@@ -52,6 +53,9 @@ class Display(Protocol):
         done: Callable[[T | UserError | None], object],
     ) -> None:
         """Run a long job aside. `done` gets its result, its error, or `None` if it was given up."""
+
+    def in_turn(self, scan: Scan[None]) -> None:
+        """Run a scan between keys, once those before it are done."""
 
     def copy(self, text: str) -> None: ...
 

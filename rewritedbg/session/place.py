@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rewritedbg.session.selecting import ops_of_shapes
+from rewritedbg.session.scanning import finished
+from rewritedbg.session.selecting import ops_of_shapes, shapes_where
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.views.index import Index
 from rewritedbg.views.tree import function_around
@@ -38,10 +39,10 @@ def _like(old: Index, wanted: Step, new: Index) -> int | None:
         )
         return min(alike, key=lambda number: abs(number - wanted.number), default=None)
     trace, key = new.trace, _key(old, wanted.op)
-    shapes = {number for number, shape in enumerate(trace.shapes) if shape.name == wanted.op_name}
+    shapes = finished(shapes_where(new, lambda shape: shape.name == wanted.op_name))
     likeness = {
         op: [mine == theirs for mine, theirs in zip(key, _key(new, op), strict=True)]
-        for op in ops_of_shapes(new, shapes)
+        for op in finished(ops_of_shapes(new, shapes))
     }
     best = max(likeness.values(), default=[])
     if not any(best[1:]):

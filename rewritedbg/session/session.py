@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from rewritedbg.errors import UserError
 from rewritedbg.session import captions
 from rewritedbg.session.breakpoints import steps_on_line
 from rewritedbg.session.cursor import Cursor
 from rewritedbg.session.display import Display
 from rewritedbg.session.editor import open_in_editor
-from rewritedbg.session.runs import Opened
+from rewritedbg.session.runs import Opened, Progress
+from rewritedbg.session.scanning import Scan
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace.snapshot import Location
+from rewritedbg.views.errors import error_lines
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line, Link, Part, Span, line, muted
 from rewritedbg.views.nearest import following, place_among
@@ -20,6 +23,8 @@ from rewritedbg.views.op_tree import View
 from rewritedbg.views.panes import PATTERN, ListView
 from rewritedbg.views.provenance import node_of, step_with
 from rewritedbg.views.source import location_of
+
+T = TypeVar("T")
 
 
 class Action(NamedTuple):
@@ -104,6 +109,23 @@ class Session:
         else:
             self.display.perform(action.name)
 
+    def wait(
+        self,
+        title: str,
+        job: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: str = "",
+    ) -> None:
+        """Run a long job aside. Its error is shown under the title `failed`, or else its own."""
+
+        def ended(result: T | UserError | None) -> None:
+            if isinstance(result, UserError):
+                self.display.offer(failed or title, error_lines(result))
+            elif result is not None:
+                done(result)
+
+        self.display.wait(title, job, ended)
+
     def select(self, link: Link) -> None:
         """Light it up in every pane."""
         self.cursor.selection = link
@@ -121,7 +143,7 @@ class Session:
         elif link.kind == "place":
             self.edit(link.name, link.number)
         elif link.kind == "line":
-            self._go_to_line(link.name, link.number)
+            self.display.in_turn(self._go_to_line(link.name, link.number))
         else:
             node = node_of(self.trace, link)
             self.cursor.jump(step_with(self.index, node, self.cursor.step))
@@ -134,10 +156,10 @@ class Session:
         elif self.opened.run.without:
             self.say(Span("r", "key"), muted(" reloads and reruns"))
 
-    def _go_to_line(self, file: str, number: int) -> None:
+    def _go_to_line(self, file: str, number: int) -> Scan[None]:
         """The next step on an op from a line of the input. It wraps around."""
         cursor = self.cursor
-        if steps := sorted(steps_on_line(self.index, f"{file}:{number}") or ()):
+        if steps := (yield from steps_on_line(self.index, f"{file}:{number}")):
             cursor.jump(following(steps, cursor.step) or steps[0])
             self.say(f"Line {number}", muted(f"  {place_among(steps, cursor.step)}; enter goes on"))
         else:

@@ -16,7 +16,9 @@ from rewritedbg.lessons.session import LessonSession
 from rewritedbg.session.breakpoints import breakpoint_at
 from rewritedbg.session.menu import Choice, Menu
 from rewritedbg.session.runs import Opened, Run
+from rewritedbg.session.scanning import finished
 from rewritedbg.session.session import Session
+from rewritedbg.tui.palette import Palette
 from rewritedbg.tui.screens.debugger import DebuggerScreen
 from rewritedbg.tui.screens.dialogs import Listing
 from rewritedbg.tui.screens.picker import Chosen, Picker
@@ -50,6 +52,10 @@ class DebuggerApp(App[UserError]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         yield SystemCommand("Choose a theme", "", self.action_change_theme)
 
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette(id="--command-palette"))
+
     def on_chosen(self, message: Chosen) -> None:
         if isinstance(self.screen, Picker):
             self.open(message.choice)
@@ -65,7 +71,7 @@ class DebuggerApp(App[UserError]):
     def _opened(self, choice: Choice, result: Opened | UserError | None) -> None:
         if isinstance(result, Opened):
             try:
-                breakpoints = [breakpoint_at(result.index, spec) for spec in self._breaks]
+                breakpoints = [finished(breakpoint_at(result.index, spec)) for spec in self._breaks]
             except UserError as error:
                 return self._opened(choice, error)
             session = choice.session(result)

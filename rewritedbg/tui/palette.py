@@ -5,13 +5,18 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from rewritedbg.session.session import Action, Session
+from rewritedbg.tui.screens.dimming import Dimming
 
 if TYPE_CHECKING:
     from rewritedbg.tui.screens.debugger import DebuggerScreen
+
+
+class Palette(CommandPalette, Dimming[None]):
+    pass
 
 
 class ActionCommands(Provider):

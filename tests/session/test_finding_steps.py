@@ -2,6 +2,7 @@ import pytest
 
 from rewritedbg.errors import UserError
 from rewritedbg.session.breakpoints import breakpoint_at
+from rewritedbg.session.scanning import finished
 from rewritedbg.session.search import search
 from rewritedbg.trace import Trace
 from rewritedbg.trace.events import Header
@@ -30,7 +31,7 @@ from tests.views.test_every_step import index_of
     ],
 )
 def test_where_a_breakpoint_stops(sample, spec, steps):
-    found = breakpoint_at(index_of(f"{sample}.mlir"), spec).steps
+    found = finished(breakpoint_at(index_of(f"{sample}.mlir"), spec)).steps
     assert found == steps
 
 
@@ -46,7 +47,7 @@ def test_where_a_breakpoint_stops(sample, spec, steps):
 )
 def test_a_breakpoint_on_nothing_is_refused(spec, message):
     with pytest.raises(UserError, match=message):
-        breakpoint_at(index_of("at.mlir"), spec)
+        finished(breakpoint_at(index_of("at.mlir"), spec))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_a_breakpoint_on_nothing_is_refused(spec, message):
     ],
 )
 def test_search(query, steps):
-    assert search(index_of("failing/declined.mlir"), query).steps == steps
+    assert finished(search(index_of("failing/declined.mlir"), query)).steps == steps
 
 
 @pytest.mark.parametrize("width", [1, 7, 36, 150])

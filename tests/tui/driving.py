@@ -45,7 +45,7 @@ class User:
 
     async def settle(self):
         await self.pilot.pause()
-        await self.until(lambda: not isinstance(self.app.screen, Waiting))
+        await self.until(lambda: not isinstance(self.app.screen, Waiting) and not self.app.workers)
 
     async def press(self, *keys):
         await self.pilot.press(*keys)

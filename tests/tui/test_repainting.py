@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 import pyte
 import pytest
+from textual._context import visible_screen_stack
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -80,3 +81,17 @@ async def test_what_is_behind_a_dialog_follows_the_size_and_the_theme():
         assert ground() < 100
         user.app.theme = "rewritedbg-light"
         await user.until(lambda: ground() > 200)
+
+
+@each_size
+@pytest.mark.parametrize("key", ["l", "ctrl+p"])
+async def test_what_is_behind_a_dialog_is_dimmed_as_textual_dims_it(size, key):
+    def colours(strips):
+        return [[(c, c != " " and s.color, s.bgcolor) for c, s in row] for row in cells(strips)]
+
+    async with debugging("at", size) as user:
+        await user.press(key)
+        dialog = user.app.screen
+        ours = dialog.render_lines(dialog.region)
+        visible_screen_stack.set([user.debugger])
+        assert colours(ours) == colours(Widget.render_lines(dialog, dialog.region))

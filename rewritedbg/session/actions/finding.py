@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from rewritedbg.session.breakpoints import Breakpoint, breakpoint_at
+from rewritedbg.session.scanning import Scan, gathered
 from rewritedbg.session.search import Matches
 from rewritedbg.session.session import Session
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
-from rewritedbg.views.lines import BLANK, Link, Span, line, muted
+from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted
 from rewritedbg.views.nearest import following, place_among, preceding
 from rewritedbg.views.outline import Sort
 from rewritedbg.views.provenance import node_of
@@ -61,9 +62,15 @@ def break_here(session: Session) -> None:
     else:
         session.say(muted("There is no pattern or op here to break on."))
         return
+    session.display.in_turn(_toggle_breakpoint(session, spec))
+
+
+def _toggle_breakpoint(session: Session, spec: str) -> Scan[None]:
+    cursor = session.cursor
     others = [each for each in cursor.breakpoints if each.spec != spec]
-    is_new = len(others) == len(cursor.breakpoints)
-    set_breakpoints(session, [*others, breakpoint_at(session.index, spec)] if is_new else others)
+    if len(others) == len(cursor.breakpoints):
+        others.append((yield from breakpoint_at(cursor.index, spec)))
+    set_breakpoints(session, others)
 
 
 def set_breakpoints(session: Session, new: list[Breakpoint]) -> None:
@@ -84,15 +91,18 @@ def _shown_passes(session: Session) -> list[int]:
 
 
 def passes(session: Session) -> None:
-    outline, steps = session.index.outline, _shown_passes(session)
-    if not steps:
+    if steps := _shown_passes(session):
+        session.display.in_turn(_list_passes(session, steps))
+    else:
         session.say(muted("There is no pass to list."))
-        return
-    sizes = (Step(outline.trace, step).last_nested - step + 1 for step in steps)
-    lines = [
-        outline.line(step)._replace(note=counted(size, "step"))
-        for step, size in zip(steps, sizes, strict=True)
-    ]
+
+
+def _list_passes(session: Session, steps: list[int]) -> Scan[None]:
+    def row(step: int) -> Line:
+        size = Step(session.trace, step).last_nested - step + 1
+        return session.index.outline.line(step)._replace(note=counted(size, "step"))
+
+    lines = yield from gathered(steps, "passes", lambda batch: map(row, batch))
     here = Link("step", preceding(steps, session.cursor.step + 1) or steps[0])
     session.display.offer("Passes", lines, here)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rewritedbg.session.search import NO_MATCHES
 from rewritedbg.session.session import Session
 from rewritedbg.views.lines import Link, muted
 from rewritedbg.views.op_tree import View
@@ -77,7 +78,7 @@ def clear(session: Session) -> None:
     cursor = session.cursor
     if cursor.selection or cursor.matches.query or session.view != "held":
         cursor.selection, session.view = None, "held"
-        cursor.matches = cursor.matches._replace(query="", steps=[], ops=[])
+        cursor.matches = NO_MATCHES
         session.display.show_step()
     else:
         session.display.leave()

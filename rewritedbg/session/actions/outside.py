@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from rewritedbg import trace as traces
 from rewritedbg.errors import UserError
 from rewritedbg.report.ir_text import module_text
+from rewritedbg.session.runs import Progress
 from rewritedbg.session.session import Session
 from rewritedbg.text import counted
 from rewritedbg.views.attempt import declining_line, nearest_attempt
@@ -35,33 +37,43 @@ def edit_pattern(session: Session) -> None:
 
 def copy_module(session: Session) -> None:
     snapshot = session.snapshot
-    copy(session, module_text(snapshot) if snapshot.root else "")
+    copy(session, lambda: module_text(snapshot) if snapshot.root else "")
 
 
-def copy(session: Session, text: str) -> None:
-    if text:
-        session.display.copy(text)
-    session.say(
-        Span(f"Copied {counted(len(text.splitlines()), 'line')}.", "good" if text else "muted")
-    )
+def copy(session: Session, make_text: Callable[[], str]) -> None:
+    def job(progress: Progress) -> str:
+        progress("writing the text")
+        return make_text()
+
+    def done(text: str) -> None:
+        if text:
+            session.display.copy(text)
+        lines = counted(len(text.splitlines()), "line")
+        session.say(Span(f"Copied {lines}.", "good" if text else "muted"))
+
+    session.wait("Copying", job, done)
 
 
 def save(session: Session) -> None:
     warned_of = set()
 
-    def write(name: str) -> str:
+    def checked(name: str) -> str:
         path = os.path.expanduser(name)
         if not name or "\0" in name:
             raise UserError("give the name of a file")
         if os.path.lexists(path) and path not in warned_of:
             warned_of.add(path)
             raise UserError(f"{name} exists; enter again replaces it")
-        traces.save(session.trace, path)
         return name
 
-    def saved(name: str) -> None:
-        session.say(Span(f"Saved {name}.", "good"))
+    def write(name: str) -> None:
+        def job(progress: Progress) -> Span:
+            progress(f"writing {name}")
+            traces.save(session.trace, os.path.expanduser(name))
+            return Span(f"Saved {name}.", "good")
+
+        session.wait("Saving the trace", job, session.say)
 
     stem = "".join(filter(str.isprintable, session.opened.run.title)).partition(".")[0].strip("<>")
     hint = remark("A name that ends in .gz is compressed.")
-    session.display.ask("Save the trace", hint, write, saved, f"{stem}.rwtrace")
+    session.display.ask("Save the trace", hint, checked, write, f"{stem}.rwtrace")

@@ -11,11 +11,11 @@ from rewritedbg.session.breakpoints import Breakpoint, breakpoint_at
 from rewritedbg.session.cursor import Cursor
 from rewritedbg.session.place import same_step
 from rewritedbg.session.runs import Opened, Progress
+from rewritedbg.session.scanning import finished
 from rewritedbg.session.search import search
 from rewritedbg.session.session import Session
 from rewritedbg.text import counted
 from rewritedbg.views.attempt import nearest_attempt
-from rewritedbg.views.errors import error_lines
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import BLANK, Span, line, muted, remark
 
@@ -54,16 +54,14 @@ def _run_without(session: Session, disabled: tuple[str, ...]) -> None:
         cursor = session.cursor_in(opened, same_step(old.index, old.step, index))
         cursor.hide(old.hidden)
         cursor.breakpoints = [_again(index, each.spec) for each in old.breakpoints]
-        cursor.matches = search(index, old.matches.query)
+        cursor.matches = finished(search(index, old.matches.query))
         return opened, cursor
 
-    def done(result: tuple[Opened, Cursor] | UserError | None) -> None:
-        if isinstance(result, UserError):
-            session.display.offer("It did not run; the last run is kept", error_lines(result))
-        elif result:
-            _adopt(session, *result)
-
-    session.display.wait(f"Running {session.opened.run.title} again", job, done)
+    title, failed = (
+        f"Running {session.opened.run.title} again",
+        "It did not run; the last run is kept",
+    )
+    session.wait(title, job, lambda result: _adopt(session, *result), failed)
     return None
 
 
@@ -82,7 +80,7 @@ def _adopt(session: Session, opened: Opened, cursor: Cursor) -> None:
 def _again(index: Index, spec: str) -> Breakpoint:
     """One that now names nothing is kept for the next run."""
     try:
-        return breakpoint_at(index, spec)
+        return finished(breakpoint_at(index, spec))
     except UserError:
         return Breakpoint(spec, [])
 
@@ -98,12 +96,9 @@ def advise(session: Session) -> None:
         progress("trying other pipelines")
         return advise(opened.index.trace, opened.findings)
 
-    def done(result: Sequence[str] | UserError | None) -> None:
-        if isinstance(result, UserError):
-            session.display.offer("Advice", error_lines(result))
-        elif result is not None:
-            said = result or ["No change of pipeline that was tried mends this."]
-            session.display.offer("Advice", [line(each, hang=2) for each in said])
+    def done(result: Sequence[str]) -> None:
+        said = result or ["No change of pipeline that was tried mends this."]
+        session.display.offer("Advice", [line(each, hang=2) for each in said])
 
-    session.display.wait("Advice", job, done)
+    session.wait("Advice", job, done)
     return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from rewritedbg.session import captions
+from rewritedbg.session.scanning import Scan
 from rewritedbg.session.session import Session
 from rewritedbg.views.lines import Span, muted, remark
 from rewritedbg.views.outline import step_numbered
@@ -58,6 +59,12 @@ def last(session: Session) -> None:
 
 
 def run(session: Session, forwards: bool) -> None:
+    session.display.in_turn(_run(session, forwards))
+
+
+def _run(session: Session, forwards: bool) -> Scan[None]:
+    """It waits its turn, since the stops of a new breakpoint may not be known yet."""
+    yield "running"
     if stopping := session.cursor.run(forwards):
         session.say(captions.stopped(stopping, session.cursor.step))
     else:

@@ -18,9 +18,11 @@ from rewritedbg.errors import UserError
 from rewritedbg.report.explain import explanation_lines
 from rewritedbg.session.actions import ACTIONS, FOOTER, finding, looking, outside
 from rewritedbg.session.runs import Progress
+from rewritedbg.session.scanning import Scan
 from rewritedbg.session.session import Action, Session
 from rewritedbg.tui.help import help_lines
 from rewritedbg.tui.palette import ActionCommands
+from rewritedbg.tui.scanner import Scanner
 from rewritedbg.tui.screens.breakpoints import Breakpoints
 from rewritedbg.tui.screens.dialogs import Dialog, Listing, Prompt
 from rewritedbg.tui.screens.search import Search
@@ -38,6 +40,7 @@ from rewritedbg.views.lines import BLANK, Line, Link, muted
 from rewritedbg.views.panes import LISTS
 
 T = TypeVar("T")
+_UNNOTICED = 0.015
 
 
 def bindings_of(actions: Iterable[Action], priority: bool = False) -> list[BindingType]:
@@ -65,6 +68,7 @@ class DebuggerScreen(Screen[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self._scanner = Scanner(self, lambda progress: session.say(muted(f"{progress}…")))
         self._shown: tuple[Index, int] = (session.index, 0)
         self.op_tree, self.source, self.steps = OpTree(), SourceView(), StepList()
         self.lists = {each: LinesPane(each.title, each.name) for each in LISTS}
@@ -124,6 +128,8 @@ class DebuggerScreen(Screen[None]):
         self.key_bar.say(BLANK)
         self.title_bar.show(*session.title())
         shown, self._shown = self._shown, (index, step)
+        if shown[0] is not index:
+            self._scanner.clear()
         is_still = shown[0] is index and index.is_still(shown[1], step)
         self.op_tree.show(index, step, session.view, is_still=is_still)
         self.source.show(index, session.location_of(Link("node", cursor.op) if cursor.op else None))
@@ -153,6 +159,7 @@ class DebuggerScreen(Screen[None]):
         self.key_bar.say(message)
 
     def offer(self, title: str, lines: Iterable[Line], start: Link | None = None) -> None:
+        self.key_bar.say(BLANK)
         self.open(Listing(title, lines, start), self.session.go)
 
     def ask(
@@ -171,10 +178,17 @@ class DebuggerScreen(Screen[None]):
         job: Callable[[Progress], T],
         done: Callable[[T | UserError | None], object],
     ) -> None:
-        def finished(result: T | UserError | None) -> None:
+        def ended(result: T | UserError | None) -> None:
             done(result)
 
-        self.app.push_screen(Waiting(title, job), finished)
+        waiting = Waiting(title, job)
+        if waiting.ends_within(_UNNOTICED):
+            done(waiting.outcome())
+        else:
+            self.app.push_screen(waiting, ended)
+
+    def in_turn(self, scan: Scan[None]) -> None:
+        self._scanner.add(scan)
 
     def open(self, dialog: Dialog[T], done: Callable[[T], object]) -> None:
         """`done` is not called if the dialog is closed with no answer."""
@@ -233,7 +247,7 @@ class DebuggerScreen(Screen[None]):
 
     def perform_copy(self) -> None:
         pane = self.focused if isinstance(self.focused, Pane) else self.op_tree
-        outside.copy(self.session, pane.copied())
+        outside.copy(self.session, pane.copied)
 
     def perform_help(self) -> None:
         self.offer("Help", help_lines(self.session.actions, self.size.width, self.session.trace))

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.geometry import Region
-from textual.screen import ModalScreen
-from textual.strip import Strip
+from textual.geometry import Size
 from textual.widget import Widget
 from textual.widgets import Input
 
 from rewritedbg.errors import UserError
 from rewritedbg.text import one_line
 from rewritedbg.tui.painting import wrapped
+from rewritedbg.tui.screens.dimming import Dimming
 from rewritedbg.tui.widgets.bars import Hint, KeyBar
 from rewritedbg.tui.widgets.canvas import Followed
 from rewritedbg.tui.widgets.pane import LinesPane, Selected
@@ -28,12 +27,12 @@ from rewritedbg.views.rows import walk
 
 T = TypeVar("T")
 CLOSE = Hint("esc", "close", "close")
-_SEARCHED_ROWS = 5000
+_SEARCHED_ROWS, _MEASURED_ROWS = 5000, 1000
 _PROSE = 104
 """Lines that can be wrapped make a dialog no wider than this."""
 
 
-class Dialog(ModalScreen[T | None]):
+class Dialog(Dimming[T | None]):
     """A titled box. Escape, or a click outside it, closes it with no answer."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
@@ -41,22 +40,6 @@ class Dialog(ModalScreen[T | None]):
     def __init__(self, title: str, hints: Iterable[Hint] = (), classes: str = "") -> None:
         super().__init__(classes=classes)
         self._title, self._hints = title, [*hints, CLOSE]
-        self._backdrop: tuple[Region, list[Strip]] | None = None
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """The dimmed screen behind. That is slow to draw, and each new layout would ask for it."""
-        if not self._backdrop or self._backdrop[0] != crop:
-            self._backdrop = crop, super().render_lines(crop)
-        return self._backdrop[1]
-
-    def refresh(self, *regions: Region, **how: bool) -> Self:
-        if regions:  # The screen behind has changed.
-            self._backdrop = None
-        return super().refresh(*regions, **how)
-
-    def notify_style_update(self) -> None:
-        self._backdrop = None
-        super().notify_style_update()
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
@@ -138,19 +121,25 @@ class Listing(Dialog[Link]):
     def contents(self) -> Iterable[Widget]:
         yield self.pane
 
+    def on_mount(self) -> None:
+        self._fit(self.app.size)  # Before the first frame, or that would be drawn twice.
+
     def on_resize(self, event: events.Resize) -> None:
+        self._fit(event.size)
+
+    def _fit(self, screen: Size) -> None:
         """As large as its lines, within the screen."""
         lengths = (
             len(each.text) + len(each.note)
             if each.hang is None
             else min(len(each.text) + len(each.note), _PROSE)
-            for each in self._lines
+            for each in self._lines[:_MEASURED_ROWS]
         )
         longest = max(lengths, default=0) + 3
-        width = min(max(longest, 56), 124, event.size.width - 6)
-        height = sum(1 for _ in wrapped(self._lines[: event.size.height], width))
+        width = min(max(longest, 56), 124, screen.width - 6)
+        height = sum(1 for _ in wrapped(self._lines[: screen.height], width))
         box = self.query_one("#box")
-        box.styles.width, box.styles.height = width + 4, min(height + 4, event.size.height - 1)
+        box.styles.width, box.styles.height = width + 4, min(height + 4, screen.height - 1)
 
     def follow(self, link: Link) -> None:
         self.answer(link)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
@@ -11,8 +12,10 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Input
 
-from rewritedbg.session.search import Matches, search
+from rewritedbg.session.scanning import Scan
+from rewritedbg.session.search import NO_MATCHES, Matches, search
 from rewritedbg.trace import Snapshot
+from rewritedbg.tui.scanner import Scanner
 from rewritedbg.tui.screens.dialogs import Choosing, Dialog
 from rewritedbg.tui.widgets.bars import Hint
 from rewritedbg.views.index import Index
@@ -33,8 +36,9 @@ class Search(Dialog[Found]):
         hints = [Hint("enter", "go there"), Hint("tab", "steps, IR")]
         super().__init__("Find", hints, "large")
         self._index, self._snapshot = index, Snapshot(index.trace, step)
-        self._matches = Matches("", [], [])
+        self._matches = NO_MATCHES
         self._timer: Timer | None = None
+        self._scanner = Scanner(self, self._report)
         words = "op, pattern, reason, outcome, type, attribute, %value or @symbol"
         self._input = Input(query, placeholder=words, compact=True)
         self._steps, self._ops = Choosing(id="found-steps"), Choosing(id="found-ops")
@@ -44,38 +48,55 @@ class Search(Dialog[Found]):
         return self._input, self._steps, self._ops
 
     def on_input_changed(self) -> None:
+        self._stop()
+        self._timer = self.set_timer(_TYPING_PAUSE, lambda: self._scanner.add(self._search()))
+
+    def on_input_submitted(self) -> None:
+        self._stop()
+        self._scanner.add(self._search(then_go=True))
+
+    def _stop(self) -> None:
+        self._scanner.clear()
         if self._timer:
             self._timer.stop()
-        self._timer = self.set_timer(_TYPING_PAUSE, self._search)
 
-    def _search(self) -> None:
+    def _search(self, then_go: bool = False) -> Scan[None]:
+        """The steps are shown as soon as they are known, and then the ops."""
         if self._matches.query != self._input.value:
-            self._matches = search(self._index, self._input.value)
-            self._steps.detail = f"{len(self._matches.steps):,}, from here on"
-            self._steps.show(lambda: self._or_nothing(self._step_lines()))
-            self._ops.show(lambda: self._or_nothing(self._op_lines()))
+            self._matches = yield from search(self._index, self._input.value)
+        if then_go and (first := next(self._step_lines(), None)) and first.link:
+            return self.follow(first.link)
+        steps = self._matches.steps
+        self._show(self._steps, self._step_lines, f"{len(steps):,}, from here on")
+        self._ops.show(tuple)
+        ops = yield from self._matches.ops_at(self._snapshot)
+        self._show(self._ops, lambda: map(self._op_line, ops), "")
+        return self.follow(Link("node", ops[0])) if then_go and ops else None
 
-    def _or_nothing(self, lines: Iterator[Line]) -> Iterator[Line]:
-        yield next(lines, remark("Nothing matches."))
-        yield from lines
+    def _report(self, progress: str) -> None:
+        pane = self._ops if self._matches.query == self._input.value else self._steps
+        pane.detail = f"searching, {progress}"
+        pane.draw()
+
+    def _show(self, pane: Choosing, lines: Callable[[], Iterator[Line]], detail: str) -> None:
+        def or_nothing() -> Iterator[Line]:
+            rest = lines()
+            yield next(rest, remark("Nothing matches."))
+            yield from rest
+
+        is_asked = bool(self._matches.query)
+        pane.detail = detail * is_asked
+        pane.show(or_nothing if is_asked else tuple)
 
     def _step_lines(self) -> Iterator[Line]:
         steps = self._matches.steps
         here = bisect_right(steps, self._snapshot.step)
-        return map(self._index.outline.line, steps[here:] + steps[:here])
+        places = chain(range(here, len(steps)), range(here))
+        return (self._index.outline.line(steps[at]) for at in places)
 
-    def _op_lines(self) -> Iterator[Line]:
-        for op in self._matches.ops_at(self._snapshot):
-            spans = [
-                span._replace(link=None) for span in self._index.wording.line(self._snapshot, op)
-            ]
-            yield line(spans, link=Link("node", op))
-
-    def on_input_submitted(self) -> None:
-        self._search()
-        first = next(self._step_lines(), None) or next(self._op_lines(), None)
-        if first and first.link:
-            self.follow(first.link)
+    def _op_line(self, op: int) -> Line:
+        spans = self._index.wording.line(self._snapshot, op)
+        return line([span._replace(link=None) for span in spans], link=Link("node", op))
 
     def follow(self, link: Link) -> None:
         self.answer(Found(self._matches, link))

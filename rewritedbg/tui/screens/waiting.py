@@ -54,10 +54,28 @@ class Waiting(Dialog[T | UserError]):
     def contents(self) -> Iterable[Widget]:
         yield self._pane
 
+    def ends_within(self, seconds: float) -> bool:
+        """Starts the job before the dialog is shown, since a short one needs none."""
+        self._start()
+        self._thread.join(seconds)
+        return self._result.done()
+
+    def outcome(self) -> T | UserError | None:
+        try:
+            return self._result.result()
+        except UserError as error:
+            return error
+        except KeyboardInterrupt:
+            return None
+
+    def _start(self) -> None:
+        if self._thread.ident is None:
+            threading.stack_size(_STACK_BYTES)
+            self._thread.start()
+
     def on_mount(self) -> None:
         self.begin_capture_print(stdout=False)
-        threading.stack_size(_STACK_BYTES)
-        self._thread.start()
+        self._start()
         self._tick()
         self.set_interval(0.25, self._tick)
 
@@ -73,7 +91,8 @@ class Waiting(Dialog[T | UserError]):
             self._result.set_result(self._job(self._hear))
         except BaseException as error:
             self._result.set_exception(error)
-        self.post_message(_Finished())
+        if self.is_running:  # If not yet, the result is looked for when it is shown.
+            self.post_message(_Finished())
 
     def _hear(self, progress: str) -> None:
         self._progress = progress
@@ -106,9 +125,4 @@ class Waiting(Dialog[T | UserError]):
             self.post_message(_Finished())
 
     def on__finished(self) -> None:
-        try:
-            self.answer(self._result.result())
-        except UserError as error:
-            self.answer(error)
-        except KeyboardInterrupt:
-            self.answer(None)
+        self.answer(self.outcome())
