@@ -1,7 +1,9 @@
+import inspect
+import os
 from typing import NamedTuple
 
 import pytest
-from hypothesis import settings
+from hypothesis import is_hypothesis_test, settings
 from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 
@@ -13,6 +15,41 @@ settings.load_profile("seeded")
 # tests are shared out between processes.
 providers.HypothesisProvider._local_constants = Constants()
 pytest.register_assert_rewrite("tests.running", "tests.tools")
+
+SLOW = (
+    "calls/test_commands.py",
+    "record/logs/test_fuzz.py",
+    "report/why/test_soundness.py",
+    "rerun/test_reduce.py",
+    "robustness/",
+    "test_install.py",
+)
+"""How the names of slow tests begin. Any other test may be marked `slow` itself."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out slow tests and real tools")
+
+
+def pytest_configure(config):
+    if config.option.quick:
+        os.environ["REWRITEDBG_QUICK_TESTS"] = "1"
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        test = getattr(item, "function", None)
+        # A test that is async drives the debugger's screens.
+        is_slow_kind = inspect.iscoroutinefunction(test) or is_hypothesis_test(test)
+        if is_slow_kind or item.nodeid.removeprefix("tests/").startswith(SLOW):
+            item.add_marker("slow")
+    if config.option.quick:
+        config.hook.pytest_deselected(items=[each for each in items if _is_slow(each)])
+        items[:] = [each for each in items if not _is_slow(each)]
+
+
+def _is_slow(item):
+    return item.get_closest_marker("slow") is not None
 
 
 class Ran(NamedTuple):

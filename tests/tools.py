@@ -12,6 +12,8 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 
 def required(path):
     """A tool's path. Without it the test is skipped, or fails where every tool must be present."""
+    if os.environ.get("REWRITEDBG_QUICK_TESTS"):  # Set by `--quick`.
+        pytest.skip("the quick tier runs no tool")
     if not Path(path).exists():
         if os.environ.get("REWRITEDBG_REQUIRE_TOOLS"):
             pytest.fail(f"{path} is missing")
