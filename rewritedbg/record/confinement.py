@@ -18,6 +18,8 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+from rewritedbg import stopping
+
 T = TypeVar("T")
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
@@ -63,9 +65,10 @@ def confined(work: Callable[[], T], writable: Sequence[Path]) -> T:
     try:
         result.exception()
     except KeyboardInterrupt:  # Only the main thread hears of it.
-        interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-        interrupt(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(KeyboardInterrupt))
-        thread.join()
+        with stopping.held():
+            interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+            interrupt(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(KeyboardInterrupt))
+            thread.join()
         raise
     return result.result()
 

@@ -34,7 +34,7 @@ class Reduction:
 
     def __init__(self, first: FirstRun) -> None:
         """Raises `UserError` if there is nothing to reduce, or no way to rerun it."""
-        run, trace, self.finding = _failure_of(first)
+        self.headline, (run, trace, self.finding) = _failure_of(first)
         start = Snapshot(trace, next(n.start for n in inputs(trace) if self.finding.step in n))
         if not start.root:
             raise UserError(_NO_MLIR_INPUT)
@@ -104,8 +104,8 @@ class Reduction:
         return False
 
 
-def _failure_of(first: FirstRun) -> Failure:
-    """The first finding, in a trace that holds the input whole."""
+def _failure_of(first: FirstRun) -> tuple[str, Failure]:
+    """The first finding's headline, and that failure in a trace that holds the input whole."""
     if first.trace.header.lowers_calls:
         raise UserError("reduce works on MLIR; for LLVM IR, use llvm-reduce")
     if not (first.source.tool or first.recording.settled):
@@ -117,7 +117,7 @@ def _failure_of(first: FirstRun) -> Failure:
         run = first.rerun(found)
         if not run.source.file or (run.source.tool and is_fortran(run.source.file)):
             raise UserError(_NO_MLIR_INPUT)
-        return first.reproduced(run.changed(keep_constants=True), found[0])
+        return found[0].headline, first.reproduced(run.changed(keep_constants=True), found[0])
     except Unrepeatable as why:
         raise UserError(
             f"cannot reduce, since {why}\n"

@@ -45,7 +45,7 @@ def command(source: Source, output: str) -> int:
 
 def _reduce(reduction: "Reduction") -> int:
     size, status, progress = reduction.size, 0, _Progress()
-    tell(f"rewritedbg: reducing {reduction.finding.headline}")
+    tell(f"rewritedbg: reducing {reduction.headline}")
     try:
         reduction.run(progress.show)
     except KeyboardInterrupt:
