@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 Values = tuple[Value, ...]
 CastKind = Literal["source", "target"]
+Ground = Literal["own", "recursion", "operand-type", "type", "one-to-many", "made", "changed"]
+"""The kind of reason for which an attempt did not hold. All but `own` are the driver's."""
 
 
 class Step(Struct, gc=False):
@@ -35,6 +37,7 @@ class Step(Struct, gc=False):
     reason: str = ""
     line: int = 0
     """The line at which the pattern declined."""
+    ground: Ground = "own"
 
 
 class Hook:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rewritedbg.conversion.config import Conversion
 from rewritedbg.conversion.errors import FatalError, Misuse
-from rewritedbg.conversion.hooks import Hook, Reporter, Step, Values
+from rewritedbg.conversion.hooks import Ground, Hook, Reporter, Step, Values
 from rewritedbg.conversion.ordering import PatternOrder
 from rewritedbg.conversion.patterns import Declined, Pattern
 from rewritedbg.conversion.replacements import Replacements
@@ -185,6 +185,7 @@ class Legalizer:
         if hook:
             hook.step_began(step)
         if pattern in stack and not pattern.bounded_recursion:
+            step.ground = "recursion"
             self._reporter.end(step, "declined", _GUARDED)
             return False
         if len(stack) >= MAX_DEPTH:
@@ -194,11 +195,11 @@ class Legalizer:
         declined = self._run_body(op, pattern, rewriter)
         if declined:
             self._editor.undo_to(mark)
-            step.outcome, step.reason = "declined", declined.reason
+            step.outcome, step.reason, step.ground = "declined", declined.reason, declined.ground
             step.line = declined.lines.get(pattern.code, 0) if pattern.code else 0
-        elif reason := self._legalize_products(pattern, rewriter):
+        elif stuck := self._legalize_products(pattern, rewriter):
             self._roll_back(op, mark)
-            step.outcome, step.reason = "rolled-back", reason
+            step.outcome, (step.reason, step.ground) = "rolled-back", stuck
         else:
             step.outcome = "applied"
         stack.pop()
@@ -229,8 +230,8 @@ class Legalizer:
         for operand in op.operands:
             values = remap(operand, converter, location)
             if values is None:
-                which = f"operand #{len(operands)}"
-                raise Declined(f"unable to convert type for {which}, type was '{operand.type}'")
+                which = f"operand #{len(operands)}, type was '{operand.type}'"
+                raise Declined(f"unable to convert type for {which}", "operand-type")
             operands.append(values)
         if operands and self._editor.observer:
             self._editor.observer.operands_remapped(operands)
@@ -238,19 +239,21 @@ class Legalizer:
             return operands
         singles = [each[0] for each in operands if len(each) == 1]
         if len(singles) != len(operands):
-            raise Declined(f"pattern '{pattern.name}' does not support 1:N conversion")
+            raise Declined(
+                f"pattern '{pattern.name}' does not support 1:N conversion", "one-to-many"
+            )
         return singles
 
-    def _legalize_products(self, pattern: Pattern, rewriter: Rewriter) -> str | None:
+    def _legalize_products(self, pattern: Pattern, rewriter: Rewriter) -> tuple[str, Ground] | None:
         """Why the pattern's work cannot stand, if it cannot."""
-        reason = None
+        reason: tuple[str, Ground] | None = None
         for op in dict.fromkeys(rewriter.modified) if rewriter.modified else ():
             if not self.legalize(op):
-                reason = f"failed to legalize operation updated in-place '{op.name}'"
+                reason = f"failed to legalize operation updated in-place '{op.name}'", "changed"
                 break
         for op in () if reason else rewriter.created:
             if not self.legalize(op):
-                reason = f"failed to legalize generated operation '{op.name}'"
+                reason = f"failed to legalize generated operation '{op.name}'", "made"
                 break
         if reason and not self._editor.journalling:
             new, modified = (

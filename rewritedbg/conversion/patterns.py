@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from types import CodeType, FrameType
 from typing import TYPE_CHECKING, Any
 
+from rewritedbg.conversion.hooks import Ground
 from rewritedbg.conversion.type_converter import TypeConverter
 from rewritedbg.ir import Op
 
@@ -22,9 +23,9 @@ _FRAMES_KEPT = 16
 class Declined(Exception):
     """Why a pattern does not apply. Return it, or raise it from anything that the pattern calls."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, ground: Ground = "own") -> None:
         super().__init__(reason)
-        self.reason = reason
+        self.reason, self.ground = reason, ground
         self.lines: dict[CodeType, int] = {}
         """The line that each of the nearest callers was on."""
         frame: FrameType | None = sys._getframe(1)

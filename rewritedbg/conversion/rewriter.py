@@ -48,14 +48,14 @@ class Rewriter(Builder):
         """`convert_type`, declining the pattern where that gives nothing."""
         converted = self.converter.convert(type)
         if converted is None:
-            raise Declined(f"unable to convert type for {role}, type was '{type}'")
+            raise Declined(f"unable to convert type for {role}, type was '{type}'", "type")
         return converted
 
     def remapped(self, value: Value) -> Values:
         """What the pattern would get for `value` if it were an operand. May decline the pattern."""
         found = self._replacements.remap(value, self._converter, location_of(value))
         if found is None:
-            raise Declined(f"unable to convert type for a value, type was '{value.type}'")
+            raise Declined(f"unable to convert type for a value, type was '{value.type}'", "type")
         return found
 
     def is_replaced(self, op: Op) -> bool:

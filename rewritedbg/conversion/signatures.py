@@ -33,7 +33,9 @@ def converted_signature(block: Block, converter: TypeConverter) -> SignatureConv
         answer = converter.answer(argument.type, argument)
         if isinstance(answer, Unconvertible):
             raise Declined(
-                f"unable to convert type for block argument #{position}, type was '{argument.type}'"
+                f"unable to convert type for block argument #{position}, "
+                f"type was '{argument.type}'",
+                "type",
             )
         arguments.append(answer)
     return SignatureConversion(arguments)

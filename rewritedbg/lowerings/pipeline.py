@@ -79,7 +79,7 @@ def run_pipeline(
         if pipeline:
             verify(op)
     except InvalidOp as error:
-        raise ConversionFailed(error.op, str(error)) from None
+        raise ConversionFailed(error.op, str(error)) from error
 
 
 def _refuse_if_folded(op: Op, conversion: Conversion) -> None:

@@ -4,12 +4,17 @@ import re
 import signal
 from dataclasses import dataclass
 
+from rewritedbg.record.stack_dump import last_stack
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import mismatches_in
 
-_MAX_FRAMES = 24
 _LAST_WORDS = re.compile(r"^(?:LLVM ERROR: |.*Assertion .*failed|UNREACHABLE executed).*", re.M)
-_NOT_THE_TOOL = re.compile(r"^llvm::sys::|SignalHandler|rewritedbg::|^__wrap_")
-_FRAME = re.compile(r"^ *#?\d+ .*0x[0-9a-f]{8,}.*", re.M)
+_STACK_DUMP = re.compile(r"^Stack dump:", re.M)
+_BROKEN_PIPE = "LLVM ERROR: IO failure on output stream: Broken pipe"
+# By number, since not every platform names them.
+_SIGPIPE = 13
+_FROM_OUTSIDE = (1, 2, 3, 9, 14, 15, 24)
+"""HUP, INT, QUIT, KILL, ALRM, TERM and XCPU: no instruction of the tool raises these."""
 
 
 @dataclass
@@ -21,7 +26,7 @@ class Ended:
     """The last of what it wrote there."""
 
     def events(self, died_at_work: bool = False, has_error: bool = True) -> list[ev.Event]:
-        """A `Crash` if there was one, and the `End`.
+        """What standard error adds to the trace, a `Crash` if there was one, and the `End`.
 
         A driver outlives the compiler that it starts, so the caller may know of a death too.
         `has_error` is whether the trace already holds an error.
@@ -29,23 +34,37 @@ class Ended:
         status = self.code if self.code >= 0 else 128 - self.code
         if self.cancelled or self.code == -signal.SIGINT:
             return [ev.End("cancelled", 130)]
-        if self.code < 0 or (self.code and (died_at_work or "Stack dump:" in self.stderr)):
-            return [self._crash(), ev.End("crashed", status)]
-        if not status:
-            return [ev.End("succeeded")]
-        said = self.last_lines() or f"the tool exited with status {status}"
-        return [*[ev.Diagnostic("error", said)] * (not has_error), ev.End("failed", status)]
+        said: list[ev.Event] = [*mismatches_in(self.stderr)]
+        has_dump = bool(_STACK_DUMP.search(self.stderr))
+        if _BROKEN_PIPE in self.stderr or (status == 128 + _SIGPIPE and not has_dump):
+            return [*said, ev.End("failed" if status else "succeeded", status, output_closed=True)]
+        # A shell gives the status of a pipe's last command, whatever became of the others.
+        if self.code < 0 or has_dump or (status and died_at_work):
+            return [
+                *said,
+                self._crash(status),
+                ev.End("crashed" if status else "succeeded", status),
+            ]
+        if status and not (has_error or said) and (lines := self.last_lines()):
+            said.append(ev.Diagnostic("error", lines, origin="stderr"))
+        return [*said, ev.End("failed" if status else "succeeded", status)]
 
     def last_lines(self, count: int = 12) -> str:
         return "\n".join(self.stderr.strip().splitlines()[-count:])
 
-    def _crash(self) -> ev.Crash:
-        how = "the tool died"
+    def _crash(self, status: int) -> ev.Crash:
+        stack, last_words = last_stack(self.stderr), _LAST_WORDS.findall(self.stderr)[-1:]
         if self.code < 0:
             how = f"the tool died of signal {-self.code} ({signal.strsignal(-self.code)})"
-        frames = _FRAME.findall(self.stderr)
-        said = _LAST_WORDS.findall(self.stderr) or ([] if frames else [self.last_lines(1)])
-        named = (re.match(r" *#\d+ 0x\w+ (?!\()(.*?)(?: \(/[^ ]*\+0x\w+\))?$", f) for f in frames)
-        calls = [found[1] for found in named if found]
-        own = [each for each in dict.fromkeys(calls) if not _NOT_THE_TOOL.search(each)]
-        return ev.Crash(": ".join(filter(None, [how, *said[-1:]])), tuple(own[:_MAX_FRAMES]))
+        elif last_words or _STACK_DUMP.search(self.stderr) or status == 1:
+            how = "the tool died"
+        else:
+            how = f"the tool died, and the command ended with status {status}"
+        if not (last_words or stack.frames) and (line := self.last_lines(1)):
+            how += f'; the last line printed was "{line}"'
+        return ev.Crash(
+            ": ".join([how, *last_words]),
+            stack.frames,
+            own_frame=stack.own_frame,
+            was_killed=status - 128 in _FROM_OUTSIDE,
+        )

@@ -14,6 +14,7 @@ from rewritedbg import __version__
 from rewritedbg.conversion import ConversionFailed, FatalError, Hook
 from rewritedbg.errors import SourceError, UserError, did_you_mean
 from rewritedbg.ir import Module, Op
+from rewritedbg.ir.verifier import InvalidOp
 from rewritedbg.lowerings.flags import parse_flags
 from rewritedbg.lowerings.passes import PASSES, Unsupported, fitting_passes
 from rewritedbg.lowerings.pipeline import Pipeline, patterns_of, run_pipeline
@@ -72,7 +73,10 @@ class Engine:
                 severity = "note" if is_note else "error"
                 return ev.Diagnostic(severity, message, nodes.get(op, 0), str(op.location))  # type: ignore[arg-type]
 
-            return [on(error.op, str(error), False), *(on(*note, True) for note in error.notes)]
+            first = on(error.op, str(error), False)
+            if isinstance(error.__cause__, InvalidOp):
+                first.origin = "verifier"
+            return [first, *(on(*note, True) for note in error.notes)]
         except (UserError, BrokenPipeError):
             raise
         except (Exception, SystemExit) as error:
@@ -107,6 +111,7 @@ class EngineRecording(Recording):
         self.settled = replace(engine.source, text=engine.input.text, data=None)
         self.header = ev.Header(
             producer="engine",
+            disabled=list(source.disabled),
             producer_version=__version__,
             command=engine.source.arguments(),
             sources=engine_sources(engine.input.texts, engine.input.span(), source.keep_constants),
@@ -155,4 +160,4 @@ def _crash(error: BaseException) -> ev.Crash:
         if not re.search(_DRIVER_FILE, each.filename)
     ]
     kind = "" if isinstance(error, FatalError) else f"{type(error).__name__}: "
-    return ev.Crash(f"{kind}{error}", tuple(frames))
+    return ev.Crash(f"{kind}{error}", tuple(frames), own_frame=len(frames) - 1 if frames else None)

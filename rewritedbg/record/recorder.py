@@ -48,7 +48,8 @@ class Recorder(Observer):
             self.builder.end()
         else:
             reason = step.reason and self.spelling.of_text(step.reason)
-            self.builder.end(step.outcome, reason, step.line)  # type: ignore[arg-type]
+            ground = step.ground if reason else None
+            self.builder.end(step.outcome, reason, step.line, ground)  # type: ignore[arg-type]
 
     def conversion_began(self, conversion: Conversion, root: Op, order: Sequence[Pattern]) -> None:
         self._patterns = {each: self._describe(each) for each in order}

@@ -50,11 +50,18 @@ class TraceBuilder:
         self.emit(ev.Step(kind, self.depth, op, outcome, detail))
         self.depth += 1
 
-    def end(self, outcome: ev.StepOutcome | None = None, reason: str = "", line: int = 0) -> None:
+    def end(
+        self,
+        outcome: ev.StepOutcome | None = None,
+        reason: str = "",
+        line: int = 0,
+        ground: ev.Ground | None = None,
+    ) -> None:
         """End the innermost step, with its outcome unless `begin` gave it."""
         self.depth -= 1
         if outcome:
-            self.emit(ev.Outcome(self.depth, outcome, self.texts[reason] if reason else 0, line))
+            text = self.texts[reason] if reason else 0
+            self.emit(ev.Outcome(self.depth, outcome, text, line, ground))
 
     def flush(self) -> None:
         batch = self._batch.copy()

@@ -29,6 +29,15 @@ StepOutcome = Literal[
     "cancelled", "unused", "materialized", "stayed",   # cast (or "failed")
     "done",                                            # rollback, commit, change
 ]
+Ground = Literal[
+    "own",           # the pattern's own words, or none
+    "recursion",     # it is at work further up, so the driver skipped it
+    "operand-type",  # the driver could not convert an operand's type for it
+    "type",          # the rewriter could not convert another type for it
+    "one-to-many",   # it takes one value for each operand, and one has several or none
+    "made",          # an op that it made could not be legalized
+    "changed",       # nor could one that it changed
+]
 # fmt: on
 UNDOING = ("declined", "rolled-back")
 """The outcomes that undo a step's work."""
@@ -54,6 +63,10 @@ class Header(Struct, kw_only=True):
     """What this producer could not capture, each with a sentence on how to get it."""
     notes: list[str] = []
     """What the user should know about this run, such as which lowering was chosen."""
+    disabled: list[str] | None = None
+    """The patterns that the run was told to do without; `None` if only `command` says."""
+    verifies_diagnostics: bool = False
+    """A tool ran with `--verify-diagnostics`, though `command` may not show it."""
 
     @property
     def lowers_calls(self) -> bool:
@@ -205,6 +218,8 @@ class Outcome(_Repeated, tag="outcome", frozen=True):
     reason: int = 0
     line: Natural = 0
     """The line of the pattern's file that declined."""
+    ground: Ground | None = None
+    """The kind of an attempt's reason; `None` if only its words say."""
 
 
 # The driver's own state
@@ -306,6 +321,9 @@ class Diagnostic(_Event, tag="diagnostic"):
     message: str
     op: int = 0
     location: str = ""
+    origin: Literal["compiler", "verifier", "stderr", "mismatch"] = "compiler"
+    """`verifier` is known to be the IR's verifier. `stderr` is the last that a failed command
+    printed, about whatever. `mismatch` is a complaint of `--verify-diagnostics`."""
 
 
 class Crash(_Event, tag="crash"):
@@ -315,6 +333,10 @@ class Crash(_Event, tag="crash"):
     frames: tuple[str, ...] = ()
     is_ours: bool = False
     """The fault was in rewritedbg's own code, so the steps in hand are not to blame."""
+    own_frame: int | None = None
+    """Which of `frames` is the innermost outside the driver and the libraries, if that is known."""
+    was_killed: bool = False
+    """By a signal from outside, which may come at any step."""
 
 
 class End(_Event, tag="end"):
@@ -322,6 +344,8 @@ class End(_Event, tag="end"):
 
     status: Literal["succeeded", "failed", "crashed", "cancelled"]
     exit_code: int = 0
+    output_closed: bool = False
+    """The tool was stopped because what read its output had gone, as after `| head`."""
 
 
 Event = (

@@ -172,7 +172,9 @@ class LLVMTypeConverter(TypeConverter):
     def require(self, type: Type, role: str) -> tuple[Type, ...]:
         answer = self.answer(type)
         if isinstance(answer, Unconvertible):
-            raise Declined(f"unable to convert type for {role}, type was '{type}': {answer.reason}")
+            raise Declined(
+                f"unable to convert type for {role}, type was '{type}': {answer.reason}", "type"
+            )
         return answer
 
     def passed_as(self, type: Type, role: str, bare: bool, unpacked: bool) -> tuple[Type, ...]:

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict, deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run
 from rewritedbg.record.logs.printed_ops import location_of, name_of
 from rewritedbg.record.logs.reader import GARBLED, LogReader, push
 from rewritedbg.record.logs.recognition import ACTION_NOTICE
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import illegal_op, is_live_cast, unwrapped
 
 _ACTION = re.compile(r"\[thread ([^\]]{0,80})\] (begins|skipping|completed) (?:.*?Action )?`?(.*)")
 _TAG = re.compile(r"[\w-]*")
@@ -30,8 +31,8 @@ class _Action:
     items: list[Item]
     """Where the steps inside it go."""
     entry: Entry | None = None
-    tried: set[str] = field(default_factory=set)
-    """The patterns tried so far on the latest op inside it."""
+    first_tried: str = ""
+    """The pattern with which the latest op inside it began its turn."""
 
 
 class ActionLogReader(LogReader):
@@ -44,6 +45,8 @@ class ActionLogReader(LogReader):
         self._passes: list[Entry] = []
         self._latest: Entry | None = None
         """The pass that standard error is about."""
+        self._suspect: Entry | None = None
+        """The latest pass, if it gave an error that it may have survived."""
         self._early: list[Item] = []
         """Diagnostics that came before any pass."""
         self._is_torn = False
@@ -85,6 +88,10 @@ class ActionLogReader(LogReader):
         return _Action(tag, around.items)
 
     def _new_pass(self, home: list[Item], name: str) -> Entry:
+        # After a failure, only the same pass on another op or the next input's first can begin.
+        if self._suspect and name not in (self._suspect.detail, self._passes[0].detail):
+            self._suspect.outcome = "succeeded"
+        self._suspect = None
         home.append(step := Entry("pass", detail=name))
         self._passes.append(step)
         self._latest = step
@@ -99,12 +106,12 @@ class ActionLogReader(LogReader):
                 items.append(Run())
             items = items[-1].items  # type: ignore[union-attr]
         last = items[-1].op if items and isinstance(items[-1], Entry) else None
-        if last and last.printed == printed and name not in around.tried:
+        # Patterns may share a name. Like ops begin their turns with the same pattern.
+        if last and last.printed == printed and name != around.first_tried:
             op = last
         else:
             op = LoggedOp(name_of(printed) or UNNAMED, printed, location_of(printed))
-            around.tried.clear()
-        around.tried.add(name)
+            around.first_tried = name
         items.append(attempt := Entry("pattern", op, detail=name))
         self._attempts.append((attempt, is_greedy))
         return _Action("apply-pattern", attempt.items, attempt)
@@ -119,7 +126,7 @@ class ActionLogReader(LogReader):
         latest = self._latest
         is_same = not is_before and latest and latest.detail in (step.detail, pass_class)
         if latest and is_same and latest.outcome != "succeeded":
-            latest.detail, latest.outcome = step.detail, step.outcome
+            latest.detail, latest.outcome, self._suspect = step.detail, step.outcome, None
             return latest.items
         announced = self._new_pass(self.outline.items, step.detail)
         announced.outcome = step.outcome
@@ -127,8 +134,12 @@ class ActionLogReader(LogReader):
         return announced.items
 
     def diagnostic(self, diagnostic: ev.Diagnostic) -> None:
+        message = diagnostic.message = unwrapped(diagnostic.message)
         (self._latest.items if self._latest else self._early).append(diagnostic)
         if self._latest and diagnostic.severity == "error":
+            is_fatal = illegal_op(message) or is_live_cast(message)
+            if is_fatal or self._latest.outcome != "failed":
+                self._suspect = None if is_fatal else self._latest
             self._latest.outcome = "failed"
 
     def finish(self) -> None:
@@ -145,11 +156,8 @@ class ActionLogReader(LogReader):
                 step.outcome = "succeeded"
         outline.items.sort(key=lambda item: isinstance(item, ev.Diagnostic))
         outline.items += self._early
-        if (
-            self._attempts
-            and unfinished
-            and (self._is_torn or unfinished[-1].tag != "apply-pattern")
-        ):
+        is_over = self._is_torn or not unfinished or unfinished[-1].tag != "apply-pattern"
+        if self._attempts and (unfinished or outline.last_words) and is_over:
             # Or else the last attempt, whose outcome is unknown, would seem to be in hand.
             last = Entry("change", detail="the log ends here")
             (self._passes[-1].items if self._passes else outline.items).append(last)

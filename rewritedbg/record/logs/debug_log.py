@@ -12,7 +12,13 @@ from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run, 
 from rewritedbg.record.logs.printed_ops import is_generic, location_of
 from rewritedbg.record.logs.reader import GARBLED, LogReader, push
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.diagnostics import illegal_op, is_live_cast
+from rewritedbg.trace.diagnostics import (
+    ground_in,
+    illegal_op,
+    is_live_cast,
+    is_marked_illegal,
+    unwrapped,
+)
 
 # People strike out the addresses in what they paste, as in `(0x...)`.
 _OP = r"'([^' ]+)'(?: ?\((?:(?:0x)?0*([0-9A-Fa-f]+)|(?!was )[^)]*)\))?"
@@ -241,7 +247,7 @@ class DebugLogReader(LogReader):
         elif attempt.outcome != "rolled-back":
             attempt.outcome = "declined"
             self._freed.update(attempt.made)
-            if "already applied" in reason and self.attempts[-1:] == [attempt]:
+            if ground_in(reason) == "recursion" and self.attempts[-1:] == [attempt]:
                 attempt.reason = reason
                 self.attempts.pop()
 
@@ -310,7 +316,7 @@ class DebugLogReader(LogReader):
         return step.items
 
     def diagnostic(self, diagnostic: ev.Diagnostic) -> None:
-        message = diagnostic.message
+        message = diagnostic.message = unwrapped(diagnostic.message)
         illegal = illegal_op(message)
         if self._stack and not illegal:
             self._stack[-1].items.append(diagnostic)
@@ -322,7 +328,7 @@ class DebugLogReader(LogReader):
                 turn.op.name = illegal if turn.op.name == UNNAMED else turn.op.name
                 if turn.op.name == illegal and not turn.legalized:
                     self._failed_op, turn.op.location = turn.op, diagnostic.location
-                    turn.outcome = "illegal" if "marked illegal" in message else turn.outcome
+                    turn.outcome = "illegal" if is_marked_illegal(message) else turn.outcome
             is_late = is_live_cast(message)
             self._end_run(succeeded=not (illegal or is_late), committed=is_late)
             if self._pass:

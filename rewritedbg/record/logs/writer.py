@@ -10,6 +10,7 @@ from rewritedbg.record.logs.scene import Scene
 from rewritedbg.record.pattern_names import short_name
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import Numbering, TraceBuilder
+from rewritedbg.trace.diagnostics import ground_in
 
 
 class Writer:
@@ -96,7 +97,8 @@ class Writer:
             self._items(step.items, stands and not is_undone)
         if is_undone:
             self._roll_back(node, made, doomed)
-        builder.end(step.outcome if ends_later else None, step.reason)
+        ground = ground_in(step.reason) if step.reason else None
+        builder.end(step.outcome if ends_later else None, step.reason, ground=ground)
 
     def _changes(self, step: Entry, node: int, stands: bool) -> None:
         scene, heir = self._scene, 0
