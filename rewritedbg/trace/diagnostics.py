@@ -119,6 +119,11 @@ def mismatches_in(stderr: str) -> list[ev.Diagnostic]:
     return [ev.Diagnostic("error", message, 0, place, "mismatch") for place, message in found]
 
 
+def shows_verifying(mismatch: str) -> bool:
+    """MLIR 22 misses an expected diagnostic even without the option, so that shows nothing."""
+    return not mismatch.startswith("expected ")
+
+
 def unwrapped(message: str) -> str:
     """The error itself, where the tool called it unexpected."""
     return message.removeprefix(_UNEXPECTED)

@@ -60,7 +60,7 @@ def test_bars_are_to_scale_and_need_no_colour(cli):
     rows = {row.split()[0]: row.split()[1:] for row in out.partition("\n\n")[0].splitlines()}
     assert rows["finalize-memref-to-llvm"] == ["1", "0", "0", "1", "2", "▒" * 15]
     assert rows["convert-func-to-llvm"] == ["2", "2", "0", "0", "2", "█" * 30]
-    assert "1 other pass tried no pattern" in out
+    assert "No attempt or cast was recorded in 1 other pass." in out
     assert "\x1b" not in out
 
 

@@ -5,9 +5,12 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from rewritedbg.report.explain.wording import NAMED, Explanation, actor, because, op_names, quoted
+from rewritedbg.report.why.reasons import reason_of
+from rewritedbg.report.why.remains import reconciles_casts
 from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import ground_of
 from rewritedbg.views.attempt import Work, work_of
 from rewritedbg.views.failing import ends_conversion
 
@@ -56,7 +59,7 @@ def _pass(step: Step) -> Explanation:
         function, meaning = _ENTRY_POINTS[mode]
         article = "an" if mode == "analysis" else "a"
         return Explanation(f"{begins}, with {article} {mode} conversion: {meaning}.", function)
-    if step.detail.startswith("reconcile-unrealized-casts"):
+    if reconciles_casts(step):
         text = f"{begins}. It removes the casts that undo each other or that nothing uses."
         return Explanation(text, "reconcileUnrealizedCasts")
     if inside:
@@ -182,22 +185,23 @@ def _attempt(step: Step) -> Explanation:
 
 
 def _decline(step: Step) -> Explanation:
-    op, name, reason = step.op_name, actor(step), step.reason or ""
+    op, name, reason, ground = step.op_name, actor(step), step.reason or "", ground_of(step)
     after = Step(step.trace, min(step.last_nested + 1, len(step.trace)))
     if after.number > step.last_nested and (after.kind, after.op) == ("pattern", step.op):
         then = "The next pattern gets its turn."
     else:
         then = "The trace stops here." if _stops_in(step) else "No other pattern is left to try."
-    if "was already applied" in reason:
+    if ground == "recursion":
         text = f"{name} is skipped for {op}: it is at work further up, and could loop for ever."
         return Explanation(f"{text} {then}", _WITH_PATTERN)
-    if reason.startswith("unable to convert type for operand #"):
+    if ground == "operand-type":
         text = f"{name} never starts on {op}: the driver first converts the operands' types"
         return Explanation(f"{text}, and is {quoted(reason)}. {then}", f"{_IMPL}remapValues")
-    if "does not support 1:N conversion" in reason:
+    if ground == "one-to-many":
         text = f"{name} takes one value for each operand, but one of {op} has several, or none."
         return Explanation(f"{text} {then}", "ConversionPattern::getOneToOneAdaptorOperands")
-    why = because(step) or ", and the trace holds no reason"
+    said = reason_of(step)
+    why = f": {quoted(said).rstrip('.')}" if said else ", and the trace holds no reason"
     return Explanation(f"{name} declines {op}{why}. {then}", _WITH_PATTERN)
 
 
@@ -272,9 +276,7 @@ def _cast(step: Step) -> Explanation:
 
 def _change(step: Step) -> Explanation:
     what = f" ({quoted(step.detail)})" if step.detail else ""
-    text = (
-        f"The IR is edited directly{what}, with no conversion. No target judges this or undoes it."
-    )
+    text = f"The IR changes{what} outside any recorded pattern. No target judges or undoes this."
     return Explanation(text, "Pass::runOnOperation")
 
 

@@ -40,14 +40,14 @@ def stats_lines(stats: Stats, width: int, lists_all_idle: bool) -> Iterator[str]
     if len(passes) > 1:
         yield from table.row("total", stats.total, scale=0)
     if quiet := len(stats.passes) - len(passes):
-        yield f"{quiet} other pass{'es' * (quiet > 1)} tried no pattern and made no cast."
+        yield f"No attempt or cast was recorded in {quiet} other pass{'es' * (quiet > 1)}."
     if patterns:
         yield ""
         yield from table.lines("PATTERN", patterns)
     yield ""
     kinds = (key for key in _BLOCKS if getattr(stats.total, key))
     legend = "   ".join(f"{_BLOCKS[key]} {_COLUMNS.get(key, 'end not known')}" for key in kinds)
-    yield legend or "No pattern was tried."
+    yield legend or "No attempt was recorded; patterns outside dialect conversions are not."
     if folds := sum(each.folds for each in stats.passes):
         yield f"{counted(folds, 'fold')} needed no pattern."
     yield from (f"Not captured: {one_line(how)}" for how in dict.fromkeys(stats.missing.values()))

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.contrast import contrast, particulars
-from rewritedbg.report.why.facts import Facts, dialect_of
+from rewritedbg.report.why.environment import environment
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Kind
+from rewritedbg.report.why.known import dialect_of
+from rewritedbg.report.why.reasons import ending_of, got_further, reason_of
 from rewritedbg.report.why.types import TypeFailure, answers, type_failure
 from rewritedbg.report.why.wording import brief, first_few, gist, listed, pass_label, pass_name
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import ground_of
 
 _ENDS_SHOWN = 3
 """Of a long chain of rewrites, this many are shown at each end."""
-_TOUCHED = re.compile(r"became illegal|updated in-place")
-"""The driver's reasons for a rollback that are about an op which was there before."""
 
 
 class Turn(NamedTuple):
@@ -37,7 +38,7 @@ class Turn(NamedTuple):
         """The attempts made for this op in particular. A pattern for any op declines most."""
         rooted = [each for each in self.attempts if each.pattern and each.pattern.root]
         return rooted or [
-            each for each in self.attempts if each.outcome != "declined" or each.reason
+            each for each in self.attempts if each.outcome != "declined" or reason_of(each)
         ]
 
     def rolled_back(self) -> tuple[Step, Turn] | None:
@@ -65,12 +66,13 @@ class Blockage:
             self._chain.append((turn, found[0]))
             turn = found[1]
         self._last = turn
-        failures = ((each, type_failure(facts, each)) for each in turn.telling)
+        declined = (each for each in turn.telling if each.outcome == "declined")
+        failures = ((each, type_failure(facts, each)) for each in declined)
         self._type = next(((step, failure) for step, failure in failures if failure), None)
 
     @property
     def kind(self) -> Kind:
-        if self._chain or any(map(_was_rolled_back, self._last.attempts)):
+        if self._chain or any(map(got_further, self._last.attempts)):
             return "illegal-result"
         if self._type:
             return "unconvertible-type"
@@ -83,7 +85,7 @@ class Blockage:
             return Cause("type", self._type[1].family, gist(self._type[1].reason))
         if not attempts:
             return Cause("no-pattern", name)
-        reasons = sorted({gist(_reason(each) or "") for each in attempts})
+        reasons = sorted({gist(reason_of(each) or "") for each in attempts})
         # Ops of one dialect that are declined for one stated reason have one cause.
         subject = dialect_of(name) if all(reasons) and not self._chain else name
         return Cause("declined", subject, "; ".join(reasons))
@@ -103,7 +105,7 @@ class Blockage:
         else:
             sentences += self._no_pattern()
         if self._chain or (with_rule and not last.telling):
-            sentences.insert(1, self._rule(last.step))
+            sentences[1:1] = self._rule(last.step)
         passes = [pass_name(first)]
         if origin := facts.origin(first.op, first):
             sentences.append(origin.text)
@@ -132,36 +134,32 @@ class Blockage:
         if product.op == attempt.op:
             return f"pattern {attempt.detail} changed {subject} in place"
         is_older = self._facts.trace.birth(product.op) < attempt.number
-        did = "changed" if is_older or _TOUCHED.search(attempt.reason or "") else "made"
+        did = "changed" if is_older or ground_of(attempt) == "changed" else "made"
         return f"pattern {attempt.detail} rewrote {subject} and {did} {product.op_name}"
 
-    def _rule(self, verdict: Step) -> str:
+    def _rule(self, verdict: Step) -> list[str]:
         name, rule = verdict.op_name, f" ({verdict.detail})" if verdict.detail else ""
         if verdict.kind != "verdict" or verdict.outcome == "unknown":
-            return f"the target does not accept {name}"
+            return [f"the target does not accept {name}"]
         if verdict.outcome == "illegal":
-            return f"the target rejects {name}{rule}{self._environment(verdict)}"
-        must = "whatever a pattern makes" if self._chain else "in a full conversion every op"
-        return f"the target has no rule that makes {name} legal, and {must} must end up legal"
-
-    def _environment(self, verdict: Step) -> str:
-        """A SPIR-V op's legality is decided by an attribute that may be far from it."""
-        if dialect_of(verdict.op_name) != "spirv" or not self._chain:
-            return ""
-        at = self._facts.at(verdict)
-        for holder in at.ancestors(verdict.op):
-            if value := self._facts.entries(holder, at).get("spirv.target_env"):
-                return (
-                    "; a SPIR-V op is legal only if spirv.target_env has the version, capabilities "
-                    f"and extensions that the op and its types need, and here it is {brief(value)}"
-                )
-        return ""
+            is_destination = dialect_of(name) != dialect_of(self._first.step.op_name)
+            depends = environment(self._facts, verdict) if is_destination else []
+            return [f"the target rejects {name}{rule}", *depends]
+        run, must = self._facts.trace.conversion_at(verdict.number), ""
+        if self._chain:
+            must = ", and whatever a pattern makes must end up legal"
+        elif run and run.event.mode == "full":
+            must = ", and in a full conversion every op must end up legal"
+        return [f"the target has no rule that makes {name} legal{must}"]
 
     def _no_pattern(self) -> list[str]:
         verdict = self._last.step
         name = verdict.op_name
-        who = "the pass" if self._chain else pass_label(verdict)
-        sentences = [f"{who} has no pattern for {name}, so nothing could rewrite it"]
+        # The pass may have others: in another driver, or dropped for what they would make.
+        where = "" if self._chain else f"In {pass_label(verdict)}, "
+        general = listed(each.detail for each in self._last.attempts)
+        rest = f" in particular, and {general}, for any op, declined" if general else ""
+        sentences = [f"{where}the driver had no pattern for {name}{rest}"]
         sentences += (
             f"It folds to a constant that could not be legalized either ({fold.reason})"
             for fold in verdict.children()
@@ -173,35 +171,34 @@ class Blockage:
             roots = {each.root for each in own if _is_users(each)}
             unused = roots - {each.name for each in trace.shapes}
             for root in get_close_matches(name, unused, n=1, cutoff=0.85):
-                sentences.append(f"One pattern is rooted on '{root}', which no op is called")
+                sentences.append(
+                    f"One pattern is rooted on '{root}', which no op of this run is called"
+                )
         return sentences
 
     def _declined(self) -> list[str]:
         facts, attempts = self._facts, self._last.telling
         subject = facts.title(self._last.step.op)
         where = "" if self._chain else f"In {pass_label(attempts[0])}, "
+        count = len(self._last.attempts)
         if len(attempts) == 1:
-            only = f"{where}the only pattern for {subject}, {attempts[0].detail},"
-            sentences = [f"{only} {self._ending(attempts[0])}"]
+            name = attempts[0].detail
+            # Only a verdict shows where an op's turn begins and ends.
+            is_only = count == 1 and self._last.step.kind == "verdict"
+            who = (
+                f"the only pattern for {subject}, {name},"
+                if is_only
+                else f"pattern {name}, tried on {subject},"
+            )
+            sentences = [f"{where}{who} {ending_of(attempts[0])}"]
         else:
-            sentences = [f"{where}{len(attempts)} patterns were tried on {subject}, and none held"]
+            sentences = [f"{where}{count} patterns were tried on {subject}, and none held"]
             by_ending: dict[str, list[str]] = {}
             for each in attempts:
-                by_ending.setdefault(self._ending(each), []).append(each.detail)
+                by_ending.setdefault(ending_of(each), []).append(each.detail)
             sentences += [f"{listed(names)} {ending}" for ending, names in by_ending.items()][:4]
-        is_silent = not all(map(_reason, attempts))
+        is_silent = not all(map(reason_of, attempts))
         return sentences + list(filter(None, [particulars(facts, attempts[0], is_silent)]))
-
-    def _ending(self, attempt: Step) -> str:
-        reason = _reason(attempt)
-        if _was_rolled_back(attempt):
-            return "applied, and was rolled back" + (f': "{brief(reason)}"' if reason else "")
-        if reason:
-            return f'declined: "{brief(reason)}"'
-        missing = self._facts.trace.header.missing
-        if "outcomes" in missing or "reasons" in missing:
-            return "did not succeed, for a reason that this trace does not hold"
-        return "declined silently, giving no reason"
 
     def _unconvertible(self, attempt: Step, failure: TypeFailure) -> list[str]:
         subject, inner = self._facts.title(attempt.op), brief(failure.inner)
@@ -212,12 +209,14 @@ class Blockage:
         else:
             where = f"which is inside {brief(failure.outer)} in {failure.role} of {subject}"
         because = f": {failure.reason}" if failure.reason else ""
-        reason = _reason(attempt)
+        reason = reason_of(attempt)
+        # A pattern may ask for a type, do without, and decline for something else.
+        link = "So" if ground_of(attempt) in ("operand-type", "type") else "Then"
         said = f', saying "{brief(reason)}"' if reason and failure.inner not in reason else ""
         return [
             f"the type converter of {pass_label(attempt)} was unable to convert type {inner}, "
             f"{where}{because}",
-            f"So pattern {attempt.detail} declined{said}",
+            f"{link} pattern {attempt.detail} declined{said}",
         ]
 
     # Evidence
@@ -241,14 +240,14 @@ class Blockage:
             if fold.kind == "fold" and fold.outcome == "rolled-back"
         )
         for attempt in turn.attempts:
-            line = Evidence(f"pattern {attempt.detail} {self._ending(attempt)}", attempt.number)
+            line = Evidence(f"pattern {attempt.detail} {ending_of(attempt)}", attempt.number)
             line.children = _declining_line(attempt) + answers(facts, attempt)
             if undone and product and attempt.number == undone.number:
                 line.text = f"pattern {attempt.detail} applied, and was rolled back"
                 line.children = [*self._built(attempt), product]
             lines.append(line)
         if not turn.attempts:
-            lines.append(Evidence(f"no pattern is rooted on {step.op_name}", step.number))
+            lines.append(Evidence(f"the driver had no pattern for {step.op_name}", step.number))
         return Evidence(facts.line(step.op, facts.before(step)), step.number, lines)
 
     def _built(self, attempt: Step) -> list[Evidence]:
@@ -267,28 +266,14 @@ def verdict_line(verdict: Step) -> str:
     return f"{verdict.op_name} {state} in {pass_label(verdict)}{rule}"
 
 
-def _reason(attempt: Step) -> str | None:
-    """What a pattern said as it declined, to the rewriter or as an error of its own."""
-    errors = (each.message for each in attempt.events(ev.Diagnostic) if each.severity == "error")
-    own = (each for each in errors if not each.startswith("failed to legalize"))
-    return attempt.reason or next(own, None)
-
-
-def _was_rolled_back(attempt: Step) -> bool:
-    """In a failed turn with no outcomes, steps inside an attempt show that it had applied."""
-    if attempt.outcome == "unknown":
-        return next(attempt.children(), None) is not None
-    return attempt.outcome == "rolled-back"
-
-
 def _is_users(pattern: ev.Pattern) -> bool:
     return bool(pattern.code) and not pattern.file.startswith("rewritedbg/")
 
 
 def _declining_line(attempt: Step) -> list[Evidence]:
-    pattern, ending = attempt.pattern, attempt.trace.outcomes.get(attempt.number)
-    if not (pattern and ending and ending.line):
+    pattern = attempt.pattern
+    if not (pattern and attempt.line):
         return []
-    lines, offset = pattern.code.split("\n"), ending.line - pattern.line
+    lines, offset = pattern.code.split("\n"), attempt.line - pattern.line
     code = f": {lines[offset].strip()}" if 0 <= offset < len(lines) else ""
-    return [Evidence(f"at {pattern.file}:{ending.line}{code}", attempt.number)]
+    return [Evidence(f"at {pattern.file}:{attempt.line}{code}", attempt.number)]

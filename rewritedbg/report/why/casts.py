@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-from typing import Any
-
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.wording import type_list
 from rewritedbg.trace import Snapshot
-from rewritedbg.trace import events as ev
 
 
 class Casts:
@@ -17,30 +13,32 @@ class Casts:
         self._facts, self._trace = facts, facts.trace
         self._branches: dict[int, dict[int, int]] = {}
 
-    @cached_property
-    def _events(self) -> dict[int, ev.Cast]:
-        events: list[Any] = self._trace.events
-        return {events[at].op: events[at] for at in self._trace.positions(ev.Cast)}
-
     def first_form(self, cast: int) -> int:
-        """The driver's cast that a materialization built this one for; else the cast itself."""
+        """The driver's cast that a materialization built this one for; else the cast as made."""
         made_in = self._facts.step_events[self._facts.birth(cast)]
-        return made_in.op if made_in.kind == "cast" and made_in.op else cast
+        return made_in.op if made_in.kind == "cast" and made_in.op else self._facts.first_self(cast)
 
     def original(self, cast: int) -> int:
         """The value on whose behalf the driver made a cast; 0 if that is not known."""
-        event = self._events.get(self.first_form(cast))
+        event = self._trace.cast_event(self.first_form(cast))
         return event.original if event else 0
 
-    def kind(self, cast: int) -> str:
-        """`source` leads back to an old type, `target` on to a new one; else `input`."""
-        event, born = self._events.get(self.first_form(cast)), self._facts.birth(cast)
-        if event and event.kind in ("source", "target"):
-            return event.kind
-        if not born:
-            return "input"
+    def told_direction(self, cast: int) -> str:
+        """`source` or `target`, if the driver made the cast and said which; else empty."""
+        event = self._trace.cast_event(self.first_form(cast))
+        return event.kind if event and event.kind in ("source", "target") else ""
+
+    def direction(self, cast: int) -> str:
+        """`source` leads back to an old type, `target` on to a new one; empty for the input's.
+
+        It may be inferred, so it chooses where to look, and is not to be stated.
+        """
+        born = self._facts.birth(cast)
+        if (told := self.told_direction(cast)) or not born:
+            return told
         # What a source cast takes is as new as the cast itself.
-        run, inputs = self._trace.conversion_at(born), Snapshot(self._trace, born).operands(cast)
+        run = self._trace.conversion_at(born)
+        inputs = Snapshot(self._trace, born).operands(self._facts.first_self(cast))
         is_new = all(run and self._facts.birth(self._trace.owner(v)) >= run.first for v in inputs)
         return "source" if is_new else "target"
 

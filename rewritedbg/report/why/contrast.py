@@ -6,7 +6,7 @@ from itertools import islice
 
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
-from rewritedbg.report.why.wording import brief, listed, type_list
+from rewritedbg.report.why.wording import brief, listed, pass_label, type_list
 from rewritedbg.trace import Step
 
 _COMPARED = 40
@@ -35,9 +35,11 @@ def particulars(facts: Facts, attempt: Step, with_attributes: bool) -> str:
 
 
 def contrast(facts: Facts, attempt: Step) -> Evidence | None:
-    """The most alike op that the same pattern did convert, if it differs in little."""
+    """The most alike op that the same pattern did apply to, if it differs in little."""
     others = map(facts.step, facts.applied.get(facts.step_events[attempt.number].detail, ()))
-    alike = [each for each in islice(others, _COMPARED) if each.op_name == attempt.op_name]
+    # Another pass may set the same pattern up otherwise.
+    like = attempt.op_name, pass_label(attempt)
+    alike = [each for each in islice(others, _COMPARED) if (each.op_name, pass_label(each)) == like]
     if not alike:
         return None
     mine = {"": type_of(facts, attempt), **_attributes(facts, attempt)}
@@ -50,7 +52,7 @@ def contrast(facts: Facts, attempt: Step) -> Evidence | None:
     nearest = min(alike, key=lambda each: len(differences(each)))
     if not 0 < len(found := differences(nearest)) <= 2:
         return None
-    text = f"the same pattern did convert {facts.placed(nearest.op)}, which has {listed(found)}"
+    text = f"the same pattern did apply to {facts.placed(nearest.op)}, which has {listed(found)}"
     return Evidence(text, nearest.number)
 
 

@@ -1,8 +1,12 @@
 """What it means that a trace has no finding."""
 
 from rewritedbg.ir.dialects.builtin import CAST
+from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
+from rewritedbg.report.why.leftovers import untranslatable_ops
+from rewritedbg.report.why.pipes import inputs, stages
 from rewritedbg.report.why.refusals import NO_REFUSAL
+from rewritedbg.report.why.wording import listed, pass_label
 from rewritedbg.text import counted
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
@@ -13,28 +17,42 @@ _NEEDED: tuple[ev.Capability, ...] = ("outcomes", "verdicts", "ir")
 def doubt(trace: Trace) -> str | None:
     """Why a trace is too poor to show that its run was clean, if it is."""
     if trace.end is None:
-        return "the trace is cut short, and nothing went wrong in the part that it holds"
+        return "the trace is cut short, and no failure shows in the part that it holds"
     if trace.end.status == "cancelled":
-        return "the run was cancelled, and nothing had gone wrong until then"
+        return "the run was cancelled, and no failure shows until then"
+    if trace.end.output_closed:
+        return (
+            "the tool was stopped because what read its output had gone, as after `| head`; no "
+            "failure shows until then"
+        )
     for capability in _NEEDED:
         if remedy := trace.header.missing.get(capability):
             return f"no failure shows, but this trace lacks what would rule one out: {remedy}"
     if not len(trace):
         return "the trace is empty: no pass ran, or none was recorded"
+    for span in inputs(trace):
+        if step := Facts(trace, span).unfinished_pass:
+            return f"the command succeeded, but {pass_label(step)} was not seen to end"
     return None
 
 
 def all_clear(trace: Trace) -> str:
-    """For a trace with no finding and no doubt."""
+    """For a trace with no finding and no doubt. It claims only what was checked."""
     if trace.header.lowers_calls:
         return NO_REFUSAL
-    facts = Facts(trace)
+    every = stages(trace)
+    results = [each for each in every if not (each.is_handed_on or each.failed_passes)]
+    if Expectations(trace).are_checked and any(each.failed_passes for each in every):
+        return "No findings: the passes that failed gave no error but those that the input expects."
     if not trace.conversions:
-        return "No findings: the run succeeded, and no dialect conversion was part of it."
-    casts = sum(name == CAST for name in facts.survivors.values())
-    if casts:
         return (
-            f"No findings so far: the pipeline is half way, with {counted(casts, 'cast')} for "
-            "later passes and reconcile-unrealized-casts to remove."
+            "No findings: the run succeeded. No dialect conversion was recorded, and other "
+            "rewrites are not checked."
         )
-    return "No findings: every pass succeeded, and no op that a pattern declined is left."
+    casts = sum(name == CAST for facts in results for name in facts.survivors.values())
+    ops = [facts.survivors[op] for facts in results for op in untranslatable_ops(facts)]
+    left = [f"{counted(len(ops), 'op')} to lower ({listed(ops)})"] * bool(ops)
+    left += [f"{counted(casts, 'cast')} to remove"] * bool(casts)
+    if left:
+        return f"No findings so far: the module is half way, with {' and '.join(left)}."
+    return "No findings: the run succeeded, and no conversion left an op that it tried to lower."

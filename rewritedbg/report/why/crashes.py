@@ -7,66 +7,114 @@ from rewritedbg.report.why.contrast import type_of
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.types import answers, type_failure
-from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
+from rewritedbg.report.why.wording import actor, brief, ends, gist, pass_label, pass_name
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 
 _FRAMES = 8
 
 
-def crash(facts: Facts) -> Finding:
-    """The op, the pattern and the type that were in hand."""
-    trace = facts.trace
-    event = next((each for _, each in trace.all(ev.Crash)), ev.Crash("it gave no message"))
-    stack = _in_hand(facts)
+def deaths(stages: list[Facts]) -> dict[Facts, tuple[int, ev.Crash]]:
+    """The inputs on which a tool died, each with its last step and its crash."""
+    found = {facts: crashes[0] for facts in stages if (crashes := facts.all(ev.Crash))}
+    last, end = stages[-1], stages[-1].trace.end
+    if not found and end and end.status == "crashed":
+        found[last] = last.last, ev.Crash("it gave no message")
+    # A death is written when the command ends, and the rest of a pipe may have run since.
+    unfinished = [each for each in stages if each.unfinished_pass and each not in found]
+    if last in found and unfinished and not last.unfinished_pass:
+        found[unfinished[-1]] = unfinished[-1].last, found.pop(last)[1]
+    return found
+
+
+def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
+    """The op, the pattern and the type that were in hand at the step `last`."""
+    stack = _in_hand(facts, last)
+    step = stack[-1] if stack else None
+    number = step.number if step else last
+    ending = Evidence(brief(event.message), number or None, _frames(event, number))
+    if event.is_ours:
+        return _our_fault(facts, event, ending, number)
     rewrite = next((each for each in reversed(stack) if each.kind != "pass"), None)
-    step = rewrite or (stack[-1] if stack else None)
-    where = f" in {pass_label(step)}" if step else " outside any pass"
+    ended = "was killed from outside" if event.was_killed else "crashed"
     doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
-    sentences = [f"the run crashed{where}{doing}: {brief(event.message)}"]
+    sentences = [f"the run {ended} {_where(facts, step)}{doing}: {brief(event.message)}"]
     evidence = [Evidence(_frame_line(facts, each), each.number) for each in stack[-6:]]
-    is_python = trace.header.producer == "engine"  # Its frames run from the outermost in.
-    if event.frames and is_python:
-        sentences.append(f"It was raised at {brief(event.frames[-1])}")
-    if rewrite:
-        evidence[-1].children = answers(facts, rewrite)
-        products = [each for each in rewrite.children() if each.kind == "verdict"]
-        if products and not products[-1].legalized:  # Without rollback, that is fatal.
-            product = Blockage(facts, Turn.of(products[-1])).explain(with_rule=False)
-            sentences += product.sentences
-            evidence += product.evidence
-        elif failure := type_failure(facts, rewrite):
-            inside = f", inside {brief(failure.outer)}" * (failure.outer not in ("", failure.inner))
-            sentences.append(
-                f"Just before, the type converter found no conversion for {brief(failure.inner)}"
-                f"{inside}, so the likely cause is code that went on without checking that answer"
-            )
-        elif type := type_of(facts, rewrite):
-            sentences.append(f"the op has the type {type}")
-        if origin := facts.origin(rewrite.op, rewrite):
-            sentences.append(origin.text)
-            evidence.append(origin)
-    number = step.number if step else len(trace)
-    innermost = event.frames[-_FRAMES:] if is_python else event.frames[:_FRAMES]
-    frames = [Evidence(brief(each), number or None) for each in innermost]
-    evidence.append(Evidence(brief(event.message), number or None, frames))
+    if event.own_frame is not None and not event.was_killed:
+        sentences += (f"the stack points to {ends(e)}" for e in event.frames[event.own_frame :][:1])
     cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
     explanation = Explanation(cause, sentences, evidence, number, [pass_name(step) if step else ""])
+    if rewrite and not event.was_killed:
+        evidence[-1].children = answers(facts, rewrite)
+        _add_circumstances(facts, rewrite, explanation)
+    evidence.append(ending)
     return facts.finding("crash", rewrite.op if rewrite else 0, explanation)
 
 
-def _in_hand(facts: Facts) -> list[Step]:
+def _our_fault(facts: Facts, event: ev.Crash, ending: Evidence, number: int) -> Finding:
+    sentences = [
+        f"This fault is rewritedbg's, not the compiler's or a pattern's: {brief(event.message)}",
+        "the trace holds nothing after it. Run the command by itself to see how it ends, and "
+        "please report this with the trace",
+    ]
+    cause = Cause("crash", "rewritedbg", gist(event.message))
+    return facts.finding("crash", 0, Explanation(cause, sentences, [ending], number))
+
+
+def _add_circumstances(facts: Facts, rewrite: Step, explanation: Explanation) -> None:
+    sentences, evidence = explanation.sentences, explanation.evidence
+    if product := _stuck_product(facts, rewrite):  # Without rollback, that is fatal.
+        blocked = Blockage(facts, product).explain(with_rule=False)
+        sentences += blocked.sentences
+        evidence += blocked.evidence
+    elif failure := type_failure(facts, rewrite):
+        inside = f", inside {brief(failure.outer)}" * (failure.outer not in ("", failure.inner))
+        sentences.append(
+            f"Earlier in this step, the type converter found no conversion for "
+            f"{brief(failure.inner)}{inside}; see whether the code checks that answer"
+        )
+    elif type := type_of(facts, rewrite):
+        sentences.append(f"the op has the type {type}")
+    if origin := facts.origin(rewrite.op, rewrite):
+        sentences.append(origin.text)
+        evidence.append(origin)
+
+
+def _stuck_product(facts: Facts, rewrite: Step) -> Turn | None:
+    """The turn of the last op that a rewrite made, unless that went well or was cut short."""
+    products = [each for each in rewrite.children() if each.kind == "verdict"]
+    if not products or products[-1].legalized:
+        return None
+    turn, run = Turn.of(products[-1]), facts.trace.conversion_at(rewrite.number)
+    roots = [facts.trace.patterns[each].root for each in (run.event.patterns if run else ())]
+    return turn if len(turn.attempts) >= roots.count(turn.step.op_name) else None
+
+
+def _frames(event: ev.Crash, number: int) -> list[Evidence]:
+    """A few, among which is the user's own."""
+    stop = max(_FRAMES, (event.own_frame or 0) + 1)
+    return [Evidence(ends(each), number or None) for each in event.frames[stop - _FRAMES : stop]]
+
+
+def _in_hand(facts: Facts, last: int) -> list[Step]:
     """The passes, attempts, folds and casts that never ended, outermost first."""
     kinds = ["pass", "pattern", "fold", "cast"]
-    if facts.trace.header.producer == "engine":  # In a log, a verdict may just not be stated.
+    run = facts.trace.conversion_at(last)
+    if run and run.event.mode != "unknown":  # Or else a verdict may just not be stated.
         kinds.append("verdict")
     stack = []
-    step = facts.step(len(facts.trace)) if len(facts.trace) else None
+    step = facts.step(last) if last else None
     while step:
         if step.outcome == "unknown" and step.kind in kinds:
             stack.append(step)
         step = step.parent
     return stack[::-1]
+
+
+def _where(facts: Facts, step: Step | None) -> str:
+    if step:
+        return f"in {pass_label(step)}"
+    return "outside any pass" + " that was recorded" * bool(facts.trace.header.missing)
 
 
 def _doing(facts: Facts, step: Step) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.blocked import Blockage, Turn, last_failed_turn
 from rewritedbg.report.why.casts import Casts
+from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding
 from rewritedbg.report.why.live_casts import live_cast
 from rewritedbg.report.why.logged_casts import logged_cast
-from rewritedbg.report.why.other_errors import from_error, other_error
+from rewritedbg.report.why.other_errors import from_error, mute_failure, other_error
 from rewritedbg.report.why.wording import listed, pass_label
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
@@ -21,28 +22,43 @@ _NO_ERROR_SEEN = (
 )
 
 
-def failures(facts: Facts) -> list[Finding]:
-    """One for each error that the driver gave; failing those, one for any other error."""
-    found = driver_errors(facts)
+Errors = list[tuple[int, ev.Diagnostic]]
+
+
+def real_errors(facts: Facts, expectations: Expectations) -> Errors:
+    """With their steps. One that its pass survived counts only if there is no other."""
+    errors = [
+        (step, each)
+        for step, each in facts.all(ev.Diagnostic)
+        if each.severity == "error" and each.origin != "mismatch" and not expectations.expects(each)
+    ]
+    fatal = [(step, e) for step, e in errors if e.origin != "compiler" or not _went_on(facts, step)]
+    return fatal or errors
+
+
+def failures(facts: Facts, errors: Errors, is_last: bool) -> list[Finding]:
+    """One for each error that the driver gave; failing those, one for any other failure."""
+    found = driver_errors(facts, errors)
     if not found:
         failed = [run for run in facts.conversions if run.succeeded is False]
         # A pass may shrug off a failed conversion, and fail later for another reason.
-        fatal = [run for run in failed if _ended_its_pass(facts, run)]
+        fatal = [run for run in failed if not _went_on(facts, run.last)]
         found = [each for run in fatal if (each := _failed_conversion(facts, run))]
-    return found or [other_error(facts, *each) for each in _errors(facts)[:1]]
+    if found or not (facts.failed_passes or is_last):
+        return found
+    if errors:
+        return [other_error(facts, *errors[0])]
+    return [mute_failure(facts, each) for each in facts.failed_passes if not each.depth][:1]
 
 
-def driver_errors(facts: Facts) -> list[Finding]:
-    return [each for step, error in _errors(facts) if (each := _driver_error(facts, step, error))]
+def driver_errors(facts: Facts, errors: Errors) -> list[Finding]:
+    return [each for step, error in errors if (each := _driver_error(facts, step, error))]
 
 
-def _errors(facts: Facts) -> list[tuple[int, ev.Diagnostic]]:
-    return [(step, each) for step, each in facts.all(ev.Diagnostic) if each.severity == "error"]
-
-
-def _ended_its_pass(facts: Facts, run: ConversionRun) -> bool:
-    enclosing = facts.step(run.last).enclosing_pass if run.last else None
-    return enclosing is None or enclosing.outcome != "succeeded"
+def _went_on(facts: Facts, step: int) -> bool:
+    """Whether the pass that a step lies in succeeded."""
+    enclosing = facts.step(step).enclosing_pass if step else None
+    return enclosing is not None and enclosing.outcome == "succeeded"
 
 
 def _failed_conversion(facts: Facts, run: ConversionRun) -> Finding | None:
@@ -51,7 +67,7 @@ def _failed_conversion(facts: Facts, run: ConversionRun) -> Finding | None:
         if step.kind == "cast" and step.outcome == "failed":
             return live_cast(facts, step.op, step)
         if step.kind == "verdict" and facts.is_listed(number):
-            is_guess = facts.trace.header.producer == "debug-log" and not facts.trace.end
+            is_guess = run.event.mode == "unknown" and not facts.trace.end
             caveats = [_NO_ERROR_SEEN] * is_guess
             return None if step.legalized else _blocked(facts, Turn.of(step), *caveats)
     return None
@@ -67,7 +83,7 @@ def _blocked(facts: Facts, turn: Turn, *caveats: str) -> Finding:
         missed = Blockage(facts, earlier).explain(with_rule=False)
         own = [each for each in missed.sentences if each not in explanation.sentences]
         explanation.sentences += [
-            "An earlier pass had tried to lower it, and silently left it",
+            "It had been tried before, and left",
             *own,
         ]
         missed.sentences, missed.evidence = (
@@ -84,10 +100,7 @@ def _ends_of(facts: Facts, verdict: Step) -> str:
     (old, new), inputs = casts.types(verdict.op, at), at.operands(verdict.op)
     start = casts.describe(inputs[0], at) if inputs else "nothing"
     users = listed(map(facts.placed, casts.users(verdict.op, at)), 3) or "no op"
-    return (
-        f"It casts {start}, from {old} to {new} for {users}; such a cast goes away only once both "
-        "ends are converted and reconcile-unrealized-casts has run"
-    )
+    return f"It casts {start}, from {old} to {new} for {users}"
 
 
 def _driver_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding | None:
@@ -124,11 +137,13 @@ def _last_turn(facts: Facts, step: int, name: str, error: ev.Diagnostic) -> Turn
 
 def _unseen(facts: Facts, step: int, name: str, error: ev.Diagnostic) -> Finding:
     """The op has no step: a log of patterns alone shows none for an op that has no pattern."""
-    if not step or "verdicts" not in facts.trace.header.missing:
+    if not step or "outcomes" not in facts.trace.header.missing:
+        return other_error(facts, step, error)
+    label = pass_label(facts.step(step))
+    if any(name in each.roots for each in facts.lowerers if each.label == label):
         return other_error(facts, step, error)
     sentences = [
-        f"{pass_label(facts.step(step))} had to legalize {name}, and tried no pattern on it, so "
-        "it has none for that op"
+        f"{label} had to legalize {name}, and the log shows no pattern tried on such an op"
     ]
     explanation = from_error(facts, step, error, sentences)
     explanation.cause = Cause("no-pattern", name)

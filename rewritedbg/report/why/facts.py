@@ -7,15 +7,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, TypeVar, cast
 
 from rewritedbg.errors import excerpt
 from rewritedbg.report.ir_text import op_line
 from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
+from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.wording import brief, listed, pass_label, pass_name, sentence
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import disabled_patterns
 from rewritedbg.trace.indexing import ConversionRun
 from rewritedbg.trace.snapshot import Location
 
@@ -24,18 +25,25 @@ _BEFORE_ANY = ev.Step("change", -1)
 E = TypeVar("E")
 
 
-def dialect_of(name: str) -> str:
-    return name.partition(".")[0]
-
-
 @dataclass
 class Lowerer:
     """A pass that ran the driver, over all the times that it did."""
 
+    label: str
     first: Step
     last: int = 0
+    runs: list[ConversionRun] = field(default_factory=list)
     roots: set[str] = field(default_factory=set)
     """The ops that it is known to have patterns for."""
+
+    @cached_property
+    def dialects(self) -> set[str]:
+        return set(map(dialect_of, self.roots)) - {""}
+
+    @property
+    def lists_patterns(self) -> bool:
+        """Whether `roots` is all of them, and not only those that were tried."""
+        return all(each.event.mode != "unknown" for each in self.runs)
 
 
 class _StepEvents:
@@ -52,7 +60,10 @@ class _StepEvents:
 
 
 class Facts:
-    """About the steps of one input: all of them, unless a tool was given several."""
+    """About the steps of one input: all of them, unless a tool was given several.
+
+    Where the input is an earlier one's result, the passes and the ops' histories go back into that.
+    """
 
     def __init__(self, trace: Trace, span: range | None = None) -> None:
         self.trace = trace
@@ -61,6 +72,33 @@ class Facts:
         self.end = Snapshot(trace, self.last)
         self.step_events = _StepEvents(trace)
         """Each step's first event, by its number."""
+        self.is_handed_on = False
+        """Whether a later input is this one's result."""
+        self.forerunners = 0
+        self._earlier: Facts | None = None
+        self._former: dict[int, int] = {}
+        self._current: dict[int, int] = {}
+
+    def follow(self, earlier: Facts, ops: list[int]) -> None:
+        """`ops`, the input, are the ops that `earlier` ended with."""
+        self._earlier, earlier.is_handed_on = earlier, True
+        self.forerunners = earlier.forerunners + 1
+        self._former = dict(zip(ops, earlier.survivors, strict=True))
+        self._current = dict(zip(earlier.survivors, ops, strict=True))
+
+    def self_at(self, op: int, step: int) -> int:
+        """What stood for an op at a step of an earlier input; else the op that it began as."""
+        if self._earlier and step < self.span.start:
+            return self._earlier.self_at(self._former.get(op, op), step)
+        return op
+
+    def first_self(self, op: int) -> int:
+        return self.self_at(op, 0)
+
+    def last_self(self, op: int) -> int:
+        """What stands for an op of an earlier input in this one."""
+        op = self._earlier.last_self(op) if self._earlier else op
+        return self._current.get(op, op)
 
     def step(self, number: int) -> Step:
         return Step(self.trace, number)
@@ -85,16 +123,26 @@ class Facts:
     def conversions(self) -> list[ConversionRun]:
         runs, ends = self.trace.conversions, (self.span.start, self.span.stop)
         first, stop = (bisect_left(runs, each, key=lambda run: run.first) for each in ends)
-        return runs[first:stop]
+        return (self._earlier.conversions if self._earlier else []) + runs[first:stop]
 
     def numbers_of(self, kind: ev.StepKind) -> list[int]:
-        return [
-            number for number, event in self.step_events.within(self.span) if event.kind == kind
-        ]
+        own = [number for number, event in self.step_events.within(self.span) if event.kind == kind]
+        return self._earlier.numbers_of(kind) + own if self._earlier else own
 
     @cached_property
     def passes(self) -> list[int]:
         return self.numbers_of("pass")
+
+    @cached_property
+    def failed_passes(self) -> list[Step]:
+        return list(map(self.step, self.trace.find("pass", self.span, outcome="failed")))
+
+    @cached_property
+    def unfinished_pass(self) -> Step | None:
+        """One in which its tool stopped. A log does not always say how a pass ended."""
+        if "ir" in self.trace.header.missing:
+            return None
+        return next(map(self.step, self.trace.find("pass", self.span, outcome="unknown")), None)
 
     @cached_property
     def attempts(self) -> list[int]:
@@ -119,7 +167,9 @@ class Facts:
 
     def steps_on(self, op: int, kind: ev.StepKind) -> list[Step]:
         numbers = self._steps_by_op.get(op, ())
-        return [self.step(each) for each in numbers if self.step_events[each].kind == kind]
+        own = [self.step(each) for each in numbers if self.step_events[each].kind == kind]
+        earlier = self._earlier.steps_on(self._former.get(op, op), kind) if self._earlier else []
+        return earlier + own
 
     def is_listed(self, verdict: int) -> bool:
         """Whether a verdict is the op's own turn, and not part of legalizing another."""
@@ -140,19 +190,14 @@ class Facts:
             if run.event.mode == "analysis":
                 continue
             first, last = self.step(run.first), min(run.last, self.last)
-            lowerer = by_pass.setdefault(pass_label(first), Lowerer(first))
+            label = pass_label(first)
+            lowerer = by_pass.setdefault(label, Lowerer(label, first))
             lowerer.last = last
+            lowerer.runs.append(run)
             steps = self.step_events.within(range(run.first, last + 1))
             known = run.event.patterns or {s.detail for _, s in steps if s.kind == "pattern"}
             lowerer.roots.update(self.trace.patterns[each].root for each in known)
         return list(by_pass.values())
-
-    @cached_property
-    def disabled(self) -> list[str]:
-        """The patterns that the run was told to do without."""
-        words = self.trace.header.command
-        own = words[: words.index("--")] if "--" in words else words
-        return [name for flag, name in pairwise(own) if flag == "--disable-pattern"]
 
     # Ops
 
@@ -174,6 +219,8 @@ class Facts:
     def birth(self, node: int) -> int:
         """The step that made an op or a block; 0 if it came with the input."""
         born = self.trace.birth(node)
+        if self._earlier and (node in self._former or born < self.span.start):
+            return self._earlier.birth(self._former.get(node, node))
         return born if born > self.span.start else 0
 
     def entries(self, op: int, at: Snapshot | None = None) -> dict[str, str]:
@@ -198,6 +245,7 @@ class Facts:
 
     def location(self, op: int) -> Location | None:
         """Where an op is in the source; failing that, where the nearest op around it is."""
+        op = self.first_self(op)
         places = (self.end.op(each).location for each in (op, *self.end.ancestors(op)))
         return next(filter(None, places), None)
 
@@ -236,7 +284,8 @@ class Facts:
         name = self.trace.op_name(op) if op else ""
         location = location or (self.location(op) if op else None)
         source = self.trace.header.sources.get(location.file, "") if location else ""
-        what_if = [f"This run was made without {listed(self.disabled)}"] * bool(self.disabled)
+        disabled = disabled_patterns(self.trace.header)
+        what_if = [f"This run was made without {listed(disabled)}"] * bool(disabled)
         return Finding(
             kind=kind,
             op=name,

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from rewritedbg.report.why.facts import Facts, dialect_of
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding, Kind
+from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.wording import first_few, listed
 from rewritedbg.text import counted
 
@@ -87,7 +88,7 @@ class Groups:
         if group.others:
             also.append(f"{counted(len(group.others), 'more op')} ({listed(names)})")
             lines = first_few((facts.shown(op, end) for op in group.others), len(group.others))
-            explanation.evidence.append(Evidence("left for the same cause", end, lines))
+            explanation.evidence.append(Evidence("left with it", end, lines))
         if group.casts:
             if group.kind == "leftover-op" or len(group.casts) > 1:
                 also.append(
@@ -96,5 +97,5 @@ class Groups:
             lines = first_few((facts.shown(op, end) for op in group.casts), len(group.casts))
             explanation.evidence.append(Evidence("casts that stay", end, lines))
         if also:
-            explanation.sentences.append(f"the same cause leaves {' and '.join(also)}")
+            explanation.sentences.append(f"This finding covers {' and '.join(also)}")
         return facts.finding(group.kind, group.op, explanation, list(names))

@@ -1,54 +1,62 @@
 """Decides, by how a run ended, which questions to ask of its trace."""
 
-from itertools import pairwise
-
-from rewritedbg.report.why.crashes import crash
-from rewritedbg.report.why.errors import driver_errors, failures
+from rewritedbg.report.why.crashes import crash, deaths
+from rewritedbg.report.why.errors import driver_errors, failures, real_errors
+from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding, Kind
 from rewritedbg.report.why.leftovers import leftovers
-from rewritedbg.report.why.other_errors import unexplained
+from rewritedbg.report.why.other_errors import mismatch, unexplained
+from rewritedbg.report.why.pipes import inputs as inputs
+from rewritedbg.report.why.pipes import stages
 from rewritedbg.report.why.refusals import refusals
 from rewritedbg.runtime import bulk_work
-from rewritedbg.trace import Step, Trace
-from rewritedbg.trace import events as ev
+from rewritedbg.trace import Trace
 
 
 def findings(trace: Trace) -> list[Finding]:
-    """Root cause first. With none, ask `doubt` before calling the run clean."""
+    """Root cause first, and none for an error that the input expects.
+
+    With none, ask `doubt` before calling the run clean.
+    """
     if trace.header.lowers_calls:
         return refusals(Facts(trace))
-    status = trace.end.status if trace.end else "cut"
+    end = trace.end
+    is_whole = end is not None and end.status != "cancelled"
+    went_well = end is not None and (end.status == "succeeded" or end.output_closed)
     fatal: list[Finding] = []
     silent: list[Finding] = []
     with bulk_work():
-        for span in inputs(trace):
-            facts, is_last = Facts(trace, span), span[-1] == len(trace)
-            # A tool that checks expected errors exits 0 though a pass failed.
-            has_failed = any(Step(trace, each).outcome == "failed" for each in facts.passes)
-            if is_last and (status == "crashed" or trace.positions(ev.Crash)):
-                died = crash(facts)
+        every, expectations = stages(trace), Expectations(trace)
+        died = deaths(every)
+        for facts in every:
+            is_last = facts is every[-1]
+            errors = real_errors(facts, expectations)
+            if facts in died:
+                death, before = crash(facts, *died[facts]), driver_errors(facts, errors)
                 # Some tools abort when a pass fails. Then no op is in hand, and that is no cause.
-                fatal = [died, *fatal] if died.op else [*driver_errors(facts), died, *fatal]
-            elif (has_failed or status != "succeeded") and (found := failures(facts)):
-                fatal += found
-            elif is_last and trace.end and status == "failed" and not fatal:
-                fatal.append(unexplained(facts, trace.end))
-            elif not is_last or status in ("succeeded", "failed"):
+                fatal = [death, *fatal] if death.op else [*before, death, *fatal]
+                continue
+            # A command may exit 0 though a pass failed, and a pass may survive its own error.
+            may_have_failed = facts.failed_passes or not went_well
+            is_expected = expectations.are_checked and not errors
+            found = failures(facts, errors, is_last) if may_have_failed and not is_expected else []
+            fatal += found
+            # A later command, such as a translation, may have failed on what was left.
+            is_elsewhere = bool(errors) and all(each.origin == "stderr" for _, each in errors)
+            if (is_elsewhere or not found) and (is_whole or not is_last) and _has_result(facts):
                 silent += leftovers(facts)
+        if expectations.are_checked or not fatal:
+            fatal += (mismatch(every[-1], each) for each in expectations.other_mismatches())
+        if end and end.status == "failed" and not (fatal or end.output_closed):
+            fatal.append(unexplained(every[-1], expectations))
     distinct: dict[tuple[Kind, Cause], Finding] = {}
     for each in fatal + silent:
         distinct.setdefault((each.kind, each.cause), each)
     return list(distinct.values())
 
 
-def inputs(trace: Trace) -> list[range]:
-    """The steps of each module that a tool was given in turn, as by `--split-input-file`."""
-    starts = [0]
-    seen: set[int] = set()
-    for number, root in trace.all(ev.Root):
-        step = Step(trace, number) if seen and root.op not in seen and number else None
-        if step and step.kind == "change" and not step.depth and number > starts[-1]:
-            starts.append(number)
-        seen.add(root.op)
-    return [range(*each) for each in pairwise([*starts, len(trace) + 1])]
+def _has_result(facts: Facts) -> bool:
+    """Whether the passes all ran through, and no other tool took the module further."""
+    has_failed = any(not each.depth for each in facts.failed_passes)
+    return not (has_failed or facts.unfinished_pass or facts.is_handed_on)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.casts import Casts
-from rewritedbg.report.why.facts import dialect_of
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.groups import Group
-from rewritedbg.report.why.remains import RECONCILE, Remains, translates
+from rewritedbg.report.why.known import is_final
+from rewritedbg.report.why.remains import Remains
 from rewritedbg.report.why.wording import pass_label, pass_name
+from rewritedbg.trace import Step
 
-_OTHER_TARGETS = ("spirv", "emitc")
 _LONGEST_PATH = 16
 
 
@@ -66,20 +66,19 @@ class LeftoverCasts:
     def _group_of(self, path: _Path) -> Group:
         first, last = path.casts[0], path.casts[-1]
         if self._is_round_trip(path):
-            return self._add(path, self._too_early(path))
+            return self._add(path, self._uncancelled(path))
         inputs = self._end.operands(first)
-        if inputs and self._casts.kind(first) != "source":
+        if inputs and self._casts.direction(first) != "source":
             supplier = self._casts.supplier(inputs[0], self._end)
             if self._is_unlowered(supplier):
                 return self._blame(path, supplier, inputs[0])
-        if self._casts.kind(last) != "target" and self._is_unlowered(path.user):
+        if self._casts.direction(last) != "target" and self._is_unlowered(path.user):
             return self._blame(path, path.user, None)
         return self._add(path, self._mismatch(path))
 
     def _is_unlowered(self, op: int) -> bool:
         name = self._facts.survivors.get(op, CAST)
-        is_final = translates(name) or dialect_of(name) in _OTHER_TARGETS
-        return op in self._groups.by_op or not (is_final or name == CAST)
+        return op in self._groups.by_op or not (is_final(name) or name == CAST)
 
     def _blame(self, path: _Path, op: int, value: int | None) -> Group:
         """The op at one end of the path was not converted. It supplies `value`, or is the user."""
@@ -91,18 +90,18 @@ class LeftoverCasts:
         old, new = self._casts.types(cast, self._end)[:: 1 if value else -1]
         title = self._facts.placed(op)
         if value is None:
-            keeps = f"{title} was never converted, and still takes {old}"
+            keeps = f"{title} still takes {old}, but its operand comes as {new}"
         elif self._trace.owner(value) == op:
-            keeps = f"{title} was never converted, and still yields {old}"
+            keeps = f"{title} still yields {old}, but that is wanted as {new}"
         else:
             is_own = self._end.parent(self._trace.owner(value)) == op
             argument = f"argument {self._facts.value_name(value)}".strip()
             held = f"its {argument}" if is_own else f"the block {argument} that it feeds"
-            keeps = f"{title} was never converted, so {held} is still {old}"
-        beside = f"the converted ops {'after' if value else 'before'} it use {new}"
+            keeps = f"{title} is left, and {held} is still {old}, but is wanted as {new}"
+        label = pass_label(self._reconciler(path))
         explanation.sentences[:0] = [
-            f"{keeps}, while {beside}",
-            f"the cast between them has no opposite next to it, so {RECONCILE} cannot cancel it",
+            keeps,
+            f"the cast between the two has no opposite next to it, so {label} cannot cancel it",
         ]
         explanation.evidence.append(self._history(path))
         return group
@@ -117,27 +116,36 @@ class LeftoverCasts:
         explanation.step = explanation.step or self._facts.birth(path.casts[-1])
         return self._groups.add("leftover-cast", path.casts[-1], explanation)
 
-    def _too_early(self, path: _Path) -> Explanation:
-        latest = max(map(self._facts.birth, path.casts))
-        maker = self._facts.step(latest or self._remains.reconciles[-1])
+    def _reconciler(self, path: _Path) -> Step:
+        """The pass that last went over these casts, or over where they now stand."""
+        reconciled = self._remains.last_reconciled
+        return self._facts.step(max(reconciled.get(each, 0) for each in path.casts))
+
+    def _uncancelled(self, path: _Path) -> Explanation:
+        """The casts make a round trip."""
+        reconciler, latest = self._reconciler(path), max(map(self._facts.birth, path.casts))
+        name, label = pass_name(reconciler), pass_label(reconciler)
+        casts = f"the casts {self._route(path)}"
+        if latest < reconciler.number:
+            text = f"{casts} lead back to a type that they began with, yet {label} left them"
+            return Explanation(Cause("lone-cast", name), [text], [], reconciler.number, [name])
+        maker = self._facts.step(latest)
         text = (
-            f"the casts {self._route(path)} undo each other, but {RECONCILE} ran before "
-            f"{pass_label(maker)} made the last of them, and did not run again"
+            f"{casts} undo each other, but {label} ran before {pass_label(maker)} made the last of "
+            "them, and did not go over them again"
         )
-        passes = [RECONCILE, pass_name(maker)]
-        return Explanation(
-            Cause("too-early", RECONCILE), [text], [], self._remains.reconciles[-1], passes
-        )
+        passes = [name, pass_name(maker)]
+        return Explanation(Cause("too-early", name), [text], [], reconciler.number, passes)
 
     def _mismatch(self, path: _Path) -> Explanation:
         """Both ends are lowered, and to different types."""
         first, last = path.casts[0], path.casts[-1]
         (start, old), (old_too, end) = (self._casts.types(c, self._end) for c in (first, last))
-        stays = f"{RECONCILE} only cancels casts that lead back to the type they began with"
+        label = pass_label(self._reconciler(path))
+        stays = f"{label} only cancels casts that lead back to the type they began with"
         births = [self._facts.birth(each) for each in (first, last)]
-        if first == last or not all(births):
-            lone = first if first == last or not births[0] else last
-            return self._lone(path, lone, stays)
+        if list(map(self._casts.direction, (first, last))) != ["source", "target"]:
+            return self._lone(path, last if births[0] else first, stays)
         one, other = map(self._facts.step, births)
         same = "it" if old == old_too else old_too
         sentences = [
@@ -161,8 +169,7 @@ class LeftoverCasts:
         start = self._casts.describe(inputs[0], self._end) if inputs else "nothing"
         sentences = [
             f"a cast from {source} to {result} {made}, and no other cast undoes it",
-            f"It leads from {start}, to {self._facts.placed(path.user)}; neither is left to be "
-            "lowered, so they disagree on the type for good",
+            f"the value goes from {start}, to {self._facts.placed(path.user)}",
             stays,
         ]
         name = pass_name(maker) if maker else ""
@@ -179,14 +186,16 @@ class LeftoverCasts:
             born = self._facts.birth(self._casts.first_form(cast))
             made = "it came with the input"
             if born:
-                made = f"made by {pass_label(facts.step(born))} as a {self._casts.kind(cast)} cast"
+                told = self._casts.told_direction(cast)
+                made = f"made by {pass_label(facts.step(born))}" + f" as a {told} cast" * bool(told)
                 if rewrite := facts.rewrite_around(born):
                     made += f", for {rewrite.op_name}"
             story = [Evidence(made, born or None)]
             if self._remains.was_reconciled(cast):
                 number = self._remains.last_reconciled[cast]
                 own = [each.number for each in facts.steps_on(cast, "cast") if each.number > number]
-                story.append(Evidence(f"{RECONCILE} left it", own[0] if own else number))
+                left = f"{pass_label(facts.step(number))} left it"
+                story.append(Evidence(left, own[0] if own else number))
             lines.append(Evidence(facts.line(cast, self._end), end, story))
         lines.append(Evidence(f"used by {facts.line(path.user, self._end)}", end))
         return Evidence(f"the value goes {self._route(path)}", end, lines)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from rewritedbg.report.why.blocked import Blockage, Turn, verdict_line
 from rewritedbg.report.why.casts import Casts
-from rewritedbg.report.why.facts import Facts, dialect_of
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
+from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.stuck import explain_unreplaced
 from rewritedbg.report.why.untouched import why_unvisited
 from rewritedbg.report.why.wording import actor, first_few, listed, pass_label, pass_name
@@ -26,19 +27,21 @@ class _LiveCast:
         self._from, self._to = self._casts.types(cast, self._at)
         self._users = self._casts.users(cast, self._at)
         run = self._trace.conversion_at(step.number)
+        self._runs = [run] if run else []
         self._first_step = run.first if run else 1
 
     def finding(self) -> Finding:
         facts, step, cast = self._facts, self._step, self._cast
-        kind = "target" if self._inputs and self._casts.kind(cast) == "target" else "source"
-        culprit, explanation = self._target() if kind == "target" else self._source()
+        is_target = self._inputs and self._casts.direction(cast) == "target"
+        culprit, explanation = self._target() if is_target else self._source()
+        kind = f"{self._casts.told_direction(cast)} materialization".strip()
         lack = step.reason if step.kind == "cast" else None
-        lack = lack or f"no {kind} materialization of the type converter builds one"
+        lack = lack or f"no {kind} built one"
         explanation.sentences.insert(1, f"a cast would have to bridge the two, but {lack}")
         born = self._facts.birth(cast)
         users = (facts.shown(each, step.number) for each in self._users)
         story = [
-            Evidence(f"made as a {kind} materialization", born or None),
+            Evidence(f"made for a {kind}", born or None),
             Evidence("kept alive by", step.number, first_few(users, len(self._users))),
             Evidence(f"not built: {lack}", step.number),
         ]
@@ -51,7 +54,7 @@ class _LiveCast:
         """A value was converted or dropped, and a user of it was not."""
         facts, original = self._facts, self._casts.original(self._cast)
         rewrite = self._rewrite_of(original)
-        who = f"{actor(rewrite)} on {facts.placed(rewrite.op)}" if rewrite else "a pattern"
+        who = f"{actor(rewrite)} on {facts.placed(rewrite.op)}" if rewrite else "the driver"
         is_result = rewrite and original and self._trace.owner(original) == rewrite.op
         value = facts.value_name(original) or ("its result" if is_result else "a value")
         did = f"turned {value} from {self._to} into {self._from}"
@@ -75,8 +78,8 @@ class _LiveCast:
             if (value := self._at.operands(owner)[0]) in self._inputs:
                 break
         asker = facts.rewrite_around(self._facts.birth(self._cast))
-        who = f"{actor(asker)} on {facts.placed(asker.op)}" if asker else "a pattern"
-        wish = f"{who} needs its operand converted to {self._to}"
+        who = f"{actor(asker)} on {facts.placed(asker.op)}" if asker else "the driver"
+        wish = f"{who} needs an operand converted to {self._to}"
         culprit = self._casts.supplier(value, self._at)
         explanation = self._left_alone(culprit)
         explanation.sentences.insert(
@@ -108,27 +111,35 @@ class _LiveCast:
         made = facts.rewrite_around(born) if (born := self._facts.birth(op)) in span else None
         changed = [each for each in facts.steps_on(op, "pattern") if each.number in span]
         changed = [each for each in changed if each.outcome == "applied"]
+        changed = [each for each in changed if self._trace.stands(each.number, self._step.number)]
         if changed and (unreplaced := explain_unreplaced(facts, changed[0])):
             return unreplaced
         if rewrite := made or next(iter(changed), None):
-            did = "built" if made else "updated"
             text = (
-                f"{actor(rewrite)} {did} that {name} with the old value or type, and not with "
+                f"{actor(rewrite)} built that {name} with the old value or type, and not with "
                 "the converted one"
+                if made
+                else f"{actor(rewrite)} applied to that {name}, and left it the old value or type"
             )
             return Explanation(
                 Cause("old-value", name), [text], [Evidence(text, rewrite.number)], 0
             )
         if not verdicts:
-            text = f"the driver never looked at {name}: {why_unvisited(facts, op)}"
+            text = f"the driver never looked at {name}{why_unvisited(facts, op, self._runs)}"
             return Explanation(Cause("unvisited", dialect_of(name)), [text], [], 0)
         verdict = verdicts[-1]
         if not verdict.legalized:
             explanation = Blockage(facts, Turn.of(verdict)).explain(with_rule=False)
-            explanation.sentences.append(f"{name} is not marked illegal, so the driver left it")
+            if verdict.outcome == "no-rule":
+                explanation.sentences.append(f"{name} is not marked illegal, so the driver left it")
             return explanation
         rule = f" ({verdict.detail})" if verdict.detail else ""
-        sentences = [f"the target calls {name} legal{rule}, so no pattern was tried on it"]
+        sentences = [
+            {
+                "legal": f"the target calls {name} legal{rule}, so the driver left it",
+                "ignored": f"the driver passed over {name}{rule}",
+            }.get(verdict.outcome, f"{name} was folded in place, and stayed")
+        ]
         evidence = [Evidence(verdict_line(verdict), verdict.number)]
         if origin := facts.origin(op, verdict):
             sentences.append(origin.text)

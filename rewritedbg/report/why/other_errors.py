@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 from rewritedbg.report.why.blocked import Blockage, last_failed_turn
-from rewritedbg.report.why.facts import Facts, dialect_of
+from rewritedbg.report.why.expected import Expectations
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
+from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.untouched import explain_untouched
-from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
+from rewritedbg.report.why.wording import actor, brief, ends, gist, pass_label, pass_name
+from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import parse_location
 
 
 def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     said = f'"{brief(error.message)}"'
-    last = facts.step(step) if step else None
-    within = last and last.enclosing_pass
-    if last is None:
-        sentences = [f"the run failed before any pass began: {said}"]
-    elif within and within.outcome == "succeeded":
-        what = "the IR does not verify" if error.op else "the run failed"
-        sentences = [f"{what} after {pass_label(last)} had succeeded: {said}"]
+    within = facts.step(step).enclosing_pass if step else None
+    if error.origin == "stderr":
+        last_words = f'the last that the command printed is "{ends(error.message)}"'
+        sentences = [_failure_without_error(facts), last_words]
+    elif within is None:
+        sentences = [f"There was an error outside any recorded pass: {said}"]
+    elif error.origin == "verifier":
+        sentences = [f"the IR does not verify after {pass_label(within)}: {said}"]
+    elif within.outcome == "failed":
+        sentences = [f"{pass_label(within)} failed: {said}"]
     else:
-        sentences = [f"{pass_label(last)} failed: {said}"]
+        sentences = [f"There was an error in or after {pass_label(within)}: {said}"]
     explanation = from_error(facts, step, error, sentences)
     if error.op and (found := _left_behind(facts, error.op)):
         left = _explain_unconverted(facts, found[0])
@@ -40,7 +46,9 @@ def _left_behind(facts: Facts, op: int) -> tuple[int, str] | None:
 
     def is_converted_past(new: int, old: int) -> bool:
         dialects = {dialect_of(facts.trace.op_name(each)) for each in (new, old)}
-        return facts.birth(new) > facts.birth(old) and len(dialects) == 2
+        born = facts.birth(new)
+        is_converted = facts.rewrite_around(born) and facts.trace.conversion_at(born)
+        return bool(is_converted) and born > facts.birth(old) and len(dialects) == 2
 
     if (parent := facts.end.parent(op)) and is_converted_past(parent, op):
         return op, "the op around it was converted, and it was not"
@@ -58,7 +66,7 @@ def _explain_unconverted(facts: Facts, op: int) -> Explanation:
 
 
 def _last_change(facts: Facts, op: int) -> Evidence | None:
-    """The rewrite that made an op or last changed it, which is likely what made it invalid."""
+    """The rewrite that made an op or last changed it, which is the first to suspect."""
     trace, name = facts.trace, facts.trace.op_name(op)
     moments = [(facts.birth(op), "built")]
     moments += ((trace.step_at(each), "changed") for each in trace.changes.get(op, ()))
@@ -83,21 +91,40 @@ def from_error(facts: Facts, step: int, error: ev.Diagnostic, sentences: list[st
     return Explanation(Cause("error", gist(error.message)), sentences, [line], step, passes)
 
 
-def unexplained(facts: Facts, end: ev.End) -> Finding:
-    """The run failed, and the trace holds no error."""
-    failed = [each for each in map(facts.step, facts.passes) if each.outcome == "failed"]
-    last = failed[-1] if failed else facts.step(facts.last) if facts.last else None
-    if failed:
-        text = f"{pass_label(failed[-1])} failed without giving an error"
-    elif last:
-        text = (
-            f"the run ended with status {end.exit_code} after {pass_label(last)}, though no pass "
-            "failed and MLIR gave no error"
-        )
-    else:
-        text = f"the run ended with status {end.exit_code} before any pass began"
+def mute_failure(facts: Facts, failed: Step) -> Finding:
+    return _bare(facts, _failure_without_error(facts), failed)
+
+
+def unexplained(facts: Facts, expectations: Expectations) -> Finding:
+    """The command failed, and nothing in the trace says why."""
+    text = _failure_without_error(facts)
+    if expectations.are_checked:
+        text = f"{_ending(facts)}, though the trace holds no error but those that the input expects"
+    return _bare(facts, text, facts.step(facts.last) if facts.last else None)
+
+
+def mismatch(facts: Facts, complaint: ev.Diagnostic) -> Finding:
+    text = f'the diagnostics are not those that the input expects: "{brief(complaint.message)}"'
+    explanation = from_error(facts, 0, complaint, [text])
+    return facts.finding("error", 0, explanation, location=parse_location(complaint.location))
+
+
+def _bare(facts: Facts, text: str, step: Step | None) -> Finding:
     sentences = [text, "Run the command by itself to see what it prints"]
-    number = last.number if last else 0
-    cause = Cause("error", pass_name(last) if last else "")
+    number, name = (step.number, pass_name(step)) if step else (0, "")
     evidence = [Evidence(text, number or None)]
-    return facts.finding("error", 0, Explanation(cause, sentences, evidence, number))
+    return facts.finding("error", 0, Explanation(Cause("error", name), sentences, evidence, number))
+
+
+def _failure_without_error(facts: Facts) -> str:
+    if facts.failed_passes:
+        return f"{pass_label(facts.failed_passes[-1])} failed, and the trace holds no error from it"
+    if not facts.passes:
+        return f"{_ending(facts)} before any pass was recorded"
+    last = pass_label(facts.step(facts.passes[-1]))
+    return f"{_ending(facts)}, though no pass was seen to fail; the last was {last}"
+
+
+def _ending(facts: Facts) -> str:
+    end = facts.trace.end
+    return f"the command ended with status {end.exit_code}" if end else "the command failed"

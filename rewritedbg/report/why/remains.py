@@ -3,41 +3,41 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Hashable
 from functools import cached_property
 
-from rewritedbg.report.why.facts import Facts, dialect_of
+from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Kind
 from rewritedbg.report.why.groups import Group, Groups
+from rewritedbg.report.why.known import RECONCILE as RECONCILE
 from rewritedbg.report.why.untouched import explain_untouched
-from rewritedbg.report.why.wording import pass_name
-
-RECONCILE = "reconcile-unrealized-casts"
-
-# What mlir-translate takes to LLVM IR: whole dialects, and single ops.
-_TRANSLATED = {
-    *("llvm", "nvvm", "rocdl", "xevm", "omp", "acc", "ptr", "vcix", "amx", "x86", "x86vector"),
-    *("arm_neon", "arm_sme", "arm_sve"),
-    *("builtin.module", "gpu.module", "gpu.binary", "gpu.launch_func"),
-}
+from rewritedbg.report.why.wording import name_and_options
+from rewritedbg.trace import Step
 
 
-def translates(name: str) -> bool:
-    return name in _TRANSLATED or dialect_of(name) in _TRANSLATED
+def reconciles_casts(step: Step) -> bool:
+    """Whether a pass went through the casts outside any conversion.
+
+    Only one that was seen to do nothing at all is judged by its name.
+    """
+    trace, inside = step.trace, range(step.number + 1, step.last_nested + 1)
+    if not inside or "casts" in trace.header.missing:
+        return name_and_options(step.detail)[0] == RECONCILE
+    casts = (Step(trace, each) for each in trace.find("cast", inside))
+    return any(e.depth == step.depth + 1 and not trace.conversion_at(e.number) for e in casts)
 
 
 class Remains:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.groups = facts, Groups(facts)
-        self.reconciles = [
-            each for each in facts.passes if pass_name(facts.step(each)) == RECONCILE
-        ]
-        self._causes: dict[tuple[str, int], Cause] = {}
+        self.reconciles = [each for each in facts.passes if reconciles_casts(facts.step(each))]
+        self._causes: dict[Hashable, Cause] = {}
 
     @cached_property
     def last_reconciled(self) -> dict[int, int]:
         """For each op that reconciliation ran over, the step of the last time."""
         facts, root = self.facts, self.facts.end.root
-        anchors = {facts.step_events[number].op or root: number for number in self.reconciles}
+        anchors = {facts.last_self(facts.step(each).op) or root: each for each in self.reconciles}
         found: dict[int, int] = {}
         for anchor, number in sorted(anchors.items(), key=lambda item: item[1]):
             inside = facts.survivors if anchor == root else facts.end.walk(anchor)
@@ -51,10 +51,12 @@ class Remains:
         """Put an op under the cause for which no pass converted it. Says if that cause is new."""
         if group := self.groups.by_op.get(op) or self.groups.follow_leader(op):
             return group, False
-        key = (self.facts.survivors[op], bisect_right(self.facts.passes, self.facts.birth(op)))
+        facts = self.facts
+        verdicts = (each.outcome for each in facts.steps_on(op, "verdict"))
+        key = (facts.survivors[op], bisect_right(facts.passes, facts.birth(op)), *verdicts)
         if key in self._causes:
             return self.groups.join(self._causes[key], op), False
-        explanation = explain_untouched(self.facts, op)
+        explanation = explain_untouched(facts, op)
         self._causes[key] = explanation.cause
         group = self.groups.add(kind, op, explanation)
         return group, group.op == op

@@ -39,18 +39,19 @@ def _last_turns(facts: Facts) -> dict[int, list[int]]:
     turns: dict[int, list[int]] = {}
     for number in facts.attempts:
         event = events[number]
-        if survivors.get(event.op, CAST) == CAST:
+        op = facts.last_self(event.op)
+        if survivors.get(op, CAST) == CAST:
             continue
         verdict, outcome = trace.parents[number], trace.outcomes.get(number, event).outcome
         if events[verdict].kind != "verdict" or not facts.is_listed(verdict):
             continue
         if outcome == "declined" and not trace.patterns[event.detail].root:
             continue  # A pattern for any op is offered many that it was never meant for.
-        earlier = turns.get(event.op)
+        earlier = turns.get(op)
         if earlier and trace.parents[earlier[0]] == verdict:
             earlier.append(number)
         else:
-            turns[event.op] = [number]
+            turns[op] = [number]
     return turns
 
 
@@ -68,12 +69,12 @@ def _explain(facts: Facts, verdict: Step, groups: Groups) -> Explanation | None:
         return Explanation(blockage.cause, [], [], 0)
     explanation = blockage.explain(with_rule=False)
     title = facts.title(verdict.op)
-    header = facts.trace.header
-    is_saved_log = header.producer.endswith("-log") and "--" not in header.command
-    quiet = "the log shows no error" if is_saved_log else "the run succeeded"
+    within = verdict.enclosing_pass
+    has_succeeded = within and within.outcome == "succeeded"
+    quiet = "the pass succeeded" if has_succeeded else "the trace holds no error for it"
     explanation.sentences.insert(0, f"{title} was not lowered, though {quiet}")
     if verdict.outcome == "no-rule":
-        explanation.sentences.append("There was no error because the op is not marked illegal")
+        explanation.sentences.append("the op is not marked illegal, so the driver let it stay")
     return explanation
 
 

@@ -19,7 +19,8 @@ def finding_lines(finding: Finding) -> Iterator[str]:
         yield from _tree(line, "", "", margin)
     if finding.step:
         yield ""
-        yield f"The root cause is at step {finding.step}."
+        is_traced = finding.cause.what not in ("crash", "error")
+        yield f"{'The root cause is' if is_traced else 'Start'} at step {finding.step}."
 
 
 def wrapped(text: str) -> list[str]:

@@ -11,9 +11,7 @@ from rewritedbg.report.why.finding import Evidence
 from rewritedbg.report.why.wording import brief, type_list
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
-
-# The driver's own reason for declining, which is all that a debug log says of types.
-_DRIVER_REASON = re.compile(r"unable to convert type for (.+?), type was '(.*)'$", re.DOTALL)
+from rewritedbg.trace.diagnostics import unconverted_type
 
 
 class TypeFailure(NamedTuple):
@@ -34,9 +32,9 @@ class TypeFailure(NamedTuple):
 def type_failure(facts: Facts, attempt: Step) -> TypeFailure | None:
     texts = facts.trace.texts
     failed = [each for each in attempt.events(ev.ConvertType) if each.to is None]
-    said = _DRIVER_REASON.search(attempt.reason or "")
     if not failed:
-        return TypeFailure(said[2], "", said[1], said[2]) if said else None
+        said = unconverted_type(attempt.reason or "")
+        return TypeFailure(said[1], "", *said) if said else None
     # The pattern gave up on the last type to fail; those just before it that it holds are why.
     chain = [failed.pop()]
     while failed and texts[failed[-1].type] in texts[chain[-1].type]:

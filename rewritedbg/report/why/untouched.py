@@ -1,11 +1,16 @@
-"""Why no pass of a pipeline converted an op, though no pattern declined it."""
+"""Why no pass of a pipeline converted an op, though no pattern declined it.
+
+Only the patterns of conversions are recorded, so nothing here speaks of a pass's other patterns.
+"""
 
 from __future__ import annotations
 
 from rewritedbg.report.why.blocked import verdict_line
-from rewritedbg.report.why.facts import Facts, Lowerer, dialect_of
+from rewritedbg.report.why.facts import Facts, Lowerer
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
+from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name
+from rewritedbg.trace import ConversionRun, Snapshot, Step
 
 
 def explain_untouched(facts: Facts, op: int) -> Explanation:
@@ -17,12 +22,12 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
         explanation = _passed_over(facts, op, in_time[-1])
     elif able:
         early = able[-1].first
-        text = f"{pass_label(early)} has a pattern for {name}, but ran before this one existed"
+        text = f"{able[-1].label} has a pattern for {name}, but ran before this one existed"
         cause = Cause("too-early", pass_name(early))
         explanation = Explanation(cause, [text], [Evidence(text, early.number)], born)
         explanation.passes = [pass_name(early)]
     else:
-        explanation = _without_pattern(facts, name, verdicts[-1].number if verdicts else born)
+        explanation = _without_pattern(facts, op, verdicts[-1].number if verdicts else born)
     history = (Evidence(verdict_line(each), each.number) for each in verdicts)
     line = facts.shown(op, facts.last)
     line.step, line.children = explanation.step or None, first_few(history, len(verdicts))
@@ -35,38 +40,42 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
 
 
 def _passed_over(facts: Facts, op: int, lowerer: Lowerer) -> Explanation:
-    name, label = facts.trace.op_name(op), pass_label(lowerer.first)
+    name, label = facts.trace.op_name(op), lowerer.label
     has = f"{label} has a pattern for {name}"
-    verdicts = [each for each in facts.steps_on(op, "verdict") if pass_label(each) == label]
-    if verdicts:
+    verdicts, tried = (
+        [each for each in facts.steps_on(op, kind) if pass_label(each) == label]
+        for kind in ("verdict", "pattern")
+    )
+    cause, step = Cause("declined", name), (tried or verdicts or [lowerer.first])[-1].number
+    if verdicts and verdicts[-1].outcome == "legal":
         rule = f" ({verdicts[-1].detail})" if verdicts[-1].detail else ""
         text = f"{has}, but its target accepts this one as it is{rule}"
         cause, step = Cause("accepted", name), verdicts[-1].number
-    elif "outcomes" in facts.trace.header.missing:
-        tried = [each for each in facts.steps_on(op, "pattern") if pass_label(each) == label]
-        text = f"{has}, but tried none on this one"
-        if tried:
-            names = listed(each.detail for each in tried)
-            text = f"{label} tried {names} on it in vain; this trace does not say why"
-        cause, step = Cause("declined", name), (tried or [lowerer.first])[-1].number
+    elif tried:
+        text = f"{label} tried {listed(each.detail for each in tried)} on it, and it stayed"
+    elif verdicts or {"outcomes", "verdicts"} & facts.trace.header.missing.keys():
+        text = f"{has}, but the trace shows no attempt on this one"
     else:
-        text = f"{has}, but never looked at this one: {why_unvisited(facts, op)}"
-        cause, step = Cause("unvisited", dialect_of(name)), lowerer.first.number
+        text = f"{has}, but never looked at this one{why_unvisited(facts, op, lowerer.runs)}"
+        cause = Cause("unvisited", dialect_of(name))
     return Explanation(cause, [text], [], step, [pass_name(lowerer.first)])
 
 
-def why_unvisited(facts: Facts, op: int) -> str:
-    at = facts.end
+def why_unvisited(facts: Facts, op: int, runs: list[ConversionRun]) -> str:
+    """A clause to end a sentence with; empty if the trace does not show why."""
+    runs = [each for each in runs if each.first > facts.birth(op)]
+    if not runs or "ir" in facts.trace.header.missing:
+        return ""
+    at, op = Snapshot(facts.trace, runs[0].first - 1), facts.self_at(op, runs[0].first)
     for node in (op, *at.ancestors(op)):
         block, region = at.block_of(node), at.region_of(node)
-        if region and block and block not in _reachable(facts, region):
+        if region and block and block not in _reachable(at, region):
             label = facts.trace.block_name(block)
-            return f"no branch leads to its block {label}, and the driver skips such blocks"
-    return "it lies outside the op that the pass ran on, or inside one that is recursively legal"
+            return f": its block {label} cannot be reached, and the driver skips such blocks"
+    return ""
 
 
-def _reachable(facts: Facts, region: int) -> set[int]:
-    at = facts.end
+def _reachable(at: Snapshot, region: int) -> set[int]:
     successors: dict[int, list[int]] = {}
     targets: list[int] = []
     for node in at.contents(region):
@@ -82,12 +91,26 @@ def _reachable(facts: Facts, region: int) -> set[int]:
     return found
 
 
-def _without_pattern(facts: Facts, name: str, step: int) -> Explanation:
+def _without_pattern(facts: Facts, op: int, step: int) -> Explanation:
+    name = facts.trace.op_name(op)
     dialect = dialect_of(name)
-    near = [each.first for each in facts.lowerers if dialect in map(dialect_of, each.roots)]
+    general = _general_patterns(facts.steps_on(op, "pattern"))
+    near = [each for each in facts.lowerers if dialect in each.dialects]
+    # A log lists no patterns, and shows only those that were tried.
+    is_known = "verdicts" not in facts.trace.header.missing and all(
+        each.lists_patterns for each in near or facts.lowerers
+    )
+    has = "has" if is_known else "shows"
     if not near:
-        text = f"no pass in the pipeline lowers the {dialect} dialect"
+        text = f"no conversion in the run {has} a pattern for the {dialect} dialect{general}"
         return Explanation(Cause("no-pass", dialect), [text], [], step)
-    text = f"{pass_label(near[-1])} lowers other {dialect} ops, but has no pattern for {name}"
-    evidence = [Evidence(text, near[-1].number)]
-    return Explanation(Cause("no-pattern", name), [text], evidence, step, [pass_name(near[-1])])
+    label, first = near[-1].label, near[-1].first
+    text = f"the conversion in {label} takes other {dialect} ops, but {has} no pattern for {name}"
+    evidence = [Evidence(text, first.number)]
+    cause = Cause("no-pattern", name)
+    return Explanation(cause, [text + general], evidence, step, [pass_name(first)])
+
+
+def _general_patterns(attempts: list[Step]) -> str:
+    names = listed(each.detail for each in attempts)
+    return f" in particular; it was offered to {names}" if names else ""

@@ -55,6 +55,12 @@ def brief(text: str, limit: int = _LONGEST_QUOTED) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def ends(text: str, limit: int = _LONGEST_QUOTED) -> str:
+    """As `brief`, but without the middle: a frame begins with its name and ends with its place."""
+    text = " ".join(text.split())
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
+
+
 def gist(message: str) -> str:
     """A message without its numbers, symbols and quotations, so that like ones compare equal."""
     return re.sub(r"'[^']*'|\"[^\"]*\"|<.*>|[@%][\w.$-]+|\w*\d\w*", "_", brief(message))

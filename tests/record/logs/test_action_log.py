@@ -88,3 +88,37 @@ def test_the_greedy_driver_shows_only_where_it_crashes():
 def test_a_crash_is_not_blamed_on_a_pattern_that_may_have_ended(last):
     [finding] = findings(opened(running("Lower") + attempt("P", "x.p") + last + "Stack dump:"))
     assert (finding.kind, finding.op) == ("crash", "")
+
+
+def test_patterns_that_share_a_name_are_one_ops_turn():
+    op = '%2 = "toy.box"() : () -> i8'
+    tries = "".join(attempt(name, op) + completed() for name in ["Add", "Any", "Any", "Any"])
+    text = running("Lower") + tries + completed("pass-execution") + ERROR.format("toy.box")
+    (finding,) = findings(opened(text))
+    assert "4 patterns were tried on toy.box" in finding.summary
+
+
+def test_one_attempt_in_a_log_is_not_called_the_only_pattern():
+    tried = attempt("Add", '%2 = "toy.box"() : () -> i8') + completed()
+    text = running("Lower") + tried + completed("pass-execution") + ERROR.format("toy.box")
+    assert "pattern Add, tried on toy.box, did not succeed" in findings(opened(text))[0].summary
+
+
+def test_a_pass_that_others_follow_survived_its_error():
+    def failing(name):
+        return (
+            running(name) + f"x.mlir:1:1: error: {name} is unhappy\n" + completed("pass-execution")
+        )
+
+    trace = opened(failing("Count") + failing("Lower"))
+    assert [each.outcome for each in steps(trace)] == ["succeeded", "failed"]
+    assert [each.summary for each in findings(trace)] == ['Lower failed: "Lower is unhappy".']
+
+
+def test_a_live_cast_in_a_log_is_not_put_down_to_an_unconverted_op():
+    error = (
+        "x.mlir:2:8: error: failed to legalize unresolved materialization from ('i8') to ('i9') "
+        "that remained live after conversion\n"
+    )
+    (finding,) = findings(opened(running("Lower") + completed("pass-execution") + error))
+    assert finding.kind == "live-cast" and "not converted" not in finding.summary

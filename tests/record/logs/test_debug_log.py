@@ -26,7 +26,7 @@ PASSES = ("--convert-scf-to-cf", "--convert-arith-to-llvm", "--convert-func-to-l
         ("live_materialization", "live-cast", ["arith.extui", "memref.store", "vector<2xi32>"]),
         ("one_to_n_unconverted_producer", "live-cast", ["arith.select", "number_of_entries"]),
         ("generated_op_illegal_rollback", "leftover-op", ["generic_atomic_rmw", "arith.muli"]),
-        ("bare_ptr_dynamic_memref", "leftover-op", ["signature conversion", "shows no error"]),
+        ("bare_ptr_dynamic_memref", "leftover-op", ["signature conversion", "holds no error"]),
         ("unconvertible_arg_type", "leftover-op", ["func.func", "signature conversion failed"]),
         ("crash_in_pattern", "crash", ["spirv.Variable", "spirv.matrix", "Assertion"]),
     ],

@@ -75,7 +75,7 @@ def test_a_pattern_for_any_op_leaves_nothing_behind(says):
     own = pattern("toy.mul", says) + pattern("toy.mul", "** Failure : too wide\n")
     [finding] = findings(opened(others + turn("toy.mul", own) + lowered("toy.add")))
     assert (finding.kind, finding.ops) == ("leftover-op", ["toy.mul"])
-    assert "the only pattern for toy.mul" in finding.summary
+    assert "pattern toy.mul#2, tried on toy.mul, declined" in finding.summary
 
 
 def test_two_ops_declined_for_one_reason_are_both_left():

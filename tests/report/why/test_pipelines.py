@@ -63,7 +63,7 @@ def test_a_clean_or_half_way_pipeline_has_no_finding(ask, flags):
 
 def test_a_loop_that_no_pass_lowers_keeps_casts(ask):
     (finding,) = ask(COUNTDOWN, ARITH, FUNC, CF, RECONCILE)
-    assert_says(finding, "leftover-cast", "scf.while", "index", "i64", "lowers the scf dialect")
+    assert_says(finding, "leftover-cast", "scf.while", "index", "i64", "for the scf dialect")
     assert set(finding.ops) == {"scf.while", "scf.condition", "scf.yield"}
 
 
@@ -152,7 +152,7 @@ def test_an_op_in_a_block_that_cannot_be_reached(ask):
       return %b : i8
     }"""
     (finding,) = ask(text, ARITH, FUNC, RECONCILE)
-    assert_says(finding, "error", "func.return", "never looked at", "no branch leads to its block")
+    assert_says(finding, "error", "func.return", "never looked at", "cannot be reached")
 
 
 def test_a_cast_of_the_input_that_nothing_undoes(ask):

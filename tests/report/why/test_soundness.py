@@ -69,9 +69,9 @@ def failing(name):
 @pytest.mark.parametrize(
     ("name", "kind", "phrase"),
     [
-        ("no_pattern", "no-pattern", "tried no pattern on it"),
+        ("no_pattern", "no-pattern", "the log shows no pattern tried"),
         ("declined", "declined", "a reason that this trace does not hold"),
-        ("illegal_result", "illegal-result", "lower_length, applied, and was rolled back"),
+        ("illegal_result", "illegal-result", "led to attempts on other ops"),
         ("live_cast", "live-cast", 'kept alive by "toy.print"'),
     ],
 )

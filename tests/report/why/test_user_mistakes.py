@@ -166,7 +166,9 @@ def test_a_type_deep_inside_a_result(ask):
 
 def test_a_misspelled_root(ask):
     (finding,) = ask('twice = Pattern("toy.twise", twice.rewrite, "twice")')
-    assert_says(finding, "no-pattern", "toy.twice", "rooted on 'toy.twise', which no op is called")
+    assert_says(
+        finding, "no-pattern", "toy.twice", "rooted on 'toy.twise', which no op of this run"
+    )
 
 
 def test_a_pattern_that_makes_its_own_op_again(ask):
@@ -242,7 +244,10 @@ def test_an_op_that_an_earlier_pass_silently_left_is_traced_back_to_it(tmp_path)
     patterns = (patterns_file(tmp_path, CHECKING.format(legal=[])),)
     text = "func.func private @f(tensor<3xi1>)"
     (finding,) = why(text, FUNC, "--only-llvm", patterns=patterns)
-    phrases = ("only-llvm has no pattern", "convert-func-to-llvm was unable to convert type tensor")
+    phrases = (
+        "the driver had no pattern",
+        "convert-func-to-llvm was unable to convert type tensor",
+    )
     assert_says(finding, "no-pattern", "func.func", *phrases)
     assert finding.cause.what == "type"
 

@@ -1,0 +1,48 @@
+"""All that `why` knows of particular dialects and passes. The rest goes by what a trace shows."""
+
+from typing import NamedTuple
+
+RECONCILE = "reconcile-unrealized-casts"
+"""Known by its name only where a trace cannot show it at work."""
+LLVM = "llvm"
+
+# What mlir-translate takes to LLVM IR: whole dialects, and single ops.
+_TRANSLATED = {
+    *(LLVM, "nvvm", "rocdl", "xevm", "omp", "acc", "ptr", "vcix", "amx", "x86", "x86vector"),
+    *("arm_neon", "arm_sme", "arm_sve"),
+    *("builtin.module", "gpu.module", "gpu.binary", "gpu.launch_func"),
+}
+_OTHER_DESTINATIONS = ("spirv", "emitc")
+
+
+class Environment(NamedTuple):
+    """An attribute that decides which ops of a dialect are legal."""
+
+    attribute: str
+    must_have: str
+
+
+ENVIRONMENTS = {
+    "spirv": Environment(
+        "spirv.target_env",
+        "the version, capabilities and extensions that the op and its types need",
+    ),
+}
+
+
+def dialect_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def translates(name: str) -> bool:
+    return name in _TRANSLATED or dialect_of(name) in _TRANSLATED
+
+
+def is_final(name: str) -> bool:
+    """Whether pipelines end in such ops."""
+    return translates(name) or dialect_of(name) in _OTHER_DESTINATIONS
+
+
+def is_module(name: str) -> bool:
+    """Whether an op is translated apart from what is around it."""
+    return name.endswith(".module")
