@@ -96,5 +96,5 @@ def _screen_of(session: Session) -> DebuggerScreen:
 def _collect_rarely() -> None:
     """The command line paused the collector. A full collection is as slow as several keys."""
     gc.freeze()
-    gc.set_threshold(20_000, 10, 50)
+    gc.set_threshold(10_000, 1, 400)  # The young are swept often, so that no sweep is long.
     gc.enable()
