@@ -60,7 +60,7 @@ class FirstRun:
             except UserError:
                 continue
             for again in findings(trace):
-                if (again.kind, again.op) == (finding.kind, finding.op):
+                if _likeness(again) == _likeness(finding):
                     return Failure(each, trace, again)
         who = "the tool" if run.source.tool else "the engine"
         raise Unrepeatable(
@@ -98,3 +98,8 @@ class FirstRun:
         if "ir" in self.trace.header.missing or not all(each.root for each in states):
             return ""
         return "\n// -----\n".join(map(module_text, states))
+
+
+def _likeness(finding: Finding) -> object:
+    """An op's cause may lie in an earlier process. Without an op, it is all there is to go by."""
+    return finding.kind, finding.op or finding.cause

@@ -44,6 +44,8 @@ class Reduction:
         # What another version of MLIR accepts, only that version can judge.
         self._is_checkable = _is_valid(self._module.op)
         self._rejected: set[str] = set()
+        self._most_before = self.size
+        """Findings ahead of ours: errors that the input expected, in comments that are gone now."""
         # The real tool may spell an op otherwise than we do, but every tool reads the generic form.
         for generic in (not self._is_checkable, True):
             self._generic = generic
@@ -83,7 +85,7 @@ class Reduction:
             length = 0 if length == 1 else (min(length, count) + 1) // 2
 
     def _accept(self, root: Op) -> bool:
-        """Keep a candidate if it is valid and its first finding is the one being reduced."""
+        """Keep a candidate if it is valid and has the finding, with no more others before it."""
         if self._is_checkable and not _is_valid(root):
             return False
         module = Module(root, self._module.aliases, self._module.resources)
@@ -97,7 +99,9 @@ class Reduction:
             raise
         except UserError:
             found = []
-        if found and _essence(found[0]) == _essence(self.finding):
+        essences = [_essence(each) for each in found[: self._most_before + 1]]
+        if _essence(self.finding) in essences:
+            self._most_before = essences.index(_essence(self.finding))
             self._module, self.text = module, text
             return True
         self._rejected.add(text)

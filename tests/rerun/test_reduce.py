@@ -111,3 +111,32 @@ def test_a_clean_run_and_a_saved_trace_are_refused(cli, tmp_path):
 def test_an_output_that_cannot_be_written_is_refused_before_the_work(cli, haystack, tmp_path):
     ran = cli("reduce", "-o", tmp_path / "nowhere" / "small.mlir", haystack, *FLAGS)
     assert (ran.status, "cannot write" in ran.err, "reducing" in ran.err) == (2, True, False)
+
+
+def test_an_expected_error_is_not_the_one_reduced(cli, tmp_path):
+    (path := tmp_path / "test.mlir").write_text("""
+func.func @expected(%m: memref<4xf32>) {
+  // expected-error @below {{failed to legalize operation 'memref.dealloc'}}
+  memref.dealloc %m : memref<4xf32>
+  return
+}
+// -----
+func.func @unexpected(%m: memref<4xf32>) -> index {
+  %p = memref.extract_aligned_pointer_as_index %m : memref<4xf32> -> index
+  return %p : index
+}""")
+    flags = ("--convert-memref-to-emitc", "--split-input-file", "--verify-diagnostics")
+    out = cli("reduce", "--", llvm_tool("mlir-opt"), path, *flags).out
+    assert "memref.extract_aligned_pointer_as_index" in out and "dealloc" not in out
+
+
+def test_large_constants_that_a_trace_leaves_out_are_reduced_as_they_are(cli, tmp_path):
+    values = ", ".join(map(str, range(5000)))
+    (path := tmp_path / "weights.mlir").write_text(f"""func.func @f() -> vector<5000xi32> {{
+      %c = arith.constant dense<[{values}]> : vector<5000xi32>
+      return %c : vector<5000xi32>
+    }}""")
+    disabled = ("--disable-pattern", "ConstantOpLowering")
+    for source in ([path], ["--", llvm_tool("mlir-opt"), path]):
+        ran = cli("reduce", *disabled, *source, ARITH, FUNC, RECONCILE)
+        assert "4998, 4999]" in ran.out or "8613000087130000" in ran.out  # The same, in hex.
