@@ -55,7 +55,7 @@ def advise(first: FirstRun, found: Sequence[Finding]) -> Advice | None:
 
     `found` must not be empty.
     """
-    ran, finding, search = _passes_run(first.trace), found[0], _Search()
+    ran, finding, search = _passes_run(first.trace), first.subject(found), _Search()
     try:
         run = first.rerun(found)
         if run.source.tool and not any(map(PassList.of(run.words).positions, ran)):

@@ -18,7 +18,7 @@ from rewritedbg.report.ir_text import module_text
 from rewritedbg.report.why import Finding, findings
 from rewritedbg.report.why.inquiry import inputs
 from rewritedbg.rerun.runs import EngineRerun, Rerun, Unrepeatable
-from rewritedbg.rerun.tool_runs import ToolRerun
+from rewritedbg.rerun.tool_runs import ToolRerun, with_its_readers
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
 
@@ -35,20 +35,29 @@ class FirstRun:
     recording: Recording
     trace: Trace
 
+    def subject(self, found: Sequence[Finding]) -> Finding:
+        """The first finding, unless that is only a later program's complaint at what was left."""
+        is_complaint = found[0].kind == "error" and not found[0].op
+        is_left = len(found) > 1 and found[1].kind in ("leftover-op", "leftover-cast")
+        return found[1] if is_complaint and is_left and len(inputs(self.trace)) == 1 else found[0]
+
     def rerun(self, found: Sequence[Finding]) -> Rerun:
-        """The part in which the first finding lies. Raises `Unrepeatable`."""
+        """The part in which the `subject` lies. Raises `Unrepeatable`."""
         if self.recording.settled:
             return EngineRerun(self.recording.settled)
         if not self.source.tool:
             raise Unrepeatable("a saved trace or a log is never rerun")
         processes = self.recording.processes
-        numbers = [self._process_at(each.step)[0] for each in found]
-        if not 0 < numbers[0] <= len(processes):
+        subject = self.subject(found)
+        number, steps = self._process_at(subject.step)
+        if not 0 < number <= len(processes):
             raise Unrepeatable("it is not known which process of the command ran MLIR")
         # What we were given on standard input is this process's only if there is no other.
         options = replace(self.source, data=self.source.data if len(processes) == 1 else None)
-        is_decisive = set(numbers) == {len(processes)}
-        return ToolRerun.of(processes[numbers[0] - 1], options, self.source.tool * is_decisive)
+        process = with_its_readers(processes[number - 1], processes)
+        has_all = subject is found[0] and all(each.step in steps for each in found)
+        is_decisive = has_all and process is processes[-1]
+        return ToolRerun.of(process, options, self.source.tool * is_decisive)
 
     def reproduced(self, run: Rerun, finding: Finding) -> Failure:
         """A rerun proves nothing until, unchanged, it has failed as the first run did."""
@@ -64,8 +73,8 @@ class FirstRun:
                     return Failure(each, trace, again)
         who = "the tool" if run.source.tool else "the engine"
         raise Unrepeatable(
-            f"{who} does not fail in the same way when it is run again by itself, with no leave to "
-            "write your files"
+            f"{who} does not fail in the same way when it is run again by itself, in a scratch "
+            "folder"
         )
 
     def _settings(self, run: Rerun, finding: Finding) -> Iterator[Rerun]:

@@ -121,7 +121,8 @@ def _failure_of(first: FirstRun) -> tuple[str, Failure]:
         run = first.rerun(found)
         if not run.source.file or (run.source.tool and is_fortran(run.source.file)):
             raise UserError(_NO_MLIR_INPUT)
-        return found[0].headline, first.reproduced(run.changed(keep_constants=True), found[0])
+        subject = first.subject(found)
+        return subject.headline, first.reproduced(run.changed(keep_constants=True), subject)
     except Unrepeatable as why:
         raise UserError(
             f"cannot reduce, since {why}\n"

@@ -20,6 +20,7 @@ from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.recording import Progress
 from rewritedbg.record.source import Source
+from rewritedbg.rerun.pass_list import PassList
 from rewritedbg.rerun.runs import Rerun, Unrepeatable
 from rewritedbg.rerun.scratch import OUTPUT_FLAG, Scratch, without_response_files
 from rewritedbg.trace import Trace
@@ -119,6 +120,22 @@ class ToolRerun(Rerun):
         if typed[1:2] == ("-c",) and len(typed) == 3 and len(spelled.findall(typed[2])) == 1:
             return (*typed[:2], spelled.sub(lambda _: shlex.join(new), typed[2]))
         return ()
+
+
+def with_its_readers(process: MlirProcess, every: Sequence[MlirProcess]) -> MlirProcess:
+    """`opt A | opt B` as the one process `opt A B`, since what A leaves may show only after B."""
+    readers = {each.stdin: each for each in every if each.program == process.program}
+    while process.stdout.startswith("pipe:") and (reader := readers.pop(process.stdout, None)):
+        own = list(process.arguments)
+        for at in range(len(own) - 1, 0, -1):
+            if OUTPUT_FLAG.fullmatch(own[at].partition("=")[0]):
+                del own[at : at + 1 + ("=" not in own[at])]
+        pairs = pairwise(reader.arguments)
+        added = [word for flag, word in pairs if word != "-" or OUTPUT_FLAG.fullmatch(flag)]
+        if PassList.of([*own, *added]).around:  # A textual pipeline allows no pass beside it.
+            break
+        process = replace(process, arguments=(*own, *added), stdout=reader.stdout)
+    return process
 
 
 def what_if(source: Source, processes: Sequence[MlirProcess]) -> ToolRerun:

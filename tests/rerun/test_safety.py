@@ -33,6 +33,8 @@ SCRIPTS = {
     "elsewhere": f"mkdir -p sub; cd sub; X=1 mlir-opt ../loop.mlir {P} -o=result.mlir",
     "piped in": f"cat loop.mlir | mlir-opt {P} -o result.mlir",
     "second": f"mlir-opt loop.mlir --cse | mlir-opt {P} -o result.mlir",
+    "halves": f"mlir-opt loop.mlir {SCF} {ARITH} {FUNC} -o - | mlir-opt - {RECONCILE} > out",
+    "translated": f"mlir-opt loop.mlir {P} | mlir-translate --mlir-to-llvmir -o result.ll",
     "first": f"mlir-opt loop.mlir {P} -o result.mlir; echo 'module {{}}' | mlir-opt --cse",
     "input gone": f"cp loop.mlir t.mlir; mlir-opt t.mlir {P} -o result.mlir; rm t.mlir",
     "in place": f"cp loop.mlir result.mlir; mlir-opt result.mlir {P} -o result.mlir",
