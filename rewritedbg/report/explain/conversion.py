@@ -276,7 +276,7 @@ def _cast(step: Step) -> Explanation:
 
 def _change(step: Step) -> Explanation:
     what = f" ({quoted(step.detail)})" if step.detail else ""
-    text = f"The IR changes{what} outside any recorded pattern. No target judges or undoes this."
+    text = f"This lies outside any recorded pattern{what}. No target judges what it changes."
     return Explanation(text, "Pass::runOnOperation")
 
 

@@ -54,7 +54,7 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
 def _our_fault(facts: Facts, event: ev.Crash, ending: Evidence, number: int) -> Finding:
     sentences = [
         f"This fault is rewritedbg's, not the compiler's or a pattern's: {brief(event.message)}",
-        "the trace holds nothing after it. Run the command by itself to see how it ends, and "
+        "the trace may lack what followed. Run the command by itself to see how it ends, and "
         "please report this with the trace",
     ]
     cause = Cause("crash", "rewritedbg", gist(event.message))

@@ -135,14 +135,18 @@ class Facts:
 
     @cached_property
     def failed_passes(self) -> list[Step]:
-        return list(map(self.step, self.trace.find("pass", self.span, outcome="failed")))
+        return list(self._own_passes("failed"))
 
     @cached_property
     def unfinished_pass(self) -> Step | None:
         """One in which its tool stopped. A log does not always say how a pass ended."""
         if "ir" in self.trace.header.missing:
             return None
-        return next(map(self.step, self.trace.find("pass", self.span, outcome="unknown")), None)
+        return next(self._own_passes("unknown"), None)
+
+    def _own_passes(self, outcome: ev.StepOutcome) -> Iterator[Step]:
+        own = (self.step(each) for each in self.passes if each in self.span)
+        return (each for each in own if each.outcome == outcome)
 
     @cached_property
     def attempts(self) -> list[int]:

@@ -23,8 +23,11 @@ def reconciles_casts(step: Step) -> bool:
     trace, inside = step.trace, range(step.number + 1, step.last_nested + 1)
     if not inside or "casts" in trace.header.missing:
         return name_and_options(step.detail)[0] == RECONCILE
-    casts = (Step(trace, each) for each in trace.find("cast", inside))
-    return any(e.depth == step.depth + 1 and not trace.conversion_at(e.number) for e in casts)
+    runs = trace.conversions_in(inside)
+    starts = [inside.start, *(each.last + 1 for each in runs)]
+    gaps = map(range, starts, [*(each.first for each in runs), inside.stop])
+    others = (Step(trace, number) for numbers in gaps for number in numbers)
+    return any(each.kind == "cast" and each.depth == step.depth + 1 for each in others)
 
 
 class Remains:
