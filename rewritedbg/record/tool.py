@@ -1,6 +1,6 @@
 """Records the user's own command, by the best means that its build allows."""
 
-from rewritedbg.record.probe.installation import NoProbe
+from rewritedbg.record.probe import NoProbe
 from rewritedbg.record.probe.recording import ProbeRecording
 from rewritedbg.record.process import Command
 from rewritedbg.record.recording import Recording

@@ -4,9 +4,9 @@ import click
 
 from rewritedbg.cli.output import tell_notes, tell_problems
 from rewritedbg.cli.sources import source_command
-from rewritedbg.cli.trace_output import check_output
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
+from rewritedbg.record.trace_output import check_output
 
 
 @source_command("record")
@@ -26,7 +26,8 @@ def command(source: Source, output: str) -> int:
     """
     check_output(output, source)
     recording = recording_of(source)
-    tell_notes(recording.header.notes)
+    tell_notes(told := list(recording.header.notes))
     end, problems = recording.save(output)
+    tell_notes([each for each in recording.header.notes if each not in told])
     tell_problems(problems, recording.header.sources)
     return end.exit_code

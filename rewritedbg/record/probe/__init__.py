@@ -1,1 +1,5 @@
-"""The probe: a C++ library that runs inside an MLIR tool, and what builds it and reads it."""
+"""Records a real MLIR tool from inside it. docs/probe.md says how."""
+
+
+class NoProbe(Exception):
+    """The probe cannot go here. The message says why, and how to get it, in one line."""

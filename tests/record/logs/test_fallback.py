@@ -1,4 +1,4 @@
-"""Debian's mlir-opt 19 is static and has no assertions, so it offers only the action log."""
+"""Without a C++ compiler there is no probe, and mlir-opt 19 offers only the action log."""
 
 import json
 import os
@@ -28,7 +28,9 @@ TO_LLVM = "--convert-spirv-to-llvm"
 
 
 @pytest.fixture
-def static():
+def static(monkeypatch, tmp_path):
+    monkeypatch.setenv("CXX", "no-such-c++")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     return required("/usr/lib/llvm-19/bin/mlir-opt")
 
 
@@ -52,7 +54,7 @@ def test_it_says_in_one_line_what_is_missing_and_finds_the_cause(cli, static, fi
     assert finding["location"].endswith("in put.mlir:4:10")
     [note] = ran.err.splitlines()
     assert "action log, which lacks verdicts" in note
-    assert "rewritedbg link" in note
+    assert "no C++ compiler" in note
 
 
 def test_a_crash_keeps_the_pattern_in_hand(cli, static, file):
@@ -116,7 +118,7 @@ def test_refusals(cli, static, file, options, flags, said):
     assert (ran.status, ran.out, said in ran.err) == (2, "", True)
 
 
-def test_a_program_with_no_log_is_refused(cli):
+def test_a_program_with_no_log_is_refused(cli, static):
     ran = cli("steps", "--", "true")
     assert (ran.status, "neither --debug-only nor --log-actions-to" in ran.err) == (2, True)
 

@@ -8,15 +8,14 @@ import sys
 import pytest
 
 from rewritedbg.errors import UserError
-from rewritedbg.record.probe.build import probe_version
-from rewritedbg.record.probe.installation import NoProbe, find_mlir
+from rewritedbg.record.probe import NoProbe
 from rewritedbg.record.probe.recording import ProbeRecording
 from rewritedbg.record.process import Command
 from rewritedbg.record.source import Source
 from rewritedbg.trace import events as ev
 from rewritedbg.trace import load
 from tests.record.probe.runs import TO_LLVM, events_of, outline, recorded, text_at
-from tests.tools import SAMPLES, llvm_tool, required
+from tests.tools import SAMPLES, llvm_tool
 
 PROGRAM = SAMPLES / "at.mlir"
 REWRITEDBG = (sys.executable, "-m", "rewritedbg")
@@ -116,7 +115,7 @@ def test_two_first_runs_at_once_compile_the_probe_once(tmp_path):
     command = (*REWRITEDBG, "why", "--", llvm_tool("mlir-opt"), PROGRAM, *TO_LLVM)
     runs = [subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in "12"]
     assert [each.communicate()[0][:11] for each in runs] == [b"No findings"] * 2
-    assert (tmp_path / "count").read_text() == "\n\n"  # The probe and its gate.
+    assert (tmp_path / "count").read_text() == "\n" * 3  # The gate, the probe, and its linking.
 
 
 @pytest.mark.parametrize(
@@ -128,9 +127,3 @@ def test_without_a_working_compiler(tmp_path, monkeypatch, compiler, reason):
     monkeypatch.setenv("CXX", compiler)
     with pytest.raises(NoProbe, match=reason):
         ProbeRecording(source, Command.of(source))
-
-
-def test_a_static_tool_is_told_to_link_the_probe_in():
-    tool = Command([required("/usr/lib/llvm-19/bin/mlir-opt")]).program()
-    with pytest.raises(NoProbe, match="rewritedbg link"):
-        find_mlir(tool, [], probe_version())

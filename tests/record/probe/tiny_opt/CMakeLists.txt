@@ -6,8 +6,3 @@ find_package(MLIR REQUIRED CONFIG)
 add_executable(tiny-opt tiny-opt.cpp)
 target_include_directories(tiny-opt SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tiny-opt PRIVATE MLIRParser MLIRPass MLIRTransformUtils)
-
-execute_process(COMMAND rewritedbg link ${MLIR_DIR} COMMAND_ERROR_IS_FATAL ANY
-                OUTPUT_VARIABLE probe OUTPUT_STRIP_TRAILING_WHITESPACE)
-string(REPLACE "\n" ";" probe "${probe}")
-target_link_options(tiny-opt PRIVATE ${probe})

@@ -1,0 +1,73 @@
+// Has MLIR's own printer spell things.
+#pragma once
+
+#include "ir.h"
+
+namespace rewritedbg {
+
+/// Passes for an llvm::raw_ostream, whose fields are all zero when it has no buffer.
+struct Stream {
+  template <typename Print>
+  static std::string of(const Print &print) {
+    Stream stream;
+    print(&stream);
+    return std::move(stream.text);
+  }
+
+private:
+  static void write(Stream *self, const char *data, size_t size) { self->text.append(data, size); }
+  static size_t position(Stream *self) { return self->text.size(); }
+  static size_t nothing() { return 0; }
+
+  static void **table() {
+    static const struct Table {
+      void *slots[16];
+      Table() {
+        std::fill_n(slots, 16, reinterpret_cast<void *>(nothing));
+        slots[9] = reinterpret_cast<void *>(write);
+        slots[10] = reinterpret_cast<void *>(position);
+      }
+    } made;
+    return const_cast<void **>(made.slots);
+  }
+
+  void **virtuals = table();
+  uint64_t fields[15] = {};
+  std::string text;
+};
+
+struct PrintingFlags {
+  PrintingFlags() { mlir::makeFlags(this); }
+
+  uint64_t fields[32];
+};
+
+/// One serves a whole context, so that `distinct` attributes stay distinct.
+class Printer {
+public:
+  explicit Printer(void *context) {
+    PrintingFlags flags;
+    if (mlir::elideLargerThan) // The tool may have been told to, for its own output.
+      mlir::elideLargerThan(&flags, INT64_MAX);
+    mlir::makeAsmState(state, context, &flags, nullptr, nullptr);
+  }
+
+  Printer(const Printer &) = delete;
+  ~Printer() { mlir::destroyAsmState(state); }
+
+  std::string operator()(Type type) {
+    return Stream::of([&](Stream *to) { mlir::printType(&type, to, state); });
+  }
+
+  std::string operator()(const Attribute *attribute) {
+    return Stream::of([&](Stream *to) { mlir::printAttribute(&attribute, to, state, false); });
+  }
+
+  /// Types begin as attributes do.
+  static void *contextOf(const void *subject) { return at<Attribute>(subject, 0).context(); }
+
+private:
+  uint64_t state[8];
+};
+
+} // namespace rewritedbg

@@ -1,0 +1,38 @@
+// What rewritedbg asks of a run. run.py writes it.
+#pragma once
+
+#include "mlir/driver.h"
+#include "support/mapped_file.h"
+
+#include <regex.h>
+
+namespace rewritedbg {
+
+struct Options {
+  Options(std::string folder, unsigned process) : folder(folder), process(process) {
+    MappedFile file(folder + "/options");
+    Text rest = file.text;
+    auto next = [&] { return std::string(takeUpTo('\0', rest)); };
+    onlyPass = next(), onlyFunction = next(), keepsConstants = !next().empty();
+    needs = next();
+    std::string disabled = next();
+    disables = !disabled.empty() && !regcomp(&names, disabled.c_str(), REG_EXTENDED | REG_NOSUB);
+  }
+
+  bool isDisabled(const Pattern &pattern) const {
+    return disables && !regexec(&names, std::string(pattern.name()).c_str(), 0, nullptr, 0);
+  }
+
+  const std::string folder;
+  /// What rewritedbg knows this process by.
+  const unsigned process;
+  std::string onlyPass, onlyFunction;
+  /// The functions without which nothing can be recorded, with blanks between.
+  std::string needs;
+  bool keepsConstants, disables;
+
+private:
+  regex_t names;
+};
+
+} // namespace rewritedbg

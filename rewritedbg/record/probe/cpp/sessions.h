@@ -1,0 +1,205 @@
+// Gives each pipeline a session for as long as it runs.
+//
+// The pipelines of all threads and processes take turns at one spool. One that finds that taken
+// gets a spool of its own instead of waiting, since the tool may need them to run side by side.
+#pragma once
+
+#include "mlir/self_check.h"
+#include "session.h"
+
+namespace rewritedbg {
+
+class Sessions {
+public:
+  /// Never destroyed, as hooks run until the very end.
+  static Sessions &all() {
+    static Sessions *const made = new Sessions;
+    return *made;
+  }
+
+  std::atomic<uint64_t> contextsDied = 0;
+
+  /// With no options, nothing more is recorded. `unfit` hears why this build cannot be.
+  void attach(Options *newOptions, void (*newUnfit)(const char *)) {
+    std::lock_guard<std::mutex> held(lock);
+    for (Session *each : std::exchange(sessions, {}))
+      if (!each->isBusy)
+        each->dropMirror(), delete each;
+    options = newOptions, unfit = newUnfit;
+  }
+
+  /// A child of fork has only the thread that forked it, and must not write where its parent does.
+  void forked() {
+    new (&lock) std::mutex;
+    for (Session *each : std::exchange(sessions, {}))
+      each->isBroken = true, each->isBusy = false;
+  }
+
+  /// Null if nothing is to be recorded.
+  Session *take(Op *op) {
+    std::lock_guard<std::mutex> held(lock);
+    Op *module = options ? fitting(op) : nullptr;
+    if (!module)
+      return nullptr;
+    // One that knows the module can go on with its history.
+    Session *taken = takeIdle([&](Session *each) { return each->module == module; });
+    auto isShared = [](Session *each) { return each->isShared; };
+    if (!taken && !anyOf(sessions, isShared))
+      add(true);
+    if (!taken && !(taken = takeIdle(isShared)) &&
+        !(taken = takeIdle([](Session *) { return true; })))
+      taken = takeIdle([made = add(false)](Session *each) { return each == made; });
+    for (Session *each : sessions) // Only one hears of its ops being freed.
+      if (!each->isBusy && each->module == module)
+        each->dropMirror();
+    if (taken && taken->module != module)
+      taken->dropMirror(), taken->module = module;
+    mayKnowOps = true;
+    return taken;
+  }
+
+  void giveBack(Session *session) {
+    std::lock_guard<std::mutex> held(lock);
+    if (std::exchange(session->isBusy, false))
+      session->out.endTurn();
+    if (session->isBroken)
+      eraseIf(sessions, [&](Session *each) { return each == session; });
+  }
+
+  /// To survive a crash, a pass manager may run its passes on a thread that it waits for.
+  Session *awaiting(Op *op) {
+    std::lock_guard<std::mutex> held(lock);
+    for (Session *each : sessions)
+      if (each->awaited == op)
+        return each;
+    return nullptr;
+  }
+
+  /// Tells the sessions that wait for their module's next pipeline of what is freed meanwhile.
+  template <typename Subject>
+  void freeing(Subject *subject) {
+    if (!mayKnowOps.load(std::memory_order_relaxed))
+      return;
+    std::lock_guard<std::mutex> held(lock);
+    for (Session *each : sessions)
+      if (!each->isBusy && each->module)
+        static_cast<void *>(each->module) == subject ? each->dropMirror()
+                                                     : each->mirror.freeing(subject);
+    mayKnowOps = anyOf(sessions, [](Session *each) { return each->module; });
+  }
+
+  /// Whether any session but the one in hand may know of an op.
+  bool haveOthers() const { return count.load(std::memory_order_relaxed) > 1; }
+
+private:
+  /// The outermost op around one, if this build can be read.
+  Op *fitting(Op *op) {
+    if (fit == Unknown) {
+      const char *misfit = "its ops";
+      bool canTell = true;
+      for (Text rest = options->needs; !rest.empty();)
+        if (Text name = takeUpTo(' ', rest); !Symbol::has(name))
+          return fit = Bad, unfit(("the probe cannot get at its " + std::string(name)).c_str()),
+                 nullptr;
+      survives([&] {
+        canTell = SelfCheck::canUse(op->outermost());
+        misfit = canTell ? SelfCheck::misfit(op->outermost()) : nullptr;
+      });
+      fit = !canTell ? Unknown : misfit ? Bad : Good;
+      if (misfit)
+        unfit(("it lays out " + std::string(misfit) + " in an unknown way").c_str());
+    }
+    return fit == Good ? op->outermost() : nullptr;
+  }
+
+  Session *add(bool isShared) {
+    Session *made = sessions.emplace_back(new Session(*options));
+    count = sessions.size();
+    if ((made->isShared = isShared))
+      made->out.path = options->folder + "/events";
+    else if (!made->out.create(options->folder + "/events-XXXXXX"))
+      made->out.path.clear();
+    return made;
+  }
+
+  template <typename Test>
+  Session *takeIdle(Test isWanted) {
+    for (Session *each : sessions)
+      if (!each->isBusy && isWanted(each) && each->out.takeTurn())
+        return each->isBusy = true, each;
+    return nullptr;
+  }
+
+  std::mutex lock;
+  std::vector<Session *> sessions;
+  std::atomic<size_t> count = 0;
+  std::atomic<bool> mayKnowOps = false;
+  Options *options = nullptr;
+  void (*unfit)(const char *) = nullptr;
+  enum { Unknown, Good, Bad } fit = Unknown;
+};
+
+/// Set while this thread runs a pass that is not being recorded, whose module others may be
+/// editing.
+inline thread_local bool isInStrayPass = false;
+
+/// Lasts as long as a pass manager or a conversion runs.
+class Scope {
+public:
+  explicit Scope(Op *op) {
+    if (!current && !rescue && !isInStrayPass) {
+      guard.emplace();
+      if ((taken = current = Sessions::all().take(op)))
+        watch(taken, [&] {
+          taken->innerHandlers = 0;
+          taken->out.notice("turn", Id(taken->options.process));
+          if (std::exchange(taken->filesTold, Symbol::files) != Symbol::files)
+            taken->out.notice("functions", Json{quoted(Symbol::found())});
+        });
+    }
+    if (!(recording = session()))
+      return;
+    before = *recording, depth = recording->steps.depth;
+    if (uint64_t died = Sessions::all().contextsDied; died != recording->contextsDied)
+      watch(recording,
+            [&] { recording->contextsDied = died, recording->tables.forgetAddresses(); });
+  }
+
+  Scope(const Scope &) = delete;
+
+  ~Scope() {
+    if (recording &&
+        (recording->anchor != before.anchor || recording->conversion != before.conversion ||
+         recording->steps.depth != depth))
+      watch(recording, [&] { recover(); });
+    if (!taken)
+      return;
+    watch(taken, [&] {
+      taken->tables.writeResources();
+      taken->mirror.made.clear();
+    });
+    current = nullptr;
+    Sessions::all().giveBack(taken);
+  }
+
+  /// Null if this is not recorded.
+  Session *recording = nullptr;
+
+private:
+  /// The passes and the conversions in hand never ended, and the marks that they made still stand.
+  void recover() {
+    recording->out.event("crash", "a pass crashed, and the pass manager caught it");
+    static_cast<Activity &>(*recording) = before;
+    recording->steps.depth = depth;
+    recording->edits.clear();
+    if (taken)
+      taken->dropMirror();
+  }
+
+  std::optional<Guard> guard;
+  Session *taken = nullptr;
+  Activity before;
+  Id depth = 0;
+};
+
+} // namespace rewritedbg

@@ -1,0 +1,68 @@
+// The probe reads IR that a faulty pattern may have left in any state. If that makes it fault, it
+// drops what it was doing, and the tool goes on. The tool's own faults reach the tool's handlers.
+#pragma once
+
+#include "../x86_64/rescue.h"
+#include "containers.h"
+
+#include <mutex>
+#include <signal.h>
+
+namespace rewritedbg {
+
+/// Set while this thread does the probe's own work.
+inline thread_local void *rescue = nullptr;
+
+/// Returns whether the work came to its end. It needs a `Guard`.
+template <typename Work>
+bool survives(const Work &work) {
+  Setting<void *> restoring(rescue, rescue);
+  return rewritedbgTry(
+      &work, [](const void *work) { (*static_cast<const Work *>(work))(); }, &rescue);
+}
+
+/// While any exists, faults come to the probe first.
+class Guard {
+public:
+  Guard() {
+    std::lock_guard<std::mutex> held(lock);
+    struct sigaction ours = {};
+    ours.sa_sigaction = handle;
+    ours.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    if (!count++)
+      for (int number : signals)
+        if (!isOurs(number))
+          sigaction(number, &ours, &theirs[number]);
+  }
+
+  ~Guard() {
+    std::lock_guard<std::mutex> held(lock);
+    if (!--count)
+      for (int number : signals)
+        if (isOurs(number))
+          sigaction(number, &theirs[number], nullptr);
+  }
+
+private:
+  static bool isOurs(int number) {
+    struct sigaction now;
+    return !sigaction(number, nullptr, &now) && now.sa_sigaction == handle;
+  }
+
+  static void handle(int number, siginfo_t *cause, void *interrupted) {
+    if (rescue)
+      return abandon(interrupted, rescue);
+    // An instruction that faulted does so again, so the tool's handler sees just what it would
+    // have.
+    sigaction(number, &theirs[number], nullptr);
+    if (cause->si_code <= 0)
+      raise(number);
+  }
+
+  static constexpr int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+  static inline struct sigaction theirs[NSIG];
+  static inline std::mutex lock;
+  static inline int count = 0;
+};
+
+} // namespace rewritedbg

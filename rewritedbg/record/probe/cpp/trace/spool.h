@@ -1,0 +1,155 @@
+// Hands events to rewritedbg through a file. spool.py reads it, and describes its layout.
+#pragma once
+
+#include "json.h"
+
+#include <atomic>
+#include <cerrno>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace rewritedbg {
+
+class Spool {
+public:
+  /// How far the numbering has got. Those who take turns at one spool go on with each other's.
+  struct Counts {
+    Id texts, shapes, patterns, nodes, values, steps, root, errors;
+  } counts = {};
+
+  /// Mapped from the file, so whatever is here outlives the process, however it dies.
+  struct Shared {
+    /// Events up to `committed` refer to nothing that comes later, and only those are read.
+    std::atomic<uint64_t> committed, flushed;
+    /// Once all that was flushed is `taken`, the file's space is used again, from `base` on.
+    std::atomic<uint64_t> taken, base;
+    uint32_t writer, error;
+    /// Whether the probe's own code is running.
+    volatile uint64_t isAtWork;
+    Counts counts;
+    char buffer[1 << 16];
+  } *shared = nullptr;
+
+  std::string path;
+
+  /// False if another has the turn. The file is open only meanwhile, as a program may close it.
+  bool takeTurn() {
+    file = open(path.c_str(), O_RDWR | O_CLOEXEC);
+    if (file >= 0 && !flock(file, LOCK_EX | LOCK_NB) && map() && !shared->error) {
+      counts = shared->counts;
+      shared->flushed = std::min<uint64_t>(shared->flushed, shared->committed);
+      buffer = shared->buffer, at = buffer + (shared->committed - shared->flushed);
+      if (std::exchange(shared->writer, getpid()))
+        notice("died", bool(shared->isAtWork));
+      shared->isAtWork = false;
+      return true;
+    }
+    close(file);
+    return false;
+  }
+
+  void endTurn() {
+    shared->writer = 0;
+    flock(file, LOCK_UN); // A child that was forked meanwhile has the file too.
+    close(file);
+  }
+
+  /// Makes a spool that no other knows of.
+  bool create(std::string pattern) {
+    int made = mkostemp(pattern.data(), O_CLOEXEC);
+    bool hasRoom = made >= 0 && !posix_fallocate(made, 0, sizeof(Shared));
+    close(made);
+    path = pattern;
+    return hasRoom;
+  }
+
+  void commit() {
+    if (buffer == shared->buffer) {
+      shared->counts = counts;
+      shared->committed.store(shared->flushed.load(std::memory_order_relaxed) + (at - buffer),
+                              std::memory_order_release);
+    }
+  }
+
+  /// Drops what was written since the last commit.
+  void rollBack() {
+    endTurn();
+    if (!takeTurn())
+      discardFromNowOn(), file = -1;
+  }
+
+  /// One event, with its fields in the order of trace/events.py.
+  template <size_t N, typename... Fields>
+  ALWAYS_INLINE void event(const char (&tag)[N], const Fields &...fields) {
+    line("[", tag, fields...);
+  }
+
+  /// Something for the relay to know, and not for the trace. relay.py has their fields.
+  template <size_t N, typename... Fields>
+  __attribute__((noinline)) void notice(const char (&tag)[N], const Fields &...fields) {
+    line("\1[", tag, fields...);
+  }
+
+private:
+  template <typename... Fields>
+  ALWAYS_INLINE void line(Text opening, const char *tag, const Fields &...fields) {
+    size_t most = (bound(tag) + ... + bound(fields)) + 4;
+    bool fits = __builtin_expect(most <= size_t(buffer + sizeof shared->buffer - at), true);
+    char *to = put(put(fits ? at : beginOverflow(most), Json{opening}), tag);
+    ((*to = ',', to = put(to + 1, fields)), ...);
+    to = put(to, Json{"]\n"});
+    fits ? void(at = to) : endOverflow(to);
+  }
+
+  bool map() {
+    if (!shared)
+      if (void *mapped = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+          mapped != MAP_FAILED)
+        shared = static_cast<Shared *>(mapped);
+    return shared;
+  }
+
+  void flush(Text text) {
+    if (buffer != shared->buffer)
+      return;
+    if (shared->taken == shared->flushed)
+      shared->base = shared->flushed.load();
+    Setting<int> keeping(errno, 0);
+    off_t place = sizeof(Shared) + shared->flushed - shared->base;
+    for (size_t done = 0; done < text.size();) {
+      ssize_t more = pwrite(file, text.data() + done, text.size() - done, place + done);
+      if (more <= 0 && errno != EINTR) {
+        shared->error = errno ? errno : ENOSPC;
+        return discardFromNowOn();
+      }
+      done += std::max<ssize_t>(more, 0);
+    }
+    shared->flushed += text.size();
+  }
+
+  void discardFromNowOn() {
+    spare.resize(sizeof shared->buffer);
+    at = buffer = spare.data();
+  }
+
+  /// An event that may not fit in the buffer is spelled elsewhere, and flushed after it.
+  __attribute__((noinline)) char *beginOverflow(size_t size) { return overflow = new char[size]; }
+
+  __attribute__((noinline)) void endOverflow(char *end) {
+    flush(Text(buffer, at - buffer));
+    at = buffer;
+    if (size_t(end - overflow) <= sizeof shared->buffer)
+      at = std::copy(overflow, end, at);
+    else
+      flush(Text(overflow, end - overflow));
+    delete[] overflow;
+  }
+
+  int file = -1;
+  char *buffer = nullptr, *at = nullptr, *overflow = nullptr;
+  std::string spare;
+};
+
+} // namespace rewritedbg

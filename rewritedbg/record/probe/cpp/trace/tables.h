@@ -1,0 +1,148 @@
+// Numbers texts, shapes and patterns, and writes each the first time that it is needed.
+#pragma once
+
+#include "../mlir/driver.h"
+#include "spelling.h"
+#include "spool.h"
+
+namespace rewritedbg {
+
+/// Covers what a shape holds.
+inline Hash shapeHash(const Op *op) {
+  Hash hash;
+  hash.add(op->name);
+  hash.add(op->attributes);
+  hash.add(op->regionCount);
+  hash.add(op->propertiesHash());
+  for (unsigned number = 0; number < op->resultCount; ++number)
+    hash.add(op->result(number)->type());
+  return hash;
+}
+
+class Tables {
+public:
+  explicit Tables(Spool &out) : out(out) {}
+
+  Spelling spell;
+
+  Id text(Text text) {
+    if (text.empty())
+      return 0;
+    Id &number = texts[digest(text)];
+    if (!number) {
+      out.event("text", Json{quoted(text)});
+      number = ++out.counts.texts;
+    }
+    return number;
+  }
+
+  /// The text of a type or an attribute. Unless `isFinal`, a recursive struct may lack its body.
+  template <typename Storage>
+  Id printed(const Storage *subject, bool isFinal = true) {
+    if (!subject)
+      return text("<<NULL>>");
+    if (Id number = byAddress.lookup(subject))
+      return number;
+    std::string spelling = spell(subject);
+    if (!isFinal && spelling.find("opaque") != spelling.npos)
+      return text(spelling);
+    return byAddress[subject] = text(spelling);
+  }
+
+  Ids typesOf(Values values) {
+    Ids numbers;
+    for (Value *value : values)
+      numbers.add(printed(value->type()));
+    return numbers;
+  }
+
+  Id shape(const Op *op, Hash hash) {
+    Id number = shapesByHash.lookup(hash.value);
+    return number ? number : shapesByHash[hash.value] = newShape(op);
+  }
+
+  /// rewritedbg writes the `pattern` event, since it shortens the name.
+  Id pattern(const Pattern &pattern) {
+    Hash hash;
+    hash.add(digest(pattern.name()));
+    Text root = pattern.root() ? pattern.root()->text() : "";
+    hash.add(digest(root));
+    hash.add(pattern.benefit);
+    Id &number = patterns[hash.value];
+    if (!number) {
+      out.notice("pattern", Json{quoted(pattern.name())}, Json{quoted(root)}, Id(pattern.benefit));
+      number = ++out.counts.patterns;
+    }
+    return number;
+  }
+
+  struct Place {
+    Id file = 0, line = 0, column = 0;
+  };
+
+  Place place(Location location) {
+    if (location != lastLocation) {
+      lastLocation = location;
+      auto [file, line, column] = location ? location->place() : Attribute::Place();
+      lastPlace = {file ? fileName(file) : 0, line, column};
+    }
+    return lastPlace;
+  }
+
+  void writeResources() {
+    if (std::string section = spell.newResources(); !section.empty())
+      out.event("definitions", "", Json{quoted(section)});
+  }
+
+  /// A context is gone, and its addresses may be used again.
+  void forgetAddresses() {
+    byAddress.clear();
+    shapesByHash.clear();
+    files.clear();
+    spell.forgetAddresses();
+    lastLocation = nullptr;
+  }
+
+private:
+  __attribute__((noinline)) Id newShape(const Op *op) {
+    std::string name = quoted(op->name->text());
+    Ids types = typesOf(op->results());
+    std::string properties = entries(op->properties()), attributes = entries(op->attributes);
+    Hash content;
+    content.add(digest(name + properties + attributes));
+    content.add(op->regionCount);
+    for (Id type : types)
+      content.add(type);
+    Id &number = shapes[content.value];
+    if (!number) {
+      out.event("shape", Json{name}, types, Json{properties}, Json{attributes},
+                Id(op->regionCount));
+      number = ++out.counts.shapes;
+    }
+    return number;
+  }
+
+  Id fileName(const Attribute *name) {
+    Id number = files.lookup(name);
+    return number ? number : files[name] = text(name->string());
+  }
+
+  std::string entries(const Attribute *attribute) {
+    if (!attribute || !attribute->isDictionary())
+      return attribute ? "{\"properties\":" + std::to_string(printed(attribute)) + "}" : "{}";
+    std::string json;
+    for (auto [name, value] : attribute->entries())
+      if (!isDriversMark(name->string()))
+        json += (json.empty() ? "" : ",") + quoted(name->string()) + ":" +
+                std::to_string(printed(value));
+    return "{" + json + "}";
+  }
+
+  Spool &out;
+  Map<uint64_t, Id> texts, shapes, patterns, shapesByHash;
+  Map<const void *, Id> byAddress, files;
+  Location lastLocation = nullptr;
+  Place lastPlace;
+};
+
+} // namespace rewritedbg

@@ -1,0 +1,111 @@
+"""Finds functions by name in a program or a library that may have a million."""
+
+from __future__ import annotations
+
+import mmap
+import re
+import struct
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import compress
+from typing import Any, NamedTuple
+
+from elftools.elf.elffile import ELFFile
+
+_ENTRY = struct.Struct("<IBxHQQ")
+_FUNCTION = 2
+# What a compiler adds to a name without changing how the function is called.
+_HARMLESS_SUFFIX = rb"(?:\.localalias|\.llvm\.\d+|\.lto_priv\.\d+)*"
+_VARIANT = re.compile(rb"\..*|(?<=[CD])[0-2](?=E)")
+_KEY_BYTES = 16  # No name that is asked for is shorter.
+
+
+class Function(NamedTuple):
+    address: int
+    code: bytes
+    is_merged: bool
+    """Whether the linker gave its address to another function with the same code."""
+
+
+class _Table(NamedTuple):
+    entries: bytes
+    names: int
+    """Where its names begin in the file."""
+
+
+class Binary:
+    """Raises `ELFError` if it is not one."""
+
+    def __init__(self, data: mmap.mmap) -> None:
+        self._data, self._elf = data, ELFFile(data)  # type: ignore[arg-type]
+        self._sections = [self._elf._get_section_header(n) for n in range(self._elf.num_sections())]
+
+    @staticmethod
+    @contextmanager
+    def opened(path: str) -> Iterator[Binary]:
+        with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            yield Binary(data)
+
+    def mentions(self, text: bytes) -> bool:
+        """Whether its constant data has some text."""
+        data = self._elf.get_section_by_name(".rodata")
+        return data is not None and self._holds(data.header, text)
+
+    def functions(self, wanted: Collection[str], hint: bytes) -> dict[str, Function]:
+        """Those of the names that it defines. A final `*` stands for any ending.
+
+        A table in which no name has `hint` is passed over.
+        """
+        found: dict[str, Function] = {}
+        for kind in ("SHT_SYMTAB", "SHT_DYNSYM"):
+            for section in self._sections:
+                names = section["sh_type"] == kind and self._sections[section["sh_link"]]
+                if names and not found and self._holds(names, hint):
+                    start = section["sh_offset"]
+                    entries = self._data[start : start + section["sh_size"]]
+                    found = self._search(_Table(entries, names["sh_offset"]), wanted)
+        return found
+
+    def _holds(self, section: Any, text: bytes) -> bool:
+        start = section["sh_offset"]
+        return self._data.find(text, start, start + section["sh_size"]) >= 0
+
+    def _search(self, table: _Table, wanted: Collection[str]) -> dict[str, Function]:
+        # pyelftools would take a minute over each entry, so only their columns are looked through.
+        data, first, names = self._data, table.names, list(wanted)
+        spelled = (re.escape(name).replace(r"\*", r"\w*") for name in names)
+        pattern = re.compile(b"(?:(%b))%b\0" % (")|(".join(spelled).encode(), _HARMLESS_SUFFIX))
+        keys = {name.encode()[:_KEY_BYTES] for name in names}
+        offsets = memoryview(table.entries).cast("I")[:: _ENTRY.size // 4]
+        places: dict[str, tuple[int, int, int]] = {}
+        for index, offset in enumerate(offsets):
+            key = data[first + offset : first + offset + _KEY_BYTES]
+            if key in keys and (match := pattern.match(data, first + offset)):
+                _, kind, section, address, size = _ENTRY.unpack_from(
+                    table.entries, index * _ENTRY.size
+                )
+                if section and kind % 16 == _FUNCTION and match.lastindex:
+                    places[names[match.lastindex - 1]] = section, address, size
+        sharers = self._sharers(table, {address for _, address, _ in places.values()})
+        return {
+            name: Function(address, self._code(section, address, size), len(sharers[address]) > 1)
+            for name, (section, address, size) in places.items()
+        }
+
+    def _sharers(self, table: _Table, addresses: set[int]) -> dict[int, set[bytes]]:
+        """The different functions at each address."""
+        column = memoryview(table.entries).cast("Q")[1 :: _ENTRY.size // 8]
+        sharers: dict[int, set[bytes]] = {address: set() for address in addresses}
+        for index in compress(range(len(column)), map(addresses.__contains__, column)):
+            offset, kind, _, address, _ = _ENTRY.unpack_from(table.entries, index * _ENTRY.size)
+            if kind % 16 == _FUNCTION:
+                start = table.names + offset
+                sharers[address].add(
+                    _VARIANT.sub(b"", self._data[start : self._data.find(b"\0", start)])
+                )
+        return sharers
+
+    def _code(self, section: int, address: int, size: int) -> bytes:
+        header = self._sections[section]
+        start = header["sh_offset"] + address - header["sh_addr"]
+        return self._data[start : start + size]
