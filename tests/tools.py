@@ -7,6 +7,13 @@ from pathlib import Path
 import pytest
 
 LLVM_BIN = Path(os.environ.get("LLVM_BIN", "/usr/lib/llvm-22/bin"))
+OTHER_MLIRS = {
+    "21": Path(os.environ.get("MLIR21_BIN", "/opt/mlir-21/bin"), "mlir-opt"),
+    "20": Path(os.environ.get("MLIR20_BIN", "/opt/mlir-20/bin"), "mlir-opt"),
+    "19": Path(os.environ.get("MLIR19_BIN", "/usr/lib/llvm-19/bin"), "mlir-opt"),
+}
+COMPILERS_BIN = Path(os.environ.get("COMPILERS_BIN", "/opt/compilers/bin"))
+"""A Python environment with IREE, torch-mlir, Triton, JAX, Catalyst, HEIR and lit."""
 SAMPLES = Path(__file__).parent.parent / "samples"
 
 
@@ -23,6 +30,10 @@ def required(path):
 
 def llvm_tool(name):
     return required(LLVM_BIN / name)
+
+
+def compiler(name):
+    return required(COMPILERS_BIN / name)
 
 
 def run_tool(name, text, *flags):

@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict, deque
 from dataclasses import dataclass
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
 
 from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run
 from rewritedbg.record.logs.printed_ops import location_of, name_of
@@ -23,6 +25,7 @@ _PASS = re.compile(r"running `(.*?)` on Operation `([^`]*)`")
 # A pattern's name may hold " (", as in `Lowering<A, (anonymous namespace)::B>`.
 _OP_START = re.compile(r' \((?=%|"|[a-z_]\w*\.\w|(?:module|return|call|yield|func)\b)')
 _ADAPTOR = "OpToOpPassAdaptor"
+_GREEDY = b"GreedyPatternRewriteIteration"
 
 
 @dataclass(slots=True)
@@ -161,6 +164,28 @@ class ActionLogReader(LogReader):
             # Or else the last attempt, whose outcome is unknown, would seem to be in hand.
             last = Entry("change", detail="the log ends here")
             (self._passes[-1].items if self._passes else outline.items).append(last)
+
+
+def without_greedy_work(file: Path) -> bytes:
+    """One thread's log, less the greedy iterations that came to their end.
+
+    They are most of it, and `ActionLogReader` would drop them a line at a time.
+    """
+    if not file.stat().st_size:
+        return b""
+    with file.open("rb") as opened, mmap(opened.fileno(), 0, access=ACCESS_READ) as log:
+        kept, copied, depth, end = [], 0, 0, 0
+        while (found := log.find(_GREEDY, end)) >= 0:
+            start, end = log.rfind(b"\n", 0, found) + 1, log.find(b"\n", found) + 1 or len(log)
+            if log[start:found].endswith(b"] completed `") and depth:
+                depth -= 1
+                copied = copied if depth else end
+            elif log[start:found].endswith(b"breakpoint) Action "):
+                if not depth:
+                    kept.append(log[copied:start])
+                    copied = start
+                depth += 1
+        return b"".join([*kept, log[copied:]])
 
 
 def _place_in_pass(item: Item) -> int:

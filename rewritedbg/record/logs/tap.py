@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import select
@@ -16,6 +17,7 @@ from tempfile import TemporaryDirectory
 from rewritedbg.errors import UserError
 from rewritedbg.record.ending import Ended
 from rewritedbg.record.kinds import refuse_options
+from rewritedbg.record.logs.action_log import without_greedy_work
 from rewritedbg.record.logs.outline import Outline
 from rewritedbg.record.logs.own_output import OwnOutput
 from rewritedbg.record.logs.recognition import Kind, Log
@@ -25,7 +27,9 @@ from rewritedbg.trace import events as ev
 
 _HELP_SECONDS = 30
 _QUIET_SECONDS = 0.02
-_LARGE_INPUT = 1 << 14
+_LITTLE_WORK = 1 << 14
+"""In bytes of input, once for each pass."""
+_PASS_FLAG = r"(?m)^ {6}--([\w-]+)"
 _LACKING: dict[Kind, str] = {
     "debug-log": "its debug log, which lacks the value mapping, type answers and casts",
     "action-log": "its action log, which lacks verdicts, outcomes, reasons, the mapping and casts",
@@ -60,8 +64,8 @@ class LogTap:
         )
         self.kind = "debug-log" if "debug-only" in offered else "action-log"
         # Threads would shuffle the lines. Dumps bring the IR and the passes' flags, but LLVM
-        # writes them a word at a time, so a large input goes without.
-        is_small = input_bytes < _LARGE_INPUT
+        # writes them a word at a time, so a long run goes without.
+        is_small = max(input_bytes, 1) * _count_of_passes(arguments, listing) < _LITTLE_WORK
         wanted = ["mlir-disable-threading"]
         if is_small and not any(each.startswith("mlir-print-ir-") for each in given):
             wanted.append("mlir-print-ir-before-all")
@@ -91,7 +95,7 @@ class LogTap:
     def read(self, ended: Ended) -> tuple[Outline, Ended]:
         """The log, and the run's end with only the tool's own words."""
         self.close()
-        streams = [bytes(self._stderr), *(each.read_bytes() for each in self._files)]
+        streams = [bytes(self._stderr), *map(without_greedy_work, self._files)]
         outline = read_log(streams, Log(self.kind, ""), lambda _: None, self._source.keep_constants)
         return outline, replace(ended, stderr=self._own.finish()) if self._own else ended
 
@@ -132,6 +136,14 @@ def _help_of(program: str, environment: Mapping[str, str]) -> str:
             timeout=_HELP_SECONDS,
         ).stdout
     return ""
+
+
+def _count_of_passes(arguments: Sequence[str], listing: str) -> float:
+    """A pipeline that the tool has a name for may be of any length."""
+    passes, _, pipelines = listing.partition("Pass Pipelines:")
+    words = re.findall(r"\w[\w-]*", " ".join(arguments))
+    single, several = (set(re.findall(_PASS_FLAG, each)) for each in (passes, pipelines))
+    return math.inf if several.intersection(words) else max(1, sum(map(single.__contains__, words)))
 
 
 def _flags_among(words: Sequence[str]) -> set[str]:

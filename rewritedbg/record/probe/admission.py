@@ -101,16 +101,16 @@ class Admission:
                 self._restarted.remove(pid)
                 return []
         paths = [_path(pid, name) for name in names]
-        surveys = [self._surveys.of(path) if path else Survey(()) for path in paths]
+        surveys = [self._survey(path) for path in paths]
         resumes = _ALREADY_ENTERED in names
         if not (resumes or any(each.has_mlir or (each.plan and int(probes)) for each in surveys)):
             return []
         visitor = self._visitor(pid, is_host=what != "start")
         visitor.files += (path for path, each in zip(paths, surveys, strict=True) if each.has_mlir)
         visitor.may_log |= what == "start" and any(each.may_log for each in surveys)
-        if why := _why_not(surveys, has_all_files=what == "start"):
-            return self._keep_out(pid, why, is_untouched=True)
         orders = ["process", str(self._numbers[pid]), *["resume"] * resumes]
+        if why := _why_not(surveys, has_all_files=what == "start"):
+            return orders + self._keep_out(pid, why, is_untouched=True)
         count = int(probes)
         for index in _in_order_of_entry(surveys):
             if HEART in surveys[index].plan:
@@ -119,6 +119,11 @@ class Admission:
             plan = "".join(f"{name} {place}\n" for name, place in surveys[index].plan.items())
             orders += "enter", str(index), plan
         return orders
+
+    def _survey(self, path: str) -> Survey:
+        """A probe has some of MLIR's words, and would pass for a stripped one."""
+        is_probe = os.path.dirname(path) == str(self._built)
+        return self._surveys.of(path) if path and not is_probe else Survey(())
 
     def _visitor(self, pid: int, is_host: bool) -> Visitor:
         if pid not in self._numbers:

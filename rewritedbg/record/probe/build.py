@@ -73,11 +73,11 @@ def _c_library() -> str | None:
 @cache
 def _version() -> str:
     """Changes whenever the probe does, or what surveys a file for it."""
-    digest = xxh3_64(repr((_FLAGS, _c_library())).encode())
+    digest = xxh3_64(repr(_c_library()).encode())
     for folder, _, names in sorted(os.walk(SOURCES)):
         for name in sorted(names):
             digest.update(Path(folder, name).read_bytes())
-    for name in ("elf.py", "survey.py", "x86_64.py"):
+    for name in ("build.py", "elf.py", "survey.py", "x86_64.py"):
         digest.update(SOURCES.with_name(name).read_bytes())
     return digest.hexdigest()
 
@@ -99,12 +99,15 @@ def _make(folder: Path) -> None:
         return "" if not done.returncode else first[0] if first else f"status {done.returncode}"
 
     code, probe = folder / "probe.o", folder / "probe-0.so"
+    # The loader would share what is exported between the copies of the probe in one process.
+    (exports := folder / "exports").write_text("{ global: rewritedbg_*; local: *; };")
+    link = code, "-o", probe, "-ldl", "-Xlinker", f"--version-script={exports}"
     # A tool may bring an older C++ library than the compiler's, so the probe takes its own along.
     # Some systems have that only as a shared one.
     complaint = (
         run("-fno-exceptions", SOURCES / "gate.cpp", "-o", folder / "gate.so", "-ldl")
         or run("-c", SOURCES / "probe.cpp", "-o", code)
-        or (run("-static-libstdc++", code, "-o", probe, "-ldl") and run(code, "-o", probe, "-ldl"))
+        or (run("-static-libstdc++", *link) and run(*link))
     )
     if complaint:
         raise NoProbe(

@@ -14,7 +14,7 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -24,7 +24,7 @@ from rewritedbg.record.probe import NoProbe
 from rewritedbg.record.probe.admission import Visitor
 from rewritedbg.record.probe.build import built_probe
 from rewritedbg.record.probe.recording import probe_header, unmatched_names
-from rewritedbg.record.probe.run import Run, with_gate, without_gate
+from rewritedbg.record.probe.run import Run, has_gate, with_gate, without_gate
 from rewritedbg.record.process import Command
 from rewritedbg.record.source import Source
 from rewritedbg.record.source_text import sources_of
@@ -62,8 +62,12 @@ def recording(
     """Saves a trace of the MLIR that runs meanwhile, also if the block raises.
 
     The options are those of `rewritedbg record`. What it would note is a `RuntimeWarning`. Raises
-    `RuntimeError` if nothing can be recorded.
+    `RuntimeError` if nothing can be recorded. Inside another recording, it leaves all to that one.
     """
+    if has_gate(os.environ):
+        _warn(f"this process is being recorded already, so {os.fspath(path)} is not written")
+        yield
+        return
     try:
         gate = ctypes.CDLL(str(built_probe() / "gate.so"), os.RTLD_GLOBAL)
     except NoProbe as why:
@@ -85,7 +89,7 @@ def recording(
         if not gate.rewritedbg_begin(os.fsencode(folder)):
             writer.terminate()
             raise RuntimeError("cannot record: this process is being recorded already")
-        status = "failed"
+        status, owner = "failed", os.getpid()
         try:
             with _exported(with_gate(os.environ, folder)):
                 yield
@@ -93,13 +97,21 @@ def recording(
         except KeyboardInterrupt:
             status = "cancelled"
             raise
+        except SystemExit as exit:
+            status = "failed" if exit.code else "succeeded"
+            raise
         finally:
             gate.rewritedbg_end()
-            assert writer.stdin
-            writer.stdin.write(f"{status}\n".encode())
-            writer.stdin.flush()
-            for note in _reply_of(writer).notes:
-                warnings.warn(f"rewritedbg: {note}", RuntimeWarning, stacklevel=3)
+            if os.getpid() == owner:  # A child of fork may leave the block too.
+                assert writer.stdin
+                with suppress(BrokenPipeError):  # Then its reply says why.
+                    os.write(writer.stdin.fileno(), f"{status}\n".encode())
+                for note in _reply_of(writer).notes:
+                    _warn(note)
+
+
+def _warn(note: str) -> None:
+    warnings.warn(f"rewritedbg: {note}", RuntimeWarning, stacklevel=4)
 
 
 def _reply_of(writer: subprocess.Popen[bytes]) -> _Reply:

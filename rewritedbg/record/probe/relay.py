@@ -63,7 +63,8 @@ class Relay:
     _on_turn = begin_turn
 
     def _on_functions(self, names: str) -> None:
-        files = self._visitors[self._latest].files
+        visitor = self._visitors[self._latest]
+        files = visitor.files or [visitor.process.program]
         self.builds[self._latest, " or ".join(map(os.path.basename, files))] = set(names.split())
 
     def _on_pattern(self, name: str, root: str, benefit: int) -> list[ev.Event]:

@@ -1,27 +1,36 @@
-"""Lets events that were numbered by themselves follow those of another spool."""
+"""Lets events that were numbered by themselves follow those of other spools."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from rewritedbg.record.probe.spool import Counters
 from rewritedbg.trace import events as ev
 
-Space = Literal["texts", "shapes", "patterns", "nodes", "values"]
 
-_OP_STATE: dict[str, Space] = {"shape": "shapes", "operands": "values", "successors": "nodes"}
-_ARGUMENTS: dict[str, Space] = {"id": "nodes", "arguments": "values", "types": "texts"}
-_FIELDS: dict[type, dict[str, Space]] = {
+class Offsets(NamedTuple):
+    """How many numbers of each space are taken."""
+
+    texts: int
+    shapes: int
+    patterns: int
+    nodes: int
+    values: int
+
+
+_OP_STATE = {"id": "nodes", "shape": "shapes", "operands": "values", "successors": "nodes"}
+_ARGUMENTS = {"id": "nodes", "arguments": "values", "types": "texts"}
+SPACES: dict[type, dict[str, str]] = {
     ev.Shape: dict.fromkeys(("result_types", "properties", "attributes", "text"), "texts"),
+    ev.Names: {"values": "values", "blocks": "nodes"},
     ev.Root: {"op": "nodes"},
-    ev.Create: {"id": "nodes", "after": "nodes", "results": "values", "file": "texts", **_OP_STATE},
+    ev.Create: {"after": "nodes", "results": "values", "file": "texts", **_OP_STATE},
     ev.Block: {"after": "nodes", **_ARGUMENTS},
     ev.Move: {"first": "nodes", "last": "nodes", "after": "nodes"},
     ev.Erase: {"id": "nodes"},
-    ev.Modify: {"id": "nodes", **_OP_STATE},
+    ev.Modify: _OP_STATE,
     ev.Arguments: _ARGUMENTS,
     ev.Step: {"op": "nodes", "detail": "texts"},
     ev.Outcome: {"reason": "texts"},
@@ -34,68 +43,37 @@ _FIELDS: dict[type, dict[str, Space]] = {
     ev.Signature: {"old": "nodes", "new": "nodes", "arguments": "values"},
     ev.Diagnostic: {"op": "nodes"},
 }
-_TABLES: dict[type, Space] = {ev.Text: "texts", ev.Shape: "shapes", ev.Pattern: "patterns"}
+"""The space of each field that holds ids."""
 
 
 class Renumbering:
-    def __init__(self, counters: Counters) -> None:
-        self._used: dict[Space, int] = {space: getattr(counters, space) for space in Space.__args__}  # type: ignore[attr-defined]
-        self._has_steps = bool(counters.steps)
-
-    def following(
-        self, sink: Callable[[list[ev.Event]], object]
-    ) -> Callable[[Sequence[ev.Event]], object]:
-        """A sink for one more run of events, which ends when the next is asked for."""
-        remark = 0
-        if self._has_steps:  # Only the first input comes before every step.
-            sink([ev.Text("the next input")])
-            remark = self._used["texts"] = self._used["texts"] + 1
-        offsets = dict(self._used)
-
-        def take(events: Sequence[ev.Event]) -> None:
-            nonlocal remark
-            moved: list[ev.Event] = []
-            for event in (self._moved(each, offsets) for each in events):
-                if remark and isinstance(event, ev.Root):
-                    moved.append(ev.Step("change", 0, event.op, "done", remark))
-                    remark = 0
-                moved.append(event)
-            sink(moved)
-
-        return take
-
-    def _moved(self, event: Any, offsets: dict[Space, int]) -> Any:
-        kind, used = type(event), self._used
-        if kind is ev.Names:
-            values = {key + offsets["values"]: name for key, name in event.values.items()}
-            return ev.Names(
-                values, {key + offsets["nodes"]: name for key, name in event.blocks.items()}
-            )
-        fields = _FIELDS.get(kind, {})
-        if kind is ev.Step:
-            self._has_steps = True
-            fields = {**fields, "detail": "patterns"} if event.kind == "pattern" else fields
-        changes = {
-            name: _shifted(getattr(event, name), offsets[space]) for name, space in fields.items()
+    def __init__(self, offsets: Offsets, remark: int) -> None:
+        """`remark` is the text of a step that brings in the first module, if it needs one."""
+        self._remark = remark
+        self._shifts = {
+            kind: {name: getattr(offsets, space) for name, space in fields.items()}
+            for kind, fields in SPACES.items()
         }
-        if kind in _TABLES:
-            used[_TABLES[kind]] += 1
-        if kind is ev.Shape:
-            self._most_regions = max(self._most_regions, event.regions)
-        if "id" in changes:
-            used["nodes"] = max(used["nodes"], changes["id"] + self._most_regions)
-            used["values"] = max(
-                [used["values"], *changes.get("results", changes.get("arguments", ()))]
-            )
-        return replace(event, **changes)
+        self._attempt_shifts = self._shifts[ev.Step] | {"detail": offsets.patterns}
 
-    _most_regions = 0
+    def moved(self, events: Iterable[ev.Event]) -> Iterator[ev.Event]:
+        for event in events:
+            is_attempt = isinstance(event, ev.Step) and event.kind == "pattern"
+            if shifts := self._attempt_shifts if is_attempt else self._shifts.get(type(event)):
+                changes = {name: _shifted(getattr(event, name), by) for name, by in shifts.items()}
+                event = replace(event, **changes)
+            if self._remark and isinstance(event, ev.Root):
+                yield ev.Step("change", 0, event.op, "done", self._remark)
+                self._remark = 0
+            yield event
 
 
-def _shifted(numbers: Any, offset: int) -> Any:
-    """0 and `None` mean none, and stay."""
-    if isinstance(numbers, int):
-        return numbers and numbers + offset
-    if isinstance(numbers, dict):
-        return {name: each and each + offset for name, each in numbers.items()}
-    return numbers and tuple([_shifted(each, offset) for each in numbers])
+def _shifted(held: Any, offset: int) -> Any:
+    """0 and `None` mean none, and stay, as do names."""
+    if isinstance(held, int):
+        return held and held + offset
+    if isinstance(held, tuple):
+        return tuple([_shifted(each, offset) for each in held])
+    if isinstance(held, dict):
+        return {_shifted(key, offset): _shifted(each, offset) for key, each in held.items()}
+    return held

@@ -36,6 +36,10 @@ def with_gate(environment: Mapping[str, str], folder: Path) -> dict[str, str]:
     return {name: ":".join(filter(None, [own.get(name), each])) for name, each in added.items()}
 
 
+def has_gate(environment: Mapping[str, str]) -> bool:
+    return _GATE in environment.get("LD_PRELOAD", "")
+
+
 def without_gate(environment: Mapping[str, str]) -> dict[str, str]:
     own = {
         name: each
@@ -54,7 +58,7 @@ class Run:
         self.visitors = admission.visitors
         self.relay = Relay(self.visitors)
         self._ended: list[Counters] = []
-        self._following: Callable[[], Sink] | None = None
+        self._remarks = 0
 
     @staticmethod
     @contextmanager
@@ -109,14 +113,17 @@ class Run:
 
     def following(self) -> Sink:
         """Once it has finished, takes one more run of events that are numbered by themselves."""
-        from rewritedbg.record.probe.renumbering import Renumbering
+        from rewritedbg.record.probe.renumbering import Offsets, Renumbering
 
-        if not self._following:
-            renumbering = Renumbering(self._ended[0])
-            self._following = lambda: renumbering.following(
-                lambda events: self._write(encode(events))
-            )
-        return self._following()
+        used = {name: sum(getattr(each, name) for each in self._ended) for name in Offsets._fields}
+        remark = 0
+        if any(each.steps for each in self._ended):  # Only the first input comes before every step.
+            self._write(encode([ev.Text("the next input")]))
+            self._remarks += 1
+            remark = used["texts"] + self._remarks
+        used["texts"] += self._remarks
+        renumbering = Renumbering(Offsets(**used), remark)
+        return lambda events: self._write(encode(list(renumbering.moved(events))))
 
     @property
     def died_at_work(self) -> bool:

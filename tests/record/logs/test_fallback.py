@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
+from rewritedbg.record.logs.action_log import without_greedy_work
 from rewritedbg.record.logs.own_output import OwnOutput
 from rewritedbg.trace import load
 from tests.record.logs.reading import DATA, attempts, log
-from tests.tools import required
+from tests.tools import OTHER_MLIRS, compiler, required
 
 FOLDS = (DATA / "folds.mlir").read_text()
 SPIRV = """spirv.module Logical GLSL450 {{
@@ -31,7 +32,7 @@ TO_LLVM = "--convert-spirv-to-llvm"
 def static(monkeypatch, tmp_path):
     monkeypatch.setenv("CXX", "no-such-c++")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    return required("/usr/lib/llvm-19/bin/mlir-opt")
+    return required(OTHER_MLIRS["19"])
 
 
 @pytest.fixture
@@ -137,8 +138,22 @@ def test_the_debug_log_is_kept_from_the_terminal(name, prefix):
     assert output.finish() == own
 
 
-@pytest.mark.skipif("MLIR_OPT_WITH_ASSERTIONS" not in os.environ, reason="needs such a build")
-def test_a_build_with_assertions_and_no_headers_gives_its_debug_log(cli, file):
-    ran, [finding] = why(cli, os.environ["MLIR_OPT_WITH_ASSERTIONS"], file(NO_PATTERN), TO_LLVM)
+def test_a_build_with_assertions_gives_its_debug_log(cli, static, file):
+    ran, [finding] = why(cli, compiler("catalyst"), "--tool=opt", file(NO_PATTERN), TO_LLVM)
     assert "its debug log" in ran.err
-    assert "convert-spirv-to-llvm has no pattern for spirv.GL.FMix" in finding["summary"]
+    assert (finding["kind"], finding["op"]) == ("no-pattern", "spirv.GL.FMix")
+    assert "convert-spirv-to-llvm" in finding["summary"]
+
+
+def test_a_long_run_is_read_without_its_greedy_work_and_gives_the_same_steps(cli, static, file):
+    passes = ["--canonicalize", "--convert-to-llvm", "--canonicalize"]
+    padded = file(FOLDS + "// padding\n" * 2000)
+    log = padded.with_name("actions.log")
+    flags = ["--mlir-disable-threading", f"--log-actions-to={log}"]
+    subprocess.run([static, padded, *passes, *flags], capture_output=True, check=True)
+    assert b"Greedy" in log.read_bytes() and b"Greedy" not in without_greedy_work(log)
+    assert cli("steps", "--", static, padded, *passes).out == cli("steps", log).out != ""
+
+    cut = log.read_bytes().rpartition(b"completed `Greedy")[0]
+    log.write_bytes(cut)
+    assert without_greedy_work(log).endswith(cut[cut.rindex(b"Action Greedy") :])

@@ -1,6 +1,7 @@
 """Ways to record a real tool from a test, and to look at what came of it."""
 
-import os
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -10,10 +11,11 @@ from rewritedbg.report.ir_text import module_text
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace.file import load, save
 from rewritedbg.trace.steps import steps
-from tests.tools import LLVM_BIN
+from tests.tools import LLVM_BIN, OTHER_MLIRS
 
-MLIR21_BIN = Path(os.environ.get("MLIR21_BIN", "/opt/mlir-21/bin"))
-MLIR_OPTS = {"22": LLVM_BIN / "mlir-opt", "21": MLIR21_BIN / "mlir-opt"}
+REWRITEDBG = (sys.executable, "-m", "rewritedbg")
+PROGRAMS = Path(__file__).with_name("programs")
+MLIR_OPTS = {"22": LLVM_BIN / "mlir-opt", **OTHER_MLIRS}
 TO_LLVM = (
     *("--convert-scf-to-cf", "--convert-math-to-llvm", "--convert-arith-to-llvm"),
     *("--finalize-memref-to-llvm", "--convert-func-to-llvm", "--convert-cf-to-llvm"),
@@ -29,6 +31,26 @@ def recorded(*command, text=None, **options):
     with NamedTemporaryFile() as file:  # Opening a file checks all that it refers to.
         save(trace, file.name)
         return load(file.name)
+
+
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, **options)
+
+
+def saved(*command, options=(), **how):
+    """How `record` ran, and its trace."""
+    with NamedTemporaryFile() as file:
+        ran = run(*REWRITEDBG, "record", "-o", file.name, *options, "--", *command, **how)
+        assert b"Traceback" not in ran.stderr, ran.stderr.decode()
+        return ran, load(file.name)
+
+
+def recorded_unchanged(*command, **how):
+    """The same, once its output and status are seen to be those of a plain run."""
+    plain, (ran, trace) = run(*command, **how), saved(*command, **how)
+    status = plain.returncode if plain.returncode >= 0 else 128 - plain.returncode
+    assert (ran.returncode, ran.stdout) == (status, plain.stdout), ran.stderr.decode()
+    return ran, trace
 
 
 def text_at(trace, step):

@@ -1,11 +1,9 @@
 """A small compiler of our own that links MLIR statically."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -14,40 +12,15 @@ from rewritedbg.record.source import Source
 from rewritedbg.trace import events as ev
 from rewritedbg.trace import load
 from rewritedbg.trace.steps import steps
-from tests.record.probe.runs import events_of, outline, recorded, text_at
-from tests.tools import LLVM_BIN, required
-
-PROGRAM = """
-%a = "old.make"() : () -> i8
-%b = "old.use"(%a) {trouble = "TROUBLE"} : (i8) -> i8
-"""
-
-
-@pytest.fixture(scope="session")
-def tiny_opt(tmp_path_factory):
-    """Built once, also when several workers run the tests."""
-    import fcntl
-
-    package = Path(required(LLVM_BIN.parent / "lib/cmake/mlir"))
-    cmake = required(shutil.which("cmake") or "/usr/bin/cmake")
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "tiny-opt"
-    folder.mkdir(exist_ok=True)
-    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "tiny-opt").exists():
-            configure = ["-S", Path(__file__).with_name("tiny_opt"), "-B", folder]
-            for arguments in ([*configure, f"-DMLIR_DIR={package}"], ["--build", folder]):
-                subprocess.run([cmake, *arguments], env=environment, check=True)
-    return folder / "tiny-opt"
+from tests.record.probe.runs import events_of, outline, recorded, recorded_unchanged, text_at
+from tests.record.probe.tiny_opt.builds import program
 
 
 @pytest.fixture
-def command(tiny_opt, tmp_path):
+def command(builds, tmp_path):
     def with_trouble(trouble, more=""):
-        (tmp_path / "in.mlir").write_text(PROGRAM.replace("TROUBLE", trouble) + more)
-        return str(tiny_opt), str(tmp_path / "in.mlir")
+        (tmp_path / "in.mlir").write_text(program(trouble) + more)
+        return str(builds.static()), str(tmp_path / "in.mlir")
 
     return with_trouble
 
@@ -139,3 +112,36 @@ def test_progress_may_cancel_a_run(command):
 
     trace = recording_of(Source(tool=command("hang"))).trace(progress)
     assert trace.end.status == "cancelled"
+
+
+@pytest.mark.parametrize(
+    "trouble", ["bad-reason", "no-replacement", "change-and-decline", "null-operand", "null-type"]
+)
+def test_a_pattern_that_breaks_the_rules_meets_the_same_fate(command, trouble):
+    _, trace = recorded_unchanged(*command(trouble))
+    assert outline(trace, "pattern")[1].startswith("  pattern old.use")
+    assert not any(each.is_ours for each in events_of(trace, ev.Crash))
+
+
+def test_a_legality_callback_is_asked_no_more_often(command):
+    ran, trace = recorded_unchanged(*command("", '"loud.op"() : () -> ()'))
+    assert b"asked of loud.op" in ran.stdout
+    assert " verdict loud.op legal" in outline(trace)
+
+
+@pytest.mark.parametrize("mode", ["--threads", "--forks"])
+def test_pipelines_side_by_side_are_each_whole(builds, tmp_path, mode):
+    files = [tmp_path / f"{name}.mlir" for name in "xyz"]
+    for file in files:
+        file.write_text(program("meet").replace("old.make", f"old.{file.stem}"))
+    trace = recorded(builds.static(), mode, *files)
+    passes = [step for step in steps(trace) if step.kind == "pass"]
+    assert [each.outcome for each in passes] == ["succeeded"] * 3
+    tried = [step.op_name for step in steps(trace) if step.pattern]
+    assert (sorted(tried[::2]), tried[1::2]) == (["old.x", "old.y", "old.z"], ["old.use"] * 3)
+    for commit, first in zip(
+        (s for s in steps(trace) if s.kind == "commit"), tried[::2], strict=True
+    ):
+        assert f'"new.{first[4:]}"' in text_at(trace, commit.number)
+    assert set(trace.header.sources) == set(map(str, files))
+    assert not events_of(trace, ev.Unreported)

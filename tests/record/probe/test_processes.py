@@ -3,7 +3,6 @@
 import os
 import shlex
 import subprocess
-import sys
 
 import pytest
 
@@ -14,11 +13,10 @@ from rewritedbg.record.process import Command
 from rewritedbg.record.source import Source
 from rewritedbg.trace import events as ev
 from rewritedbg.trace import load
-from tests.record.probe.runs import TO_LLVM, events_of, outline, recorded, text_at
+from tests.record.probe.runs import REWRITEDBG, TO_LLVM, events_of, outline, recorded, text_at
 from tests.tools import SAMPLES, llvm_tool
 
 PROGRAM = SAMPLES / "at.mlir"
-REWRITEDBG = (sys.executable, "-m", "rewritedbg")
 
 
 def ran(*command, **options):

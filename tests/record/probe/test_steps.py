@@ -65,8 +65,11 @@ def test_a_casts_history_runs_across_passes(mlir_opt):
     made, *_ = events_of(trace, ev.Cast)
     fates = [step for step in steps(trace) if step.kind == "cast" and step.op == made.op]
     assert fates[0].enclosing_pass.detail == "convert-arith-to-llvm"
-    assert (fates[0].outcome, fates[-1].outcome) == ("stayed", "cancelled")
-    assert trace.death(made.op) == fates[-1].number
+    assert fates[0].outcome == "stayed"
+    if mlir_opt == str(MLIR_OPTS["19"]):  # Its pass does the reconciling itself.
+        assert trace.death(made.op) == len(trace)
+    else:
+        assert (fates[-1].outcome, fates[-1].number) == ("cancelled", trace.death(made.op))
 
 
 def test_a_pass_that_is_no_conversion_is_one_step(mlir_opt):
@@ -94,6 +97,8 @@ def test_a_type_that_does_not_convert(mlir_opt):
     assert attempt.reason.startswith("unable to convert type for operand")
     [failure] = [each for each in attempt.events(ev.ConvertType) if each.to is None]
     assert trace.texts[failure.type].startswith("tensor<")
+    if mlir_opt == str(MLIR_OPTS["19"]):
+        return  # It lets the branch stay.
     error = events_of(trace, ev.Diagnostic)[0]
     assert (error.severity, error.op) == ("error", attempt.op)
     assert trace.end == ev.End("failed", 1)
@@ -116,7 +121,8 @@ def test_a_cast_that_cannot_be_materialized(mlir_opt):
     trace = recorded(mlir_opt, "--arith-emulate-wide-int", text=text)
     assert outline(trace, "cast") == [" cast builtin.unrealized_conversion_cast failed"]
     *_, note = events_of(trace, ev.Diagnostic)
-    assert trace.op_name(note.op) == "memref.store"
+    if mlir_opt != str(MLIR_OPTS["19"]):  # It names no user.
+        assert trace.op_name(note.op) == "memref.store"
 
 
 @pytest.mark.parametrize("name", ["VectorConvertToLLVMPattern<AddIOp, AddOp>", None])

@@ -1,5 +1,6 @@
 // A compiler of our own, with no dialect: `tiny-opt FILE` renames each `old.*` op to `new.*` and
 // widens i8 to i32. An op's `trouble` attribute makes the pattern misbehave.
+// `tiny-opt --threads FILE…` and `tiny-opt --forks FILE…` do several files side by side.
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
@@ -7,11 +8,17 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include <csignal>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace mlir;
 
 namespace tiny {
+
+/// Where the patterns of all files wait for each other, so that their pipelines overlap.
+pthread_barrier_t *meeting;
 
 struct Rename : ConversionPattern {
   Rename(const TypeConverter &converter, MLIRContext *context)
@@ -21,6 +28,10 @@ struct Rename : ConversionPattern {
                                 ConversionPatternRewriter &rewriter) const override {
     auto attribute = op->getAttrOfType<StringAttr>("trouble");
     StringRef trouble = attribute ? attribute.getValue() : "";
+    if (trouble == "meet")
+      pthread_barrier_wait(meeting);
+    if (trouble == "bad-reason") // A release build never asks for the reason.
+      return rewriter.notifyMatchFailure(op, [](Diagnostic &) { *(volatile int *)8 = 0; });
     SmallVector<Type> types;
     if (trouble == "decline" || failed(typeConverter->convertTypes(op->getResultTypes(), types)))
       return rewriter.notifyMatchFailure(op, "not today");
@@ -40,6 +51,14 @@ struct Rename : ConversionPattern {
     }
     if (trouble == "secret")
       op->getParentOp()->setAttr("tiny.secret", rewriter.getUnitAttr());
+    if (trouble == "no-replacement")
+      return success();
+    if (trouble == "change-and-decline")
+      return op->setAttr("changed", rewriter.getUnitAttr()), failure();
+    if (trouble == "null-operand")
+      renamed->setOperand(0, Value());
+    if (trouble == "null-type")
+      renamed->getResult(0).setType(Type());
     // Through the base class, so that the call is virtual.
     static_cast<RewriterBase &>(rewriter).replaceOp(op, renamed);
     return success();
@@ -60,6 +79,9 @@ struct RenamePass : PassWrapper<RenamePass, OperationPass<ModuleOp>> {
     ConversionTarget target(*context);
     target.addLegalDialect("new", "builtin", "other");
     target.addIllegalDialect("old", "bad");
+    target.addDynamicallyLegalDialect(
+        [](Operation *op) { return llvm::outs() << "asked of " << op->getName() << "\n", true; },
+        "loud");
     RewritePatternSet patterns(context);
     patterns.add<Rename>(converter, context);
     if (failed(applyPartialConversion(getOperation(), target, std::move(patterns))))
@@ -67,15 +89,44 @@ struct RenamePass : PassWrapper<RenamePass, OperationPass<ModuleOp>> {
   }
 };
 
-} // namespace tiny
-
-int main(int, char **arguments) {
+int compile(const char *file) {
   MLIRContext context;
   context.allowUnregisteredDialects();
-  auto module = parseSourceFile<ModuleOp>(arguments[1], &context);
+  auto module = parseSourceFile<ModuleOp>(file, &context);
   PassManager passes(&context);
-  passes.addPass(std::make_unique<tiny::RenamePass>());
+  passes.addPass(std::make_unique<RenamePass>());
   if (!module || failed(passes.run(*module)))
     return 1;
+  static std::mutex printing;
+  std::lock_guard<std::mutex> held(printing);
   module->print(llvm::outs());
+  llvm::outs().flush();
+  return 0;
+}
+
+void sideBySide(bool forks, ArrayRef<char *> files) {
+  meeting = static_cast<pthread_barrier_t *>(
+      mmap(nullptr, sizeof *meeting, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  pthread_barrierattr_t shared;
+  pthread_barrierattr_init(&shared);
+  pthread_barrierattr_setpshared(&shared, PTHREAD_PROCESS_SHARED);
+  pthread_barrier_init(meeting, &shared, files.size());
+  std::vector<std::thread> threads;
+  for (char *file : files)
+    if (!forks)
+      threads.emplace_back(compile, file);
+    else if (!fork())
+      _exit(compile(file));
+  for (std::thread &each : threads)
+    each.join();
+  while (wait(nullptr) > 0)
+    continue;
+}
+
+} // namespace tiny
+
+int main(int count, char **arguments) {
+  if (count == 2)
+    return tiny::compile(arguments[1]);
+  tiny::sideBySide(StringRef(arguments[1]) == "--forks", {arguments + 2, arguments + count});
 }
