@@ -17,7 +17,20 @@ Packed = tuple[int | Ids, ...]
 """Groups of values. Nearly all hold one value, which then stands bare."""
 Natural = Annotated[int, Meta(ge=0)]
 Capability = Literal["ir", "verdicts", "outcomes", "reasons", "types", "mapping", "casts"]
-StepKind = Literal["pass", "verdict", "fold", "pattern", "rollback", "commit", "cast", "change"]
+StepKind = Literal[
+    "pass",
+    "verdict",
+    "fold",
+    "pattern",
+    "rollback",
+    "commit",
+    "cast",
+    "change",
+    "driver",
+    "iteration",
+    "visit",
+    "rewrite",
+]
 CastKind = Literal["source", "target", "explicit", "unknown"]
 # fmt: off
 StepOutcome = Literal[
@@ -27,6 +40,8 @@ StepOutcome = Literal[
     "folded", "unchanged",                             # fold (or "rolled-back")
     "applied", "declined", "rolled-back",              # pattern
     "cancelled", "unused", "materialized", "stayed",   # cast (or "failed")
+    "converged", "gave-up",                            # driver (or "done")
+    "erased", "changed",                               # visit (or "unchanged")
     "done",                                            # rollback, commit, change
 ]
 Ground = Literal[
@@ -222,6 +237,23 @@ class Outcome(_Repeated, tag="outcome", frozen=True):
     """The kind of an attempt's reason; `None` if only its words say."""
 
 
+class Measure(_Event, tag="measure"):
+    """Of the latest pass at `depth`, before its outcome. Counts include the op that it ran on."""
+
+    depth: Natural
+    ops_before: Natural
+    ops_after: Natural
+    microseconds: Natural
+    """With the verifier's time and the recorder's."""
+
+
+class Repeating(_Event, tag="repeating"):
+    """The driver in hand is in a loop, so the rest of its steps are not stored."""
+
+    rewrites: Natural
+    """How many in a row have each rewritten what the one before left."""
+
+
 # The driver's own state
 
 
@@ -351,7 +383,7 @@ class End(_Event, tag="end"):
 Event = (
     Text | Shape | Pattern | Names | Definitions
     | Root | Create | Block | Move | Erase | Modify | Arguments
-    | Step | Outcome
+    | Step | Outcome | Measure | Repeating
     | Conversion | ConversionEnd | Remap | ConvertType | Replace | Map | Cast | Signature
     | Unreported | Process | Revised | Diagnostic | Crash | End
 )  # fmt: skip

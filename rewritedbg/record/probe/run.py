@@ -200,6 +200,9 @@ def _options(source: Source) -> bytes:
         source.only_pass.lstrip("-"),
         source.only_function.removeprefix("@"),
         "keep" * source.keep_constants,
+        "",
+        "",
+        "",
         " ".join(needed()),
         "|".join(map(expression_for, source.disabled)),
     )

@@ -11,7 +11,7 @@ import struct
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-_COUNTERS = struct.Struct("=4Q2IQ8I")
+_COUNTERS = struct.Struct("=5Q2IQ10I")
 EMPTY_BYTES = _COUNTERS.size + (1 << 16)
 _CHUNK_BYTES = 120_000  # Below the size at which each piece would get new pages from the system.
 
@@ -24,6 +24,7 @@ class Counters(NamedTuple):
     taken: int
     base: int
     """How many bytes had been flushed when the probe last went back to the file's start."""
+    large_bytes: int
     writer: int
     """The process that is inside a pass manager or a conversion, if any is."""
     error: int
@@ -38,6 +39,10 @@ class Counters(NamedTuple):
     root: int
     errors: int
     """How many of the tool's own diagnostics are errors."""
+    rewrites: int
+    """While rewrites are held back, how many were let through."""
+    steps_before_rewrite: int
+    """How many steps came before the last of those."""
 
 
 _TAKEN_START = 8 * Counters._fields.index("taken")

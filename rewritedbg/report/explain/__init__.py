@@ -2,14 +2,16 @@
 
 from rewritedbg.report.explain.calls import explain_call_lowering
 from rewritedbg.report.explain.conversion import explain_conversion
+from rewritedbg.report.explain.rewriting import explain_rewriting
 from rewritedbg.report.explain.wording import Explanation
 from rewritedbg.trace import Step, Trace
 from rewritedbg.views.lines import Line, Span, line, muted, remark
 
 
 def explain(step: Step) -> Explanation:
-    is_calls = step.trace.header.lowers_calls
-    return explain_call_lowering(step) if is_calls else explain_conversion(step)
+    if step.trace.header.lowers_calls:
+        return explain_call_lowering(step)
+    return explain_rewriting(step) or explain_conversion(step)
 
 
 def explanation_lines(trace: Trace, number: int) -> list[Line]:

@@ -42,7 +42,7 @@ def explain_conversion(step: Step) -> Explanation:
             return _commit(step)
         case "cast":
             return _cast(step)
-        case "change":
+        case _:
             return _change(step)
 
 

@@ -144,6 +144,8 @@ def test_events_grow_linearly_in_one_function():
     assert size(2000) < 5 * size(500)
 
 
-def test_two_runs_give_the_same_trace():
+def test_two_runs_give_the_same_trace_but_for_times():
     first, second = (recorded(llvm_tool("mlir-opt"), *TO_LLVM, text=generate(3000)) for _ in "12")
+    for measure in (*events_of(first, ev.Measure), *events_of(second, ev.Measure)):
+        measure.microseconds = 0
     assert first.events == second.events

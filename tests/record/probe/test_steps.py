@@ -72,12 +72,8 @@ def test_a_casts_history_runs_across_passes(mlir_opt):
         assert (fates[-1].outcome, fates[-1].number) == ("cancelled", trace.death(made.op))
 
 
-def test_a_pass_that_is_no_conversion_is_one_step(mlir_opt):
-    text = ADD.replace("  return", "  %dead = arith.muli %a, %a : index\n  return")
-    trace = recorded(mlir_opt, "--canonicalize", text=text)
-    assert outline(trace) == ["pass builtin.module succeeded"]
-    assert "arith.muli" in text_at(trace, 0)
-    assert "arith.muli" not in text_at(trace, 1)
+def test_a_pass_that_changes_nothing_is_one_step(mlir_opt):
+    assert outline(recorded(mlir_opt, "--cse", text=ADD)) == ["pass builtin.module succeeded"]
 
 
 def test_folds(mlir_opt):

@@ -48,7 +48,14 @@ unsigned probeCount;
 bool isAsking;
 off_t inputPosition;
 
-/// The files that are loaded, or only the one that has an address.
+bool holds(const dl_phdr_info &file, uintptr_t address) {
+  for (auto *part = file.dlpi_phdr; part < file.dlpi_phdr + file.dlpi_phnum; ++part)
+    if (part->p_type == PT_LOAD && address - file.dlpi_addr - part->p_vaddr < part->p_memsz)
+      return true;
+  return false;
+}
+
+/// The files that are loaded, but for the gate's own; or only the one that has an address.
 Files loadedFiles(const void *address = nullptr) {
   struct Search {
     uintptr_t address;
@@ -57,11 +64,7 @@ Files loadedFiles(const void *address = nullptr) {
   dl_iterate_phdr(
       [](dl_phdr_info *file, size_t, void *data) {
         auto &[address, found] = *static_cast<Search *>(data);
-        bool isWanted = !address;
-        for (auto *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; ++part)
-          isWanted |=
-              part->p_type == PT_LOAD && address - file->dlpi_addr - part->p_vaddr < part->p_memsz;
-        if (isWanted)
+        if (address ? holds(*file, address) : !holds(*file, uintptr_t(folder)))
           found.add({file->dlpi_addr, file->dlpi_name});
         return 0;
       },

@@ -14,6 +14,9 @@ struct Options {
     Text rest = file.text;
     auto next = [&] { return std::string(takeUpTo('\0', rest)); };
     onlyPass = next(), onlyFunction = next(), keepsConstants = !next().empty();
+    std::string most = next();
+    holds = !most.empty(), mostRewrites = atol(most.c_str()), holdsConversions = !next().empty();
+    spared = " " + next() + " ";
     needs = next();
     std::string disabled = next();
     disables = !disabled.empty() && !regcomp(&names, disabled.c_str(), REG_EXTENDED | REG_NOSUB);
@@ -23,6 +26,11 @@ struct Options {
     return disables && !regexec(&names, std::string(pattern.name()).c_str(), 0, nullptr, 0);
   }
 
+  /// Whether a pass's rewrites are neither counted nor held back.
+  bool spares(Text pass) const {
+    return holds && spared.find(" " + std::string(pass) + " ") != Text::npos;
+  }
+
   const std::string folder;
   /// What rewritedbg knows this process by.
   const unsigned process;
@@ -30,9 +38,13 @@ struct Options {
   /// The functions without which nothing can be recorded, with blanks between.
   std::string needs;
   bool keepsConstants, disables;
+  /// Whether rewrites after the first `mostRewrites` are held back.
+  bool holds, holdsConversions;
+  uint32_t mostRewrites;
 
 private:
   regex_t names;
+  std::string spared;
 };
 
 } // namespace rewritedbg

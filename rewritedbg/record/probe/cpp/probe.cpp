@@ -4,8 +4,8 @@
 // It is one translation unit, and needs none of MLIR's headers. The gate loads a copy of it for
 // each MLIR in a process.
 
+#include "hooks/attempts.h"
 #include "hooks/diagnostics.h"
-#include "hooks/driver.h"
 #include "hooks/passes.h"
 #include "hooks/types.h"
 #include "x86_64/patching.h"
@@ -54,3 +54,5 @@ extern "C" void rewritedbg_record(const char *folder, unsigned process,
       pthread_atfork(nullptr, nullptr, [] { Sessions::all().forked(); });
   Sessions::all().attach(folder ? new Options(folder, process) : nullptr, unfit);
 }
+
+#pragma GCC visibility pop

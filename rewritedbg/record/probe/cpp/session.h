@@ -3,6 +3,7 @@
 
 #include "conversion/conversion.h"
 #include "options.h"
+#include "rewriting/rewriting.h"
 #include "support/faults.h"
 
 namespace rewritedbg {
@@ -11,8 +12,17 @@ namespace rewritedbg {
 struct Activity {
   /// Whether what runs now is wanted in the trace.
   bool shown = true;
-  /// The innermost conversion, if it is shown.
+  /// The innermost pass or driver, if it is shown. It is one of the next two.
+  Follower *follower = nullptr;
   Conversion *conversion = nullptr;
+  Rewriting *rewriting = nullptr;
+  /// Whether the driver in hand has called a folder, a pattern or a helper, and that has not
+  /// returned.
+  bool isTrying = false;
+  /// Whether a plain rewriter's listener tells of its work.
+  bool isListening = false;
+  /// For holding rewrites back: whether one is under way, and whether this pass may do all its own.
+  bool isInRewrite = false, isSpared = false;
   /// The target of a conversion that has not yet ordered its patterns.
   const ConversionTarget *starting = nullptr;
   /// The op that the innermost pass runs on.
@@ -39,6 +49,39 @@ struct Session : Trace, Activity {
   unsigned filesTold = 0;
   bool isBusy = false, isShared = false, isBroken = false;
   Map<uint64_t, bool> passesSeen;
+  Map<uint64_t, std::optional<bool>> disabled;
+  /// How many ops the latest pass left in the op that it ran on.
+  struct {
+    Id op, step, count;
+  } counted = {};
+
+  bool isShowing() const { return shown && !(follower && follower->deaf); }
+
+  void pause() { follower && !follower->deaf ? follower->pause() : edits.settle(); }
+
+  /// With neither, nothing is followed.
+  void follow(Rewriting *inner, Conversion *innerConversion = nullptr) {
+    rewriting = inner, conversion = innerConversion;
+    follower = inner ? static_cast<Follower *>(inner) : innerConversion;
+    isTrying = isListening = false;
+  }
+
+  void goBackTo(const Activity &outer) {
+    static_cast<Activity &>(*this) = outer;
+    if (!follower)
+      mirror.made.clear();
+    if (rewriting)
+      rewriting->resume();
+  }
+
+  bool isDisabled(const Pattern &pattern) {
+    if (!options.disables)
+      return false;
+    auto &known = disabled[digest(pattern.name())];
+    if (!known && *(known = options.isDisabled(pattern)))
+      tables.pattern(pattern); // So that rewritedbg knows that the name was met.
+    return *known;
+  }
 
   void dropMirror() {
     mirror.clear();
@@ -76,6 +119,8 @@ void watch(Session *session, const Work &work) {
   session->out.shared->isAtWork = true;
   if (!survives(work))
     session->giveUp();
+  else if (session->out.hasFailed())
+    session->isBroken = true;
   else if (session->mirror.isWhole())
     session->out.commit();
   session->out.shared->isAtWork = false;

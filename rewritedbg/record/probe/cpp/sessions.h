@@ -143,11 +143,11 @@ private:
 /// editing.
 inline thread_local bool isInStrayPass = false;
 
-/// Lasts as long as a pass manager or a conversion runs.
+/// Lasts as long as a pass manager or a driver runs.
 class Scope {
 public:
-  explicit Scope(Op *op) {
-    if (!current && !rescue && !isInStrayPass) {
+  explicit Scope(Op *op, bool mayBegin = true) {
+    if (mayBegin && !current && !rescue && !isInStrayPass) {
       guard.emplace();
       if ((taken = current = Sessions::all().take(op)))
         watch(taken, [&] {
@@ -159,6 +159,7 @@ public:
     }
     if (!(recording = session()))
       return;
+    watch(recording, [&] { recording->pause(); });
     before = *recording, depth = recording->steps.depth;
     if (uint64_t died = Sessions::all().contextsDied; died != recording->contextsDied)
       watch(recording,
@@ -168,9 +169,8 @@ public:
   Scope(const Scope &) = delete;
 
   ~Scope() {
-    if (recording &&
-        (recording->anchor != before.anchor || recording->conversion != before.conversion ||
-         recording->steps.depth != depth))
+    if (recording && (recording->anchor != before.anchor ||
+                      recording->follower != before.follower || recording->steps.depth != depth))
       watch(recording, [&] { recover(); });
     if (!taken)
       return;

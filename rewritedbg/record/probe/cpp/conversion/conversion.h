@@ -1,6 +1,7 @@
 // One run of the driver: legalization, then the commit and the casts, or else the rollback.
 #pragma once
 
+#include "../trace/follower.h"
 #include "legalizer.h"
 #include "types.h"
 
@@ -8,7 +9,7 @@ namespace rewritedbg {
 
 enum class Mode { Partial, Full, Analysis };
 
-class Conversion {
+class Conversion final : public Follower {
 public:
   Conversion(Trace &trace, Mode mode, Span<Op *const> ops, const ConversionTarget &target,
              const ConversionConfig &config)
@@ -26,13 +27,11 @@ public:
 
   /// What tries its patterns. Others may run inside a pattern.
   const void *applicator = nullptr;
-  /// While this is set, edits are not followed: the caller writes their outcome in some other way.
-  bool deaf = false;
   /// Set during a call of the rewriter that is written as one request.
   bool inRequest = false;
 
   bool isLegalizing() const { return phase == Legalizing; }
-  bool inPattern() const { return !deaf && legalizer.inBody(); }
+  bool inPattern() const override { return !deaf && legalizer.inBody(); }
 
   /// The driver has ordered its patterns. An analysis waits to see whether it works on a copy.
   void begin() {
@@ -54,8 +53,10 @@ public:
     return node;
   }
 
-  /// IR that the trace has is about to be edited. Returns whether to write the edit.
-  bool editing(bool addsOp = false) {
+  void addReason(Text reason) override { legalizer.addReason(reason); }
+  void pause() override { trace.edits.settle(); }
+
+  bool editing(bool addsOp = false) override {
     if (phase == Legalizing && !legalizer.explainsEdit())
       endLegalizing();
     if (phase == BuildingEarly && !addsOp)
@@ -63,14 +64,13 @@ public:
     return phase == Legalizing || phase == Committing;
   }
 
-  /// An op is added, and that is not written.
-  void inserting(Op *op) {
+  void inserting(Op *op) override {
     if (phase == Reconciling || phase == BuildingEarly)
       rewrites.casts.built(op);
   }
 
   /// The commit only unlinks ops. When the first is freed, it is over.
-  void freeing(Op *op) {
+  void freeing(Op *op) override {
     if (editing(), phase == Committing)
       endCommit();
     if (phase == Reconciling && op)
@@ -133,8 +133,7 @@ public:
     trace.out.event("conversion-end", succeeded);
   }
 
-  /// The rewriter's listener has heard of a new op.
-  void inserted(Op *op) {
+  void inserted(Op *op) override {
     if (phase != Legalizing)
       return;
     if (legalizer.inFolder())

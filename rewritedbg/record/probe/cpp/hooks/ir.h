@@ -5,12 +5,18 @@
 
 namespace rewritedbg {
 
-/// Does some work if a conversion is in hand and its edits are being followed.
+/// What the edits belong to, unless they are not being followed.
+inline Follower *followerIn(Session *session) {
+  Follower *follower = session ? session->follower : nullptr;
+  return follower && !follower->deaf ? follower : nullptr;
+}
+
+/// Does some work if edits are being followed.
 template <typename Work>
-bool inConversion(const Work &work) {
+bool following(const Work &work) {
   Session *session = rewritedbg::session();
-  if (Conversion *run = heardIn(session))
-    watch(session, [&] { work(*session, *run); });
+  if (Follower *follower = followerIn(session))
+    watch(session, [&] { work(*session, *follower); });
   return goOn;
 }
 
@@ -27,13 +33,13 @@ bool knows(Session &session, Subjects *...subjects) {
 template <typename Function>
 auto unheard(const Function &function) {
   bool unused = false;
-  Conversion *run = heardIn(session());
+  Follower *run = followerIn(session());
   Setting deaf(run ? run->deaf : unused, true);
   return function();
 }
 
 PRECEDE(addOp, Link *list, Op *op) {
-  return inConversion([&](Session &session, Conversion &run) {
+  return following([&](Session &session, Follower &run) {
     Block *block = Block::holding(list);
     if (knows(session, block, op) && run.editing(true))
       session.edits.arriving(op, op, block);
@@ -43,7 +49,7 @@ PRECEDE(addOp, Link *list, Op *op) {
 }
 
 inline bool moving(Op *first, Op *last, Block *block) {
-  return inConversion([&](Session &session, Conversion &run) {
+  return following([&](Session &session, Follower &run) {
     if (knows(session, first, block) && run.editing())
       session.edits.arriving(first, last, block);
   });
@@ -54,7 +60,7 @@ PRECEDE(transferOps, Link *list, Link *, Link *first, Link *limit) {
 }
 
 inline bool moving(Block *first, Block *last, Region *region) {
-  return inConversion([&](Session &session, Conversion &run) {
+  return following([&](Session &session, Follower &run) {
     if (knows(session, first, region->owner) && run.editing())
       session.edits.arriving(first, last);
   });
@@ -68,7 +74,7 @@ PRECEDE(transferBlocks, Region *region, Link *, Link *first, Link *limit) {
 
 template <typename Subject>
 bool leaving(Subject *subject) {
-  return inConversion([&](Session &session, Conversion &run) {
+  return following([&](Session &session, Follower &run) {
     if (knows(session, subject) && run.editing())
       session.edits.leaving(subject);
   });
@@ -89,7 +95,7 @@ PRECEDE(moveAfter, Op *op, Block *block) { return moving(op, op, block); }
 template <typename Function>
 void addingBlocks(Region *region, Link *place, const Function &add) {
   Link *before = nullptr;
-  inConversion([&](Session &session, Conversion &run) {
+  following([&](Session &session, Follower &run) {
     if (knows(session, region->owner) && run.editing())
       session.edits.settle(), before = place->prev();
   });
@@ -111,7 +117,7 @@ REPLACE(void, cloneTo, Region *source, Region *destination, Link *place, void *m
 
 /// A rewriter moves the ops one by one, which in a long block is most of all that happens.
 REPLACE(Block *, splitBlock, void *rewriter, Block *block, Link *place) {
-  if (!heardIn(session()) || !block->region())
+  if (!followerIn(session()) || !block->region())
     return original(rewriter, block, place);
   Block *tail;
   addingBlocks(block->region(), block->link.next, [&] { tail = original(rewriter, block, place); });
@@ -124,7 +130,7 @@ bool freeing(Subject *subject) {
   if (rescue)
     return goOn;
   Session *session = rewritedbg::session();
-  Conversion *run = heardIn(session);
+  Follower *run = followerIn(session);
   bool wasKnown = false;
   if (session && (run || session->mirror.find(subject)))
     watch(session, [&] {
@@ -133,7 +139,7 @@ bool freeing(Subject *subject) {
           run->freeing(subject);
         else
           run->freeing(nullptr);
-        if (run->editing())
+        if (Node *node = session->mirror.find(subject); node && node->stands() && run->editing())
           session->edits.leaving(subject);
       } else if (run) {
         session->edits.settle();

@@ -4,6 +4,8 @@
 #include "../mlir/passes.h"
 #include "hook.h"
 
+#include <time.h>
+
 namespace rewritedbg {
 
 /// Steps have one order only if passes keep to one thread. The context itself stays safe for
@@ -19,7 +21,7 @@ REPLACE(bool, runPipeline, void *manager, Op *op) {
   Scope scope(op);
   Session *session = scope.recording;
   watch(session, [&] {
-    if (session->shown && !session->anchor && !session->conversion)
+    if (session->shown && !session->anchor && !session->follower)
       session->syncAsChange(op, session->mirror.has(op) ? "changed between pipelines"
                                                         : "the next input");
     session->awaited = op;
@@ -41,34 +43,62 @@ public:
     if (!session.shown && !std::exchange(session.passesSeen[digest(pass.name())], true))
       session.out.notice("pass", Json{quoted(pass.name())});
     session.shown |= pass.name() == session.options.onlyPass;
-    if (!session.shown || (session.conversion && session.conversion->deaf))
+    session.isSpared |= session.options.spares(pass.name());
+    if (!session.isShowing())
       return;
-    session.edits.settle();
+    session.pause();
     if (!before.shown || before.anchor || !session.mirror.has(op))
       session.syncAsChange(op, before.shown ? "changed before the pass"
                                             : "changed by passes that were not recorded");
-    if (Node *node = session.mirror.place(op)) {
-      session.steps.begin("pass", node->id, "unknown", session.tables.text(pass.spelled()));
-      step = session.steps.count();
-    }
+    Node *node = session.mirror.place(op);
+    rewriting =
+        new Rewriting(session, node ? *node : session.mirror.layout.outside, Rewriting::Plain);
+    rewriting->deaf = !node;
+    session.follow(rewriting);
+    if (!node)
+      return;
+    auto [counted, countedAt, count] = session.counted;
+    opsBefore = counted == node->id && countedAt == session.steps.count() ? count : opsIn(op);
+    session.steps.begin("pass", node->id, "unknown", session.tables.text(pass.spelled()));
+    step = session.steps.count();
+    began = microseconds();
   }
 
   void end(Session &session, Op *op, bool succeeded) {
     if (step) {
-      session.edits.settle();
-      if (session.mirror.has(op)) // A faulty pass may have erased it.
+      Id taken = microseconds() - began, opsAfter = 0;
+      rewriting->end();
+      if (session.mirror.has(op)) { // A faulty pass may have erased it.
+        session.mirror.opsSeen = 1;
         step == session.steps.count() ? session.sync(op)
                                       : session.syncAsChange(op, "changed by the pass");
+        opsAfter = session.options.onlyFunction.empty() ? session.mirror.opsSeen : opsIn(op);
+        session.counted = {session.mirror.find(op)->id, session.steps.count(), opsAfter};
+      }
+      session.out.event("measure", session.steps.depth - 1, opsBefore, opsAfter, taken);
       session.steps.end(succeeded ? "succeeded" : "failed");
     }
-    static_cast<Activity &>(session) = before;
-    if (!session.conversion)
-      session.mirror.made.clear();
+    delete rewriting;
+    session.goBackTo(before);
   }
 
 private:
+  static Id opsIn(Op *op) {
+    Id count = 1;
+    op->forEachChild([&](Op *inner) { count += opsIn(inner); });
+    return count;
+  }
+
+  static uint64_t microseconds() {
+    timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * uint64_t(1000000) + now.tv_nsec / 1000;
+  }
+
   Activity before;
-  Id step = 0;
+  Rewriting *rewriting = nullptr;
+  Id step = 0, opsBefore = 0;
+  uint64_t began = 0;
 };
 
 REPLACE(bool, runPass, Pass *pass, Op *op, void *analyses, bool verifies, unsigned generation) {

@@ -18,18 +18,20 @@ inline struct Driver {
 
   void detect() {
     isOneToOne = Symbol::has("replaceOpIn19");
-    hasShortSignatures = Symbol::has("replaceUsesUntil20");
-    mayGoWithoutRollback = Symbol::has("convertSignature");
+    hasShortSignatures = Symbol::has("foldUntil20");
+    mayGoWithoutRollback = Symbol::has("convertSignature") || mlir::remapsFrom22;
     tellsReplacements = isOneToOne || Symbol::has("replaceOpIn20") || Symbol::has("replaceOp");
     isHeard = Symbol::has("orderPatterns") && Symbol::has("tryPatterns") &&
               (Symbol::has("fold") || Symbol::has("foldUntil20"));
   }
 } driver;
 
-/// It is passed on the stack, and this is more than any version has.
-struct ConversionConfig {
+/// A driver's settings are passed on the stack, and this is more than any version has.
+struct Config {
   uint8_t bytes[96];
+};
 
+struct ConversionConfig : Config {
   bool buildsMaterializations() const { return driver.isOneToOne || bytes[40]; }
   bool allowsRollback() const { return !driver.mayGoWithoutRollback || bytes[41]; }
 };
@@ -47,6 +49,21 @@ struct Pattern {
   }
   bool takesAnyOp() const { return !rootKind; }
   Text name() const { return at<StringRef>(this, 56); }
+};
+
+/// What an applicator calls around each attempt. Any may be missing.
+struct Attempts {
+  using Test = Callback<bool(const Pattern *)>;
+  using News = Callback<void(const Pattern *)>;
+
+  Test canApply;
+  News onFailure;
+  Test onSuccess;
+
+  template <typename A, typename B, typename C>
+  static Attempts of(const A &canApply, const B &onFailure, const C &onSuccess) {
+    return {Test::to(canApply), News::to(onFailure), Test::to(onSuccess)};
+  }
 };
 
 /// As much of a ConversionPattern as the driver reads while it remaps an op's operands.
@@ -82,6 +99,12 @@ struct Legality {
   bool isRecursive, isLegal;
 };
 
+struct PlainListener {
+  void *virtuals;
+  /// Tells it from one that hears only of what a builder does.
+  uint32_t isRewriters = true;
+};
+
 /// The table of virtual functions of a rewriter's listener.
 struct ListenerTable {
   struct InsertPoint {
@@ -91,22 +114,36 @@ struct ListenerTable {
 
   void *header[2], *destructors[2];
   void (*opInserted)(void *listener, Op *, InsertPoint previous);
-  void *others[8];
+  void *forBlocks[2];
+  void (*opModified)(void *listener, Op *);
+  void *others[5];
   void (*matchFailed)(void *listener, Location, Callback<void(Diagnostic *)> explain);
-  void *later[4];
+  /// A class that derives from it may have more.
+  void *later[16];
 
-  /// Null if the builder has no listener.
-  static ListenerTable *of(void *builder) {
-    return listenerOf(builder) ? &at<ListenerTable>(*listenerOf(builder), -16) : nullptr;
+  static ListenerTable idle() {
+    ListenerTable table = {};
+    void (*nothing)() = [] {};
+    for (size_t offset = sizeof table.header; offset < sizeof table; offset += 8)
+      at<void (*)()>(&table, offset) = nothing;
+    return table;
   }
 
-  void giveTo(void *builder) { *listenerOf(builder) = destructors; }
+  static PlainListener *&listenerOf(void *builder) { return at<PlainListener *>(builder, 8); }
+  static ListenerTable *ofListener(void *listener) {
+    return &at<ListenerTable>(at<void *>(listener, 0), -16);
+  }
 
-private:
-  /// A rewriter has virtual functions, which put the builder 8 bytes in.
-  static void **listenerOf(void *builder) { return at<void **>(builder, 8); }
+  /// Null if the builder has no rewriter's listener.
+  static ListenerTable *of(void *builder) {
+    PlainListener *listener = listenerOf(builder);
+    return listener && listener->isRewriters ? ofListener(listener) : nullptr;
+  }
+
+  void giveTo(void *builder) { listenerOf(builder)->virtuals = destructors; }
 };
 
+/// A rewriter has virtual functions, which put its builder 8 bytes in.
 inline void *builderOf(void *rewriter) { return &at<char>(rewriter, 8); }
 
 struct SignatureConversion {

@@ -84,10 +84,15 @@ FUNCTION(elideLargerThan, void(void *flags, int64_t));
 FUNCTION(makeAsmState, void(void *state, void *context, void *flags, void *, void *));
 FUNCTION(destroyAsmState, void(void *state));
 FUNCTION(printOp, void(Op *, Stream *, void *flags));
-FUNCTION(printType, void(const Type *, Stream *, void *state));
-FUNCTION(printAttribute, void(const Attribute *const *, Stream *, void *state, bool withoutType));
+FUNCTION(printType, void(const Type *, Stream *));
+FUNCTION(printTypeWithState, void(const Type *, Stream *, void *state));
+FUNCTION(printAttribute, void(const Attribute *const *, Stream *, bool withoutType));
+FUNCTION(printAttributeWithState,
+         void(const Attribute *const *, Stream *, void *state, bool withoutType));
 FUNCTION(printArgument, void(const void *argument, Stream *));
 FUNCTION(printPass, void(void *pass, Stream *, bool isPretty));
+
+FUNCTION(remapsFrom22, void());
 
 #undef FUNCTION
 

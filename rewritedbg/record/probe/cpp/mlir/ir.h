@@ -102,6 +102,12 @@ struct ValueRange {
     for (size_t index = 0; index < count; ++index)
       values.add(mlir::valueAt(&base, index));
   }
+
+  Few<Value *> listed() const {
+    Few<Value *> values;
+    addTo(values);
+    return values;
+  }
 };
 
 struct Region {

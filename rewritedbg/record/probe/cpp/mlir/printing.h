@@ -42,31 +42,44 @@ struct PrintingFlags {
   uint64_t fields[32];
 };
 
-/// One serves a whole context, so that `distinct` attributes stay distinct.
+/// One serves a whole context, so that `distinct` attributes stay distinct, if the linker has kept
+/// what that needs.
 class Printer {
 public:
   explicit Printer(void *context) {
     PrintingFlags flags;
     if (mlir::elideLargerThan) // The tool may have been told to, for its own output.
       mlir::elideLargerThan(&flags, INT64_MAX);
-    mlir::makeAsmState(state, context, &flags, nullptr, nullptr);
+    if (hasState)
+      mlir::makeAsmState(state, context, &flags, nullptr, nullptr);
   }
 
   Printer(const Printer &) = delete;
-  ~Printer() { mlir::destroyAsmState(state); }
+  ~Printer() {
+    if (hasState)
+      mlir::destroyAsmState(state);
+  }
 
   std::string operator()(Type type) {
-    return Stream::of([&](Stream *to) { mlir::printType(&type, to, state); });
+    return Stream::of([&](Stream *to) {
+      hasState &&mlir::printTypeWithState ? mlir::printTypeWithState(&type, to, state)
+                                          : mlir::printType(&type, to);
+    });
   }
 
   std::string operator()(const Attribute *attribute) {
-    return Stream::of([&](Stream *to) { mlir::printAttribute(&attribute, to, state, false); });
+    return Stream::of([&](Stream *to) {
+      hasState &&mlir::printAttributeWithState
+          ? mlir::printAttributeWithState(&attribute, to, state, false)
+          : mlir::printAttribute(&attribute, to, false);
+    });
   }
 
   /// Types begin as attributes do.
   static void *contextOf(const void *subject) { return at<Attribute>(subject, 0).context(); }
 
 private:
+  const bool hasState = mlir::makeAsmState && mlir::destroyAsmState;
   uint64_t state[8];
 };
 

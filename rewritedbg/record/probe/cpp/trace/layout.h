@@ -16,25 +16,28 @@ struct alignas(64) Node {
   /// Hashes of the op as it was last seen: its operands and successors by id, and all by address.
   uint32_t references = 0;
   uint64_t fingerprint = 0;
+  /// How many rewrites in a row have led to the op.
+  uint16_t generation = 0;
   bool written = false, isLabel = false, stray = false;
   /// What the conversion in hand knows of the op.
-  bool replaced = false, covered = false;
-  bool coversContents : 1;
+  bool replaced = false, covered = false, coversContents : 1;
   /// Set for a moment, while nodes are listed once each.
   bool isListed : 1;
   /// Whether it uses a value that has been freed.
   bool isOrphan : 1;
   /// Whether a replacement has been asked for one of its results or arguments.
-  bool givesWay = false;
+  bool givesWay : 1;
   /// Whether it is a cast whose users are wanted.
-  bool isFollowed = false;
+  bool isFollowed : 1;
 
-  Node() : coversContents(false), isListed(false), isOrphan(false) {}
+  Node() : coversContents(), isListed(), isOrphan(), givesWay(), isFollowed() {}
 
   Block *block() const;
   bool stands() const { return next; }
   bool destroyed() const { return !op && !block(); }
 };
+
+static_assert(sizeof(Node) == 64);
 
 struct Label : Node {
   explicit Label(Block *block) : subject(block) { isLabel = true; }

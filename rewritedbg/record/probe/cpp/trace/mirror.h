@@ -11,6 +11,8 @@ public:
 
   /// If it is set, other functions and globals are left out of the trace.
   std::string onlyFunction;
+  /// Counts the ops that comparing comes across.
+  Id opsSeen = 0;
 
   /// The ids of values, for an event that is not about the IR's own state.
   Ids ids(Values values) {
@@ -159,14 +161,35 @@ private:
     return isLeftOut(op) && !has(op) ? nullptr : &node(op);
   }
 
+  /// Comparing waits for memory most of the time, so this fetches the ops that come next.
+  struct Lookahead {
+    explicit Lookahead(Node &anchor) : at(anchor.next) {
+      for (int count = 0; count < 6; ++count)
+        advance();
+    }
+
+    void advance() {
+      for (bool isLabel = true; isLabel && at && at->written; at = at->next) {
+        isLabel = at->isLabel;
+        char *memory = isLabel ? (char *)at->block() : (char *)at->op;
+        for (int offset : {-16, 48, 112, 176}) // Results come before an op, operands after it.
+          __builtin_prefetch(memory + offset);
+        __builtin_prefetch(at + 8); // Nodes that were made in a row are mostly visited so too.
+      }
+    }
+
+    Node *at;
+  };
+
   void syncRegions(Node &parent) {
     for (unsigned number = 0; number < parent.op->regionCount; ++number) {
       Region *region = parent.op->region(number);
       Node *anchor = &parent.regions[number], *last = anchor;
+      Lookahead lookahead(*anchor);
       for (Block *block : region->blocks()) {
         last = &syncNode(last->next->block() == block ? *last->next : node(block), *last, region);
         for (Op *op : block->ops())
-          if (Node *node = expected(op, *last))
+          if (Node *node = (++opsSeen, lookahead.advance(), expected(op, *last)))
             last = &syncNode(*node, *last, region);
       }
       for (last = last->next; last != anchor; last = last->next)

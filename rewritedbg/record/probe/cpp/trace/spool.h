@@ -17,6 +17,8 @@ public:
   /// How far the numbering has got. Those who take turns at one spool go on with each other's.
   struct Counts {
     Id texts, shapes, patterns, nodes, values, steps, root, errors;
+    /// While rewrites are held back: how many were let through, and where the last began.
+    Id rewrites, stepsBeforeRewrite;
   } counts = {};
 
   /// Mapped from the file, so whatever is here outlives the process, however it dies.
@@ -25,12 +27,18 @@ public:
     std::atomic<uint64_t> committed, flushed;
     /// Once all that was flushed is `taken`, the file's space is used again, from `base` on.
     std::atomic<uint64_t> taken, base;
+    /// Those of single events, such as weights that were asked for. They are no sign of a loop.
+    uint64_t largeBytes;
     uint32_t writer, error;
     /// Whether the probe's own code is running.
     volatile uint64_t isAtWork;
     Counts counts;
     char buffer[1 << 16];
   } *shared = nullptr;
+
+  /// So that no loop fills the disk. The `error` is then `isFull`.
+  static constexpr uint64_t mostBytes = uint64_t(2) << 30;
+  static constexpr uint32_t isFull = EFBIG;
 
   std::string path;
 
@@ -65,13 +73,32 @@ public:
     return hasRoom;
   }
 
+  bool hasFailed() const { return buffer != shared->buffer; }
+
   void commit() {
     if (buffer == shared->buffer) {
       shared->counts = counts;
-      shared->committed.store(shared->flushed.load(std::memory_order_relaxed) + (at - buffer),
-                              std::memory_order_release);
+      shared->committed.store(position(), std::memory_order_release);
     }
   }
+
+  /// How many bytes have been written, by all who took turns.
+  uint64_t position() const {
+    return shared->flushed.load(std::memory_order_relaxed) + (at - buffer);
+  }
+
+  /// What is written from here on stays within reach, unless it grows large.
+  uint64_t hold() { return held = position(); }
+
+  /// Null if it has been flushed.
+  char *reach(uint64_t position) const {
+    uint64_t flushed = shared->flushed.load(std::memory_order_relaxed);
+    return position >= flushed && buffer == shared->buffer ? buffer + (position - flushed)
+                                                           : nullptr;
+  }
+
+  /// Takes back all from a place that is within reach.
+  void rewind(char *place) { at = place, commit(); }
 
   /// Drops what was written since the last commit.
   void rollBack() {
@@ -127,6 +154,8 @@ private:
       done += std::max<ssize_t>(more, 0);
     }
     shared->flushed += text.size();
+    if (shared->flushed - shared->largeBytes > mostBytes)
+      shared->error = isFull, discardFromNowOn();
   }
 
   void discardFromNowOn() {
@@ -138,15 +167,23 @@ private:
   __attribute__((noinline)) char *beginOverflow(size_t size) { return overflow = new char[size]; }
 
   __attribute__((noinline)) void endOverflow(char *end) {
-    flush(Text(buffer, at - buffer));
-    at = buffer;
-    if (size_t(end - overflow) <= sizeof shared->buffer)
+    size_t size = end - overflow;
+    char *kept = reach(held);
+    if (!kept || kept > at || at - kept + size > sizeof shared->buffer / 2)
+      kept = at;
+    std::string rest(kept, at);
+    if (buffer == shared->buffer) // The rest is about to move.
+      shared->committed = std::min<uint64_t>(shared->committed, position() - rest.size());
+    flush(Text(buffer, kept - buffer));
+    at = std::copy(rest.begin(), rest.end(), buffer);
+    if (size <= sizeof shared->buffer)
       at = std::copy(overflow, end, at);
     else
-      flush(Text(overflow, end - overflow));
+      shared->largeBytes += size, flush(Text(overflow, size));
     delete[] overflow;
   }
 
+  uint64_t held = 0;
   int file = -1;
   char *buffer = nullptr, *at = nullptr, *overflow = nullptr;
   std::string spare;

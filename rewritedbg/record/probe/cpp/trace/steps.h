@@ -32,9 +32,63 @@ public:
       reason ? out.event("outcome", depth, outcome, reason) : out.event("outcome", depth, outcome);
   }
 
+  /// Where a step is in the spool, and where what can be revised of it begins.
+  struct Written {
+    uint64_t start, field, end;
+  };
+
+  /// Most attempts decline and most folds do nothing, but the step must be there in case one
+  /// crashes.
+  ALWAYS_INLINE Written beginRevisable(const char *kind, Id op, Id detail = 0) {
+    uint64_t start = out.hold();
+    out.event("step", kind, depth++, op, Json{"\"unknown\" "}, detail);
+    ++out.counts.steps;
+    return {start, 0, out.position()};
+  }
+
+  /// Ends the step by writing an outcome of eight letters into it, if nothing has come after it.
+  bool revise(Written step, const char (&outcome)[9]) {
+    char *end = step.end == out.position() ? out.reach(step.start) : nullptr;
+    if (!end)
+      return false;
+    for (end += step.end - step.start; *--end != ' ';) {
+    }
+    *std::copy_n(outcome, 8, end - 8) = '"';
+    return --depth, true;
+  }
+
+  /// Takes the step back, if nothing has come after it.
+  bool retract(Written step) {
+    char *start = step.end == out.position() ? out.reach(step.start) : nullptr;
+    if (start)
+      --depth, --out.counts.steps, out.rewind(start);
+    return start;
+  }
+
+  /// Which op it concerns is known only at its end, so it leaves room for another.
+  Written beginRewrite(Id op) {
+    uint64_t start = out.hold();
+    out.event("step", "rewrite", depth++, Json{padded(op)}, "done");
+    ++out.counts.steps;
+    return {start, out.position() - sizeof ",\"done\"]" - idBytes, out.position()};
+  }
+
+  void reviseOp(Written step, Id op) {
+    if (char *field = out.reach(step.field))
+      padded(op).copy(field, idBytes);
+  }
+
   Id count() const { return out.counts.steps; }
 
 private:
+  static constexpr size_t idBytes = 10;
+
+  static std::string padded(Id id) {
+    std::string text(idBytes, ' ');
+    put(text.data(), id);
+    return text;
+  }
+
   Spool &out;
 };
 

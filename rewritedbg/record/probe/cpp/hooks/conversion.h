@@ -1,7 +1,8 @@
-// Hooks on the driver: a conversion's start and end, its folds and its attempts.
+// Hooks on the conversion driver: its start and end, its folds and its attempts.
 #pragma once
 
-#include "rewriter.h"
+#include "conversion_rewriter.h"
+#include "holding.h"
 
 namespace rewritedbg {
 
@@ -12,13 +13,14 @@ bool converting(Mode mode, Span<Op *const> ops, const ConversionTarget *target,
     return convert(); // In the last case, one entry point has called another.
   Scope scope(ops[0]);
   Session *session = scope.recording;
-  Conversion *outer = nullptr, *run = nullptr;
+  Conversion *run = nullptr;
+  Activity before;
   watch(session, [&] {
-    session->edits.settle();
-    outer = session->conversion;
-    if (session->shown && !(outer && outer->deaf))
+    before = *session;
+    if (session->isShowing())
       run = new Conversion(*session, mode, ops, *target, config);
-    session->conversion = run;
+    if (run || !session->follower)
+      session->follow(nullptr, run);
     session->starting = target;
   });
   bool succeeded = convert();
@@ -26,8 +28,7 @@ bool converting(Mode mode, Span<Op *const> ops, const ConversionTarget *target,
     if (run)
       run->end(succeeded);
     delete run;
-    session->conversion = outer;
-    session->starting = nullptr;
+    session->goBackTo(before);
   });
   return succeeded;
 }
@@ -47,33 +48,12 @@ ENTRY_POINTS(Mode::Partial, convertOnePartly, convertManyPartly)
 ENTRY_POINTS(Mode::Full, convertOneFully, convertManyFully)
 ENTRY_POINTS(Mode::Analysis, analyzeOne, analyzeMany)
 
-REPLACE(void, orderPatterns, void *applicator, Callback<uint16_t(const Pattern *)> model) {
-  Session *session = rewritedbg::session();
-  if (!session || !std::exchange(session->starting, nullptr))
-    return original(applicator, model);
-  Conversion *run = session->conversion;
-  auto weigh = [&](const Pattern *pattern) {
-    uint16_t benefit = model(pattern);
-    watch(session, [&] {
-      if (session->options.isDisabled(*pattern))
-        session->tables.pattern(*pattern), benefit = Pattern::neverMatches;
-      if (run)
-        run->rules.weighed(*pattern, benefit);
-    });
-    return benefit;
-  };
-  original(applicator, decltype(model)::to(weigh));
-  if (run)
-    watch(session, [&] { run->applicator = applicator, run->begin(); });
-}
-
 REPLACE(Legality, isLegal, const ConversionTarget *target, Op *op) {
   Legality found = original(target, op);
-  if (op->regionCount)
-    inConversion([&](Session &session, Conversion &run) {
-      if (target == run.rules.target)
-        session.mirror.node(op).coversContents = found.isLegal && found.isRecursive;
-    });
+  Session *session = op->regionCount ? rewritedbg::session() : nullptr;
+  if (Conversion *run = heardIn(session); run && target == run->rules.target)
+    watch(session,
+          [&] { session->mirror.node(op).coversContents = found.isLegal && found.isRecursive; });
   return found;
 }
 
@@ -90,7 +70,7 @@ bool folding(void *builder, Op *op, SmallVector<Value *const> *values, const Fun
   });
   if (!isShown)
     return run->isLegalizing() ? unheard(fold) : fold();
-  bool folded = fold();
+  bool folded = unlessHeldBack(session, false, fold);
   watch(session,
         [&] { folded ? run->legalizer.folded(values->items()) : run->legalizer.notFolded(); });
   return folded;
@@ -106,15 +86,12 @@ REPLACE(bool, foldUntil20, void *builder, Op *op, SmallVector<Value *const> *val
   return folding(builder, op, values, [&] { return original(builder, op, values); });
 }
 
-using PatternTest = Callback<bool(const Pattern *)>;
-using PatternNews = Callback<void(const Pattern *)>;
-
-REPLACE(bool, tryPatterns, void *applicator, Op *op, void *rewriter, PatternTest canApply,
-        PatternNews onFailure, PatternTest onSuccess) {
-  auto asItIs = [&] { return original(applicator, op, rewriter, canApply, onFailure, onSuccess); };
-  Session *session = rewritedbg::session();
+/// Tries patterns for the conversion driver.
+template <typename Function>
+bool legalizing(Session *session, Op *op, void *rewriter, Attempts given, const Function &apply) {
+  auto asItIs = [&] { return apply(given); };
   Conversion *run = heardIn(session);
-  if (!run || applicator != run->applicator)
+  if (!run)
     return asItIs();
   bool isShown = false;
   watch(session, [&] {
@@ -125,7 +102,7 @@ REPLACE(bool, tryPatterns, void *applicator, Op *op, void *rewriter, PatternTest
     return unheard(asItIs);
   Legalizer &legalizer = run->legalizer;
   auto beginning = [&](const Pattern *pattern) {
-    bool applies = !canApply || canApply(pattern);
+    bool applies = !given.canApply || given.canApply(pattern);
     watch(session, [&] {
       legalizer.beginPattern(*pattern);
       run->types.beginAttempt();
@@ -141,18 +118,17 @@ REPLACE(bool, tryPatterns, void *applicator, Op *op, void *rewriter, PatternTest
   auto failing = [&](const Pattern *pattern) {
     if (legalizer.inBody())
       watch(session, [&] { legalizer.endBody(false); });
-    if (onFailure)
-      onFailure(pattern);
+    if (given.onFailure)
+      given.onFailure(pattern);
     watch(session, [&] { legalizer.endFailedPattern(); });
   };
   auto matching = [&](const Pattern *pattern) {
     watch(session, [&] { legalizer.endBody(true); });
-    bool legalized = !onSuccess || onSuccess(pattern);
+    bool legalized = !given.onSuccess || given.onSuccess(pattern);
     watch(session, [&] { legalizer.endProducts(legalized); });
     return legalized;
   };
-  bool applied = original(applicator, op, rewriter, PatternTest::to(beginning),
-                          PatternNews::to(failing), PatternTest::to(matching));
+  bool applied = apply(Attempts::of(beginning, failing, matching));
   if (!applied)
     watch(session, [&] { legalizer.endPatterns(); });
   return applied;
@@ -245,10 +221,11 @@ REPLACE(bool, legalizeRegion, void *rewriter, Region *region) {
 
 REPLACE(void, reconcile, Span<Op *const> ops, void *rest) {
   Session *session = rewritedbg::session();
-  if (!session || !session->shown || !session->anchor || session->conversion)
+  if (!session || !session->isShowing() || !session->anchor || session->conversion)
     return original(ops, rest);
   Casts *casts = nullptr;
   watch(session, [&] {
+    session->pause();
     session->syncAsChange(session->anchor, "changed before the casts were reconciled");
     casts = new Casts(*session);
     for (Op *op : ops)
@@ -256,11 +233,12 @@ REPLACE(void, reconcile, Span<Op *const> ops, void *rest) {
         casts->follow(*session->mirror.find(op));
     casts->beginReconciling();
   });
-  original(ops, rest);
+  unheard([&] { original(ops, rest); });
   watch(session, [&] {
     casts->conclude("");
     session->mirror.finish();
     delete casts;
+    session->goBackTo(*session);
   });
 }
 

@@ -1,7 +1,7 @@
 // Hooks on the conversion rewriter: replacements, signatures and remapping.
 #pragma once
 
-#include "ir.h"
+#include "listener.h"
 
 namespace rewritedbg {
 
@@ -42,12 +42,6 @@ private:
   bool hasBegun = false;
 };
 
-inline Few<Value *> listed(ValueRange range) {
-  Few<Value *> values;
-  range.addTo(values);
-  return values;
-}
-
 REPLACE(void, replaceOp, void *rewriter, Op *op, SmallVector<ValueList> *lists) {
   Request request;
   request([&](Rewrites &rewrites) {
@@ -69,7 +63,7 @@ REPLACE(void, replaceOpIn20, void *rewriter, Op *op, Span<ValueRange> ranges) {
 
 REPLACE(void, replaceOpIn19, void *rewriter, Op *op, ValueRange values) {
   Request request;
-  request([&](Rewrites &rewrites) { rewrites.replace(op, listed(values)); });
+  request([&](Rewrites &rewrites) { rewrites.replace(op, values.listed()); });
   original(rewriter, op, values);
 }
 
@@ -86,7 +80,7 @@ REPLACE(void, dropBlock, void *rewriter, Block *block) {
 REPLACE(void, replaceUses, void *rewriter, Value *old, ValueRange values, void *converter,
         Callback<bool(void *)> which) {
   Request request;
-  request([&](Rewrites &rewrites) { rewrites.replace(old, listed(values)); });
+  request([&](Rewrites &rewrites) { rewrites.replace(old, values.listed()); });
   original(rewriter, old, values, converter, which);
 }
 
@@ -97,10 +91,10 @@ REPLACE(void, replaceUsesUntil20, void *rewriter, Value *old, Value *value) {
 }
 
 PRECEDE(modify, void *, Op *op) {
-  return inConversion([&](Session &, Conversion &run) {
-    if (run.inPattern())
-      run.rewrites.note(Rewrites::Entry::Modified, op);
-  });
+  Session *session = rewritedbg::session();
+  if (Conversion *run = heardIn(session); run && run->inPattern())
+    watch(session, [&] { run->rewrites.note(Rewrites::Entry::Modified, op); });
+  return goOn;
 }
 
 template <typename Function>
@@ -141,53 +135,10 @@ REPLACE(bool, remapValues, void *rewriter, ValueRange values, SmallVector<Value 
   request([&](Rewrites &) { first = remapped->size; });
   bool succeeded = original(rewriter, values, remapped);
   request([&](Rewrites &rewrites) {
-    rewrites.remapped(listed(values), Groups<Value *>::oneEach(remapped->items().from(first)),
+    rewrites.remapped(values.listed(), Groups<Value *>::oneEach(remapped->items().from(first)),
                       request.firstMade);
   });
   return succeeded;
 }
-
-/// Hears of products and reasons, through a copy of the table of the rewriter's listener. In a
-/// release build the function for reasons is empty, and may share its address with any other.
-class Listener {
-public:
-  static void listenTo(void *builder) {
-    ListenerTable *given = ListenerTable::of(builder);
-    if (!given || given == &ours)
-      return;
-    static ListenerTable *const first = adopt(given);
-    if (given == first)
-      ours.giveTo(builder);
-  }
-
-private:
-  static ListenerTable *adopt(ListenerTable *table) {
-    theirs = ours = *table;
-    ours.opInserted = opInserted, ours.matchFailed = matchFailed;
-    return table;
-  }
-
-  static void opInserted(void *listener, Op *op, ListenerTable::InsertPoint previous) {
-    if (!previous.block)
-      inConversion([&](Session &, Conversion &run) { run.inserted(op); });
-    theirs.opInserted(listener, op, previous);
-  }
-
-  static void matchFailed(void *listener, Location location, Callback<void(Diagnostic *)> explain) {
-    inConversion([&](Session &session, Conversion &run) {
-      // The tool itself would not have called this, so it may never have been tried.
-      auto hear = [&] {
-        Reason reason(location);
-        explain(&reason.diagnostic);
-        run.legalizer.addReason(session.messageOf(reason.diagnostic));
-      };
-      if (run.inPattern() && !survives(hear))
-        run.legalizer.addReason("(it crashed while it put its reason in words)");
-    });
-    theirs.matchFailed(listener, location, explain);
-  }
-
-  static inline ListenerTable ours, theirs;
-};
 
 } // namespace rewritedbg

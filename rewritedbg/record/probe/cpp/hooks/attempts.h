@@ -1,0 +1,53 @@
+// Hooks on the pattern applicator, which all drivers share.
+#pragma once
+
+#include "conversion.h"
+#include "rewriting.h"
+
+namespace rewritedbg {
+
+REPLACE(void, orderPatterns, void *applicator, Callback<uint16_t(const Pattern *)> model) {
+  Session *session = rewritedbg::session();
+  Conversion *run =
+      session && std::exchange(session->starting, nullptr) ? heardIn(session) : nullptr;
+  if (!run && !(session && session->options.disables))
+    return original(applicator, model);
+  auto weigh = [&](const Pattern *pattern) {
+    uint16_t benefit = model(pattern);
+    watch(session, [&] {
+      if (session->isDisabled(*pattern))
+        benefit = Pattern::neverMatches;
+      if (run)
+        run->rules.weighed(*pattern, benefit);
+    });
+    return benefit;
+  };
+  original(applicator, decltype(model)::to(weigh));
+  if (run)
+    watch(session, [&] { run->applicator = applicator, run->begin(); });
+}
+
+REPLACE(bool, tryPatterns, void *applicator, Op *op, void *rewriter, Attempts::Test canApply,
+        Attempts::News onFailure, Attempts::Test onSuccess) {
+  Attempts given = {canApply, onFailure, onSuccess};
+  auto apply = [&](Attempts with) {
+    return original(applicator, op, rewriter, with.canApply, with.onFailure, with.onSuccess);
+  };
+  Session *session = rewritedbg::session();
+  if (!session)
+    return apply(given);
+  if (Conversion *run = session->conversion; run && (run->deaf || applicator == run->applicator))
+    return unlessHeldBack(session, false,
+                          [&] { return legalizing(session, op, rewriter, given, apply); });
+  bool applied;
+  auto attempt = [&] {
+    applied = unlessHeldBack(session, true,
+                             [&] { return attempting(session, op, rewriter, given, apply); });
+    return nullptr;
+  };
+  // A conversion's pattern may try others by itself.
+  session->conversion ? rewriting(op->parent(), Rewriting::Plain, attempt) : void(attempt());
+  return applied;
+}
+
+} // namespace rewritedbg
