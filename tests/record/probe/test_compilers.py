@@ -99,7 +99,6 @@ def test_only_one_function():
     assert "sum.dim_IntList" not in repr([trace.header, events_of(trace, ev.Shape)])
 
 
-@pytest.mark.xfail(strict=True, reason="it is tried first where an op has several")
 def test_a_disabled_pattern():
     ran, trace = saved(*command_of("torch-mlir"), options=["--disable-pattern=ConvertReductionOp"])
     assert ran.returncode == 1

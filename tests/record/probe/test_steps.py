@@ -66,10 +66,7 @@ def test_a_casts_history_runs_across_passes(mlir_opt):
     fates = [step for step in steps(trace) if step.kind == "cast" and step.op == made.op]
     assert fates[0].enclosing_pass.detail == "convert-arith-to-llvm"
     assert fates[0].outcome == "stayed"
-    if mlir_opt == str(MLIR_OPTS["19"]):  # Its pass does the reconciling itself.
-        assert trace.death(made.op) == len(trace)
-    else:
-        assert (fates[-1].outcome, fates[-1].number) == ("cancelled", trace.death(made.op))
+    assert (fates[-1].outcome, fates[-1].number) == ("cancelled", trace.death(made.op))
 
 
 def test_a_pass_that_changes_nothing_is_one_step(mlir_opt):

@@ -15,9 +15,7 @@ REPLACE(void, orderPatterns, void *applicator, Callback<uint16_t(const Pattern *
   auto weigh = [&](const Pattern *pattern) {
     uint16_t benefit = model(pattern);
     watch(session, [&] {
-      if (session->isDisabled(*pattern))
-        benefit = Pattern::neverMatches;
-      if (run)
+      if (!session->isDisabled(*pattern) && run)
         run->rules.weighed(*pattern, benefit);
     });
     return benefit;
@@ -30,10 +28,17 @@ REPLACE(void, orderPatterns, void *applicator, Callback<uint16_t(const Pattern *
 REPLACE(bool, tryPatterns, void *applicator, Op *op, void *rewriter, Attempts::Test canApply,
         Attempts::News onFailure, Attempts::Test onSuccess) {
   Attempts given = {canApply, onFailure, onSuccess};
+  Session *session = rewritedbg::session();
   auto apply = [&](Attempts with) {
+    auto isEnabled = [session, then = with.canApply](const Pattern *pattern) {
+      bool isDisabled = false;
+      watch(session, [&] { isDisabled = session->isDisabled(*pattern); });
+      return !isDisabled && (!then || then(pattern));
+    };
+    if (session && session->options.disables)
+      with.canApply = Attempts::Test::to(isEnabled);
     return original(applicator, op, rewriter, with.canApply, with.onFailure, with.onSuccess);
   };
-  Session *session = rewritedbg::session();
   if (!session)
     return apply(given);
   if (Conversion *run = session->conversion; run && (run->deaf || applicator == run->applicator))

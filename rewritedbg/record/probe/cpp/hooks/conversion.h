@@ -219,27 +219,4 @@ REPLACE(bool, legalizeRegion, void *rewriter, Region *region) {
   return legalizingEarly(list, true, [&] { return original(rewriter, region); });
 }
 
-REPLACE(void, reconcile, Span<Op *const> ops, void *rest) {
-  Session *session = rewritedbg::session();
-  if (!session || !session->isShowing() || !session->anchor || session->conversion)
-    return original(ops, rest);
-  Casts *casts = nullptr;
-  watch(session, [&] {
-    session->pause();
-    session->syncAsChange(session->anchor, "changed before the casts were reconciled");
-    casts = new Casts(*session);
-    for (Op *op : ops)
-      if (session->mirror.has(op))
-        casts->follow(*session->mirror.find(op));
-    casts->beginReconciling();
-  });
-  unheard([&] { original(ops, rest); });
-  watch(session, [&] {
-    casts->conclude("");
-    session->mirror.finish();
-    delete casts;
-    session->goBackTo(*session);
-  });
-}
-
 } // namespace rewritedbg

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../mlir/passes.h"
-#include "hook.h"
+#include "reconciling.h"
 
 #include <time.h>
 
@@ -106,12 +106,14 @@ REPLACE(bool, runPass, Pass *pass, Op *op, void *analyses, bool verifies, unsign
   Setting straying(isInStrayPass, !current);
   Session *session = rewritedbg::session();
   PassStep step;
-  bool isShown = false;
+  bool isShown = false, reconciles = false, succeeded;
   watch(session, [&] {
     if ((isShown = !pass->isAdaptor()))
       step.begin(*session, *pass, op);
+    reconciles = !hooks::reconcile::original && pass->reconcilesCasts();
   });
-  bool succeeded = original(pass, op, analyses, verifies, generation);
+  auto run = [&] { succeeded = original(pass, op, analyses, verifies, generation); };
+  reconciles ? reconcilingByPass(op, run) : run();
   if (isShown)
     watch(session, [&] { step.end(*session, op, succeeded); });
   return succeeded;

@@ -14,6 +14,8 @@ struct Pass {
   /// The pass that runs a nested pipeline is no pass to a user.
   bool isAdaptor() { return className().find("detail::OpToOpPassAdaptor") != Text::npos; }
 
+  bool reconcilesCasts() { return startsWith(className(), "ReconcileUnrealizedCasts"); }
+
   /// As in a textual pipeline, with only the options that were set.
   std::string spelled() {
     std::string set;
