@@ -12,6 +12,8 @@ from xxhash import xxh3_128_hexdigest
 from rewritedbg.errors import UserError
 from rewritedbg.files import replacing
 
+_PRINTERS_WORDS = b"<<UNKNOWN SSA VALUE>>"  # Every version has them, and only where its IR is.
+
 
 class Survey(msgspec.Struct):
     identity: tuple[int, ...]
@@ -76,9 +78,7 @@ def _survey(path: str, identity: tuple[int, ...]) -> Survey:
                 if not function.is_merged and (start := prologue(function.code, function.address)):
                     distances = " ".join(f"{each:x}" for each in start.distances)
                     survey.plan[key] += f" {start.original.hex()} {start.moved.hex()} {distances}"
-        survey.has_mlir = HEART in survey.plan or binary.mentions(
-            b"builtin.dense_resource_elements"
-        )
+        survey.has_mlir = HEART in survey.plan or binary.mentions(_PRINTERS_WORDS)
         survey.may_log = binary.mentions(b"log-actions-to") or (
             survey.has_mlir and binary.mentions(b"debug-only")
         )

@@ -23,6 +23,7 @@ from tests.record.probe.runs import (
 from tests.tools import SAMPLES, compiler, llvm_tool
 
 TORCH = PROGRAMS / "sum.torch.mlir"
+BY_ARGUMENT = TORCH.read_text().replace("Construct %one", "Construct %axis")
 TO_LINALG = "--torch-backend-to-linalg-on-tensors-backend-pipeline"
 FOR_CPU = (
     *("--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"),
@@ -107,9 +108,7 @@ def test_a_disabled_pattern():
 
 
 def test_why_has_the_reason_from_a_release_build(cli, tmp_path):
-    (tmp_path / "axis.mlir").write_text(
-        TORCH.read_text().replace("Construct %one", "Construct %axis")
-    )
+    (tmp_path / "axis.mlir").write_text(BY_ARGUMENT)
     status, out, _ = cli("why", "--json", "--", compiler("torch-mlir-opt"), "axis.mlir", TO_LINALG)
     assert status == 1
     assert "constant int list" in json.dumps(json.loads(out)["findings"][0])
@@ -172,3 +171,25 @@ def test_a_stripped_compiler_is_recorded_through_its_log():
     assert b"has no symbols" in note
     assert "SecretToBGV" in passes_of(trace)
     assert outline(trace, "pattern")
+
+
+@pytest.mark.xfail(strict=True, reason="the probe takes them for caught")
+def test_irees_errors_are_in_the_trace(tmp_path):
+    (tmp_path / "half.mlir").write_text("""func.func @f(%x: tensor<6xf16>) -> tensor<6xf16> {
+      %y = arith.addf %x, %x : tensor<6xf16>
+      return %y : tensor<6xf16>
+    }""")
+    flags = "--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=vmvx"
+    ran, trace = saved(compiler("iree-compile"), "half.mlir", *flags)
+    first = events_of(trace, ev.Diagnostic)[0]
+    assert first.origin != "stderr"
+    assert f"error: {first.message}" in ran.stderr.decode().splitlines()[0]
+
+
+def test_a_rerun_is_of_the_program_behind_the_launcher(cli, tmp_path):
+    (tmp_path / "axis.mlir").write_text(BY_ARGUMENT)
+    command = compiler("torch-mlir-opt"), "axis.mlir", TO_LINALG, "-o", "own.mlir"
+    status, out, _ = cli("reduce", "--", *command)
+    assert status == 0
+    assert "sum.dim_IntList" in out and "tanh" not in out
+    assert not (tmp_path / "own.mlir").exists()
