@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from benchmarks.compilers import compilers
 from benchmarks.inputs import MLIR_OPT, PIPELINE, PLAIN, Inputs
 from benchmarks.processes import Cost, cost, installed, ours, output
 from benchmarks.terminal import Terminal
@@ -234,4 +235,7 @@ def million(inputs: Inputs) -> Rows:
         yield what, f"{taken.seconds:.0f} s", f"{taken.megabytes:.0f} MB"
 
 
-SUITES = {each.__name__: each for each in (goals, phases, keys, growth, sources, weights, million)}
+SUITES = {
+    each.__name__: each
+    for each in (goals, phases, keys, growth, sources, weights, compilers, million)
+}
