@@ -119,7 +119,8 @@ def _failure_of(first: FirstRun) -> tuple[str, Failure]:
         raise UserError(f"there is nothing to reduce: {doubt(first.trace) or 'the run is clean'}")
     try:
         run = first.rerun(found)
-        if not run.source.file or (run.source.tool and is_fortran(run.source.file)):
+        is_unread = not run.source.file or "ir" in first.trace.header.missing
+        if is_unread or (run.source.tool and is_fortran(run.source.file)):
             raise UserError(_NO_MLIR_INPUT)
         subject = first.subject(found)
         return subject.headline, first.reproduced(run.changed(keep_constants=True), subject)
