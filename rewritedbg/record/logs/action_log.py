@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
-from rewritedbg.record.logs.outline import UNNAMED, Entry, Item, LoggedOp, Run
+from rewritedbg.record.logs.outline import UNNAMED, Dump, Entry, Item, LoggedOp, Run
 from rewritedbg.record.logs.printed_ops import location_of, name_of
 from rewritedbg.record.logs.reader import GARBLED, LogReader, push
 from rewritedbg.record.logs.recognition import ACTION_NOTICE
@@ -82,7 +82,7 @@ class ActionLogReader(LogReader):
         if tag == "apply-conversion":
             around.items.append(run := Run())
             return _Action(tag, run.items)
-        if tag.startswith("Greedy"):  # As with the probe, only conversions are shown in detail.
+        if tag.startswith("Greedy"):  # With no outcomes, its attempts would say nothing.
             return _Action(tag, [], around.entry)
         if tag == "pass-execution" and (found := _PASS.search(what)) and _ADAPTOR not in found[1]:
             waiting = self._announced[found[1]]
@@ -191,4 +191,4 @@ def without_greedy_work(file: Path) -> bytes:
 def _place_in_pass(item: Item) -> int:
     if isinstance(item, Entry | Run):
         return 1
-    return 2 if isinstance(item, ev.Diagnostic) else 0 if item.is_before else 3
+    return (0 if item.is_before else 3) if isinstance(item, Dump) else 2

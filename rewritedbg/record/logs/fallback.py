@@ -9,9 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rewritedbg.errors import UserError
+from rewritedbg.record.logs.own_output import OwnOutput
 from rewritedbg.record.logs.recording import log_header, write_log
 from rewritedbg.record.logs.tap import LogTap, size_of_inputs
-from rewritedbg.record.process import Command
+from rewritedbg.record.process import Command, to_our_stderr
 from rewritedbg.record.recording import Progress, Recording
 from rewritedbg.record.sharing.messages import shareable
 from rewritedbg.record.source import Source
@@ -41,7 +42,7 @@ class LogRecording(Recording):
         program = replace(command, words=words[self._position :]).program().absolute()
         with (
             TemporaryDirectory(prefix="rewritedbg-") as folder,
-            closing(LogTap(self._source, Path(folder), self._passes_through)) as tap,
+            closing(LogTap(self._source, Path(folder))) as tap,
         ):
             size = size_of_inputs(command.directory, words[cut:]) + len(command.input or b"")
             try:
@@ -50,19 +51,32 @@ class LogRecording(Recording):
                 raise UserError(f"cannot record: {self._why_no_probe}; {error}") from None
             self.header = tap.header(self._why_no_probe)
             self.header.sources = sources_of(command, self._source, [])
+            stderr, own_part = bytearray(), bytearray()
+
+            def show(data: bytes) -> None:
+                own_part.extend(data)
+                if self._passes_through:
+                    to_our_stderr(data)
+
+            def take(data: bytes) -> None:
+                stderr.extend(data)
+                own.take(data)
+
+            own = OwnOutput(flags, words[cut:], show)
             ended = replace(command, words=[*words[:cut], *flags, *words[cut:]]).run(
                 {},
                 lambda: progress("the tool is writing its log"),
                 self._passes_through,
-                tap.take_stderr,
+                take,
                 writable=[Path(folder)],
             )
-            outline, ended = tap.read(ended)
+            own.finish()
+            outline, ended.stderr = tap.read(bytes(stderr)), own_part.decode(errors="replace")
         if not outline.has_steps and not (self._passes_through or ended.cancelled):
             said = f"; it exited with status {ended.code}:\n{ended.last_lines()}" * bool(ended.code)
             raise UserError(f"{program.name} logged no pass and no conversion{said}")
         ending = shareable(ended.events(bool(outline.last_words), outline.has_error), self._source)
-        return write_log(outline, tap.kind, [ev.Revised(self.header), *ending], sink)
+        return write_log(outline.items, tap.kind, [ev.Revised(self.header), *ending], sink)
 
 
 def _position_of_tool(command: Command) -> int:

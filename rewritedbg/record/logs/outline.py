@@ -88,7 +88,7 @@ class Run:
         return list(dict.fromkeys(turns))
 
 
-Item = Entry | Run | Dump | ev.Diagnostic
+Item = Entry | Run | Dump | ev.Diagnostic | ev.Process
 
 
 def steps_in(items: Sequence[Item], with_undone: bool = False) -> Iterator[Entry]:

@@ -10,7 +10,7 @@ from rewritedbg.record.ending import Ended
 from rewritedbg.record.logs.action_log import ActionLogReader
 from rewritedbg.record.logs.debug_log import DebugLogReader
 from rewritedbg.record.logs.lines import clean_lines
-from rewritedbg.record.logs.outline import Entry, Outline
+from rewritedbg.record.logs.outline import Entry, Item, Outline
 from rewritedbg.record.logs.recognition import Kind, Log
 from rewritedbg.record.logs.writer import Writer
 from rewritedbg.record.recording import Progress, Recording
@@ -76,11 +76,11 @@ def _borrow_names(nameless: Sequence[Entry], named: Sequence[Entry]) -> None:
             one.detail = one.detail or other.detail
 
 
-def write_log(outline: Outline, kind: Kind, ending: Sequence[ev.Event], sink: Sink) -> ev.End:
+def write_log(items: Sequence[Item], kind: Kind, ending: Sequence[ev.Event], sink: Sink) -> ev.End:
     """With no `ending`, the trace is cut as the log is."""
     builder = TraceBuilder(sink)
     with bulk_work():
-        Writer(builder, has_addresses=kind == "debug-log").write(outline.items)
+        Writer(builder, has_addresses=kind == "debug-log").write(items)
     for event in ending:
         builder.emit(event)
     builder.flush()
@@ -106,8 +106,8 @@ class SavedLog(Recording):
         try:
             outline, self._outline = self._outline or self._read(progress), None
         except KeyboardInterrupt:
-            return write_log(Outline(), self._log.kind, [ev.End("cancelled", 130)], sink)
-        return write_log(outline, self._log.kind, _ending(outline), sink)
+            return write_log([], self._log.kind, [ev.End("cancelled", 130)], sink)
+        return write_log(outline.items, self._log.kind, _ending(outline), sink)
 
 
 def _ending(outline: Outline) -> list[ev.Event]:

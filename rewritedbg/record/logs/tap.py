@@ -10,16 +10,13 @@ import subprocess
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rewritedbg.errors import UserError
-from rewritedbg.record.ending import Ended
 from rewritedbg.record.kinds import refuse_options
 from rewritedbg.record.logs.action_log import without_greedy_work
 from rewritedbg.record.logs.outline import Outline
-from rewritedbg.record.logs.own_output import OwnOutput
 from rewritedbg.record.logs.recognition import Kind, Log
 from rewritedbg.record.logs.recording import log_header, read_log
 from rewritedbg.record.source import Source
@@ -37,14 +34,11 @@ _LACKING: dict[Kind, str] = {
 
 
 class LogTap:
-    """The tool must be able to write in `folder`."""
+    """For one process, which must be able to write in `folder`."""
 
-    def __init__(self, source: Source, folder: Path, pass_through: bool) -> None:
-        self._source, self._folder, self._pass_through = source, folder, pass_through
+    def __init__(self, source: Source, folder: Path) -> None:
+        self._source, self._file = source, folder / "actions"
         self.kind: Kind = "action-log"
-        self._own: OwnOutput | None = None
-        self._stderr = bytearray()
-        self._files: list[Path] = []
         self._channels = ExitStack()
 
     def flags(
@@ -53,12 +47,22 @@ class LogTap:
         arguments: Sequence[str],
         environment: Mapping[str, str],
         input_bytes: int,
+        joins_streams: bool = False,
     ) -> list[str]:
-        """What to add to a program's arguments. Raises `UserError` if it can write no log."""
+        """What to add to a program's arguments. Raises `UserError` if it can write no log.
+
+        With `joins_streams`, a log on standard error could not be told from the program's output.
+        """
         name, listing = os.path.basename(program), _help_of(program, environment)
         offered, given = set(re.findall(r"(?m)^  --?([\w-]+)", listing)), _flags_among(arguments)
+        if joins_streams:
+            offered -= {"debug-only", "mlir-print-ir-before-all"}
         if "debug-only" not in offered and "log-actions-to" not in offered:
-            raise UserError(f"{name} has neither --debug-only nor --log-actions-to")
+            raise UserError(
+                f"{name} has neither --debug-only nor --log-actions-to"
+                if not joins_streams
+                else f"{name} has no --log-actions-to, and its two outputs are joined"
+            )
         refuse_options(
             self._source, "a tool that the probe cannot enter", "directory", "keep_constants"
         )
@@ -81,23 +85,16 @@ class LogTap:
             # The patterns' names come with a dump after each, unless a level can be asked for.
             names = ",pattern-application:1" * ("type[:level]" in listing)
             flags.append(f"--debug-only=dialect-conversion{names}")
-        self._own = self._own or OwnOutput(flags, arguments, self._pass_through)
         return flags
-
-    def take_stderr(self, data: bytes) -> None:
-        if self._own:
-            self._stderr += data
-            self._own.take(data)
 
     def close(self) -> None:
         self._channels.close()
 
-    def read(self, ended: Ended) -> tuple[Outline, Ended]:
-        """The log, and the run's end with only the tool's own words."""
+    def read(self, stderr: bytes) -> Outline:
+        """`stderr` is all that the process wrote there."""
         self.close()
-        streams = [bytes(self._stderr), *map(without_greedy_work, self._files)]
-        outline = read_log(streams, Log(self.kind, ""), lambda _: None, self._source.keep_constants)
-        return outline, replace(ended, stderr=self._own.finish()) if self._own else ended
+        streams = [stderr, *([without_greedy_work(self._file)] if self._file.exists() else [])]
+        return read_log(streams, Log(self.kind, ""), lambda _: None, self._source.keep_constants)
 
     def header(self, why_no_probe: object) -> ev.Header:
         header = log_header(self.kind, self._source, str(why_no_probe))
@@ -106,8 +103,7 @@ class LogTap:
 
     def _channel(self, unbuffered: bool) -> str:
         """LLVM buffers all but a terminal, which is far slower. A crash loses the buffer."""
-        self._files.append(file := self._folder / f"actions-{len(self._files)}")
-        file.touch()
+        (file := self._file).touch()
         if unbuffered:
             with suppress(ImportError, OSError):  # Python may be built without termios.
                 copy = self._channels.enter_context(file.open("wb"))

@@ -52,7 +52,7 @@ class Writer:
             if isinstance(item, Entry):
                 tried += item.kind == "pattern"
                 self._step(item, tried, stands)
-            elif isinstance(item, ev.Diagnostic):
+            elif isinstance(item, ev.Diagnostic | ev.Process):
                 self._builder.emit(item)
             else:
                 if item is not self._prepared:

@@ -41,8 +41,8 @@ class Visitor:
     is_logged: bool = False
 
 
-LogFlags = Callable[[Visitor, Path], Sequence[str]]
-"""The flags that make a program write a log into a folder. Raises `UserError` if it cannot."""
+LogCommand = Callable[[Visitor, Path], Sequence[str]]
+"""What runs a program so that it writes a log into a folder. Raises `UserError` if it cannot."""
 
 
 class Admission:
@@ -50,9 +50,9 @@ class Admission:
         self,
         built: Path,
         own_environment: Callable[[dict[str, str]], Mapping[str, str]],
-        log_flags: LogFlags,
+        log_command: LogCommand,
     ) -> None:
-        self._built, self._own_environment, self._log_flags = built, own_environment, log_flags
+        self._built, self._own_environment, self._log_command = built, own_environment, log_command
         self._surveys = Surveys(built / "surveys")
         self.visitors: list[Visitor] = []
         """The probe knows each by its index."""
@@ -142,7 +142,7 @@ class Admission:
         return self.visitors[self._numbers[pid]]
 
     def _keep_out(self, pid: int, why: str, is_untouched: bool) -> list[str]:
-        """A program is started again with the flags for a log, unless it may have read a pipe."""
+        """A program is started again to write a log, unless it may have read a pipe."""
         visitor = self.visitors[self._numbers[pid]]
         process, file = visitor.process, (visitor.files or [visitor.process.program])[-1]
         visitor.kept_out = f"the probe cannot enter {os.path.basename(file)}: {why}"
@@ -153,19 +153,13 @@ class Admission:
             visitor.kept_out += "; run this again to record its log"
         elif visitor.may_log:
             try:
-                flags = self._log_flags(visitor, self._folder)
+                command = self._log_command(visitor, self._folder)
             except UserError as error:
                 visitor.kept_out += f"; {error}"
                 return []
             visitor.is_logged = True
             self._restarted.add(pid)
-            return [
-                "restart",
-                process.program,
-                *process.arguments[:1],
-                *flags,
-                *process.arguments[1:],
-            ]
+            return ["restart", command[0], *command]
         return []
 
 

@@ -57,34 +57,19 @@ class ProbeRecording(Recording):
 
     def _record(self, write: Write, progress: Progress, pass_through: bool) -> ev.End:
         with (
-            closing(StandBy(self._source, pass_through)) as logs,
-            Run.opened(self._built, self._source, logs.flags, write) as run,
+            closing(StandBy(self._source)) as logs,
+            Run.opened(self._built, self._source, logs.command, write) as run,
         ):
             ended = self._command.run(
                 with_gate(self._command.environment(), run.folder),
                 lambda: progress(f"{run.forward():,} steps recorded"),
                 pass_through,
-                logs.take_stderr,
-                run.writers,
+                workers=run.writers,
                 writable=[run.folder],
             )
             run.finish()
-            died, has_error = run.died_at_work, run.has_error
-            if logs.tap:
-                from rewritedbg.record.logs.recording import write_log
-
-                outline, ended = logs.tap.read(ended)
-                died, has_error = died or bool(outline.last_words), has_error or outline.has_error
-                logged = [each for each in run.visitors if each.is_logged]
-                header = logs.tap.header(logged[0].kept_out)
-                if not run.relay.processes:
-                    self.header.producer = header.producer
-                self.header.missing |= header.missing
-                self.header.notes += header.notes
-                if outline.has_steps:
-                    sink = run.following()
-                    sink([run.relay.begin_turn(run.visitors.index(each))[0] for each in logged][:1])
-                    write_log(outline, logs.tap.kind, [], sink)
+            logs.write(run, self.header)
+        died, has_error = run.died_at_work or logs.saw_death, run.has_error or logs.saw_error
         self.processes = run.relay.processes
         run.describe(self.header)
         if self.processes:

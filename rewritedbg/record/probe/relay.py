@@ -52,7 +52,7 @@ class Relay:
             pieces += encode(getattr(self, f"_on_{kind}")(*fields) or []), rest
         return b"".join(pieces)
 
-    def begin_turn(self, visitor: int) -> list[ev.Event]:
+    def begin_turn(self, visitor: int) -> list[ev.Process]:
         process = self._visitors[visitor].process
         if visitor not in self._numbers:
             self.processes.append(process)

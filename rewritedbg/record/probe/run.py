@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory, gettempdir
 
 from rewritedbg.errors import UserError
 from rewritedbg.record.pattern_names import expression_for
-from rewritedbg.record.probe.admission import Admission, LogFlags
+from rewritedbg.record.probe.admission import Admission, LogCommand
 from rewritedbg.record.probe.relay import FAULT, Relay
 from rewritedbg.record.probe.spool import EMPTY_BYTES, Counters, Spool
 from rewritedbg.record.probe.symbols import lost, needed
@@ -62,10 +62,10 @@ class Run:
 
     @staticmethod
     @contextmanager
-    def opened(built: Path, source: Source, log_flags: LogFlags, write: Write) -> Iterator[Run]:
+    def opened(built: Path, source: Source, log_command: LogCommand, write: Write) -> Iterator[Run]:
         # LD_PRELOAD cannot name a folder with a space or a colon.
         place = "/tmp" if re.search(r"[ :]", gettempdir()) else None
-        admission = Admission(built, without_gate, log_flags)
+        admission = Admission(built, without_gate, log_command)
         with ExitStack() as stack:
             try:
                 folder = Path(

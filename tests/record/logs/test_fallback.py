@@ -131,11 +131,13 @@ def test_a_program_with_no_log_is_refused(cli, static):
 def test_the_debug_log_is_kept_from_the_terminal(name, prefix):
     tag = "[dialect-conversion:1] "
     own = "".join(each for each in log(name).splitlines(True) if not each.startswith(tag))
-    output = OwnOutput(["--debug-only=dialect-conversion"], [], pass_through=False)
+    shown = bytearray()
+    output = OwnOutput(["--debug-only=dialect-conversion"], [], shown.extend)
     data = log(name).replace(tag, prefix).encode()
     for start in range(0, len(data), 97):
         output.take(data[start : start + 97])
-    assert output.finish() == own
+    output.finish()
+    assert shown.decode() == own
 
 
 def test_a_build_with_assertions_gives_its_debug_log(cli, static, file):

@@ -163,16 +163,6 @@ def test_a_build_script_with_several_compilers_at_once(tmp_path):
     assert {"convert-torch-to-linalg", "convert-func-to-llvm"} <= set(passes_of(trace))
 
 
-def test_a_stripped_compiler_is_recorded_through_its_log():
-    flags = "--annotate-module=backend=openfhe", "--mlir-to-bgv", "--scheme-to-openfhe"
-    ran, trace = recorded_unchanged(compiler("heir-opt"), PROGRAMS / "square.heir.mlir", *flags)
-    assert (ran.returncode, trace.header.producer) == (0, "action-log")
-    [note] = ran.stderr.splitlines()
-    assert b"has no symbols" in note
-    assert "SecretToBGV" in passes_of(trace)
-    assert outline(trace, "pattern")
-
-
 @pytest.mark.xfail(strict=True, reason="the probe takes them for caught")
 def test_irees_errors_are_in_the_trace(tmp_path):
     (tmp_path / "half.mlir").write_text("""func.func @f(%x: tensor<6xf16>) -> tensor<6xf16> {
