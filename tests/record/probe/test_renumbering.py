@@ -9,7 +9,8 @@ from rewritedbg.trace import events as ev
 NO_IDS = {
     *("Shape.regions", "Pattern.benefit", "Pattern.line", "Create.line", "Create.column"),
     *("Step.depth", "Outcome.depth", "Outcome.line", "Unreported.count", "Process.number"),
-    *("Crash.own_frame", "End.exit_code"),
+    *("Crash.own_frame", "End.exit_code", "Repeating.rewrites"),
+    *("Measure.depth", "Measure.ops_before", "Measure.ops_after", "Measure.microseconds"),
 }
 
 

@@ -15,6 +15,7 @@ from tests.record.probe.runs import PROGRAMS, REWRITEDBG, events_of, outline, ru
 from tests.tools import compiler, llvm_tool
 
 GOOD = (PROGRAMS / "square.heir.mlir").read_text()
+BAD = GOOD.replace("muli %sum, %sum", "xori %sum, %b").replace("tensor<8xi16>", "i16")
 TO_BGV = "--annotate-module=backend=openfhe --mlir-to-bgv"
 
 
@@ -22,7 +23,7 @@ TO_BGV = "--annotate-module=backend=openfhe --mlir-to-bgv"
 def heir(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("good.mlir").write_text(GOOD)
-    Path("bad.mlir").write_text(GOOD.replace("muli", "xori").replace("tensor<8xi16>", "i16"))
+    Path("bad.mlir").write_text(BAD)
     return compiler("heir-opt")
 
 
@@ -58,7 +59,9 @@ def test_under_lit_each_error_stays_with_its_own_test(heir, cli):
     assert len(events_of(trace, ev.Process)) == 2
     assert [step.detail for step in steps(trace)].count("SecretToBGV") == 2
     [finding] = json.loads(cli("why", "--json", "--no-advice", "--", *command).out)["findings"]
-    assert (finding["op"], "bad.mlir" in finding["location"]) == ("secret.generic", True)
+    assert finding["op"] == "secret.generic"
+    kinds = [type(each) for each in trace.events if isinstance(each, ev.Process | ev.Diagnostic)]
+    assert (kinds[:2], kinds[-1]) == ([ev.Process, ev.Diagnostic], ev.Process)
 
 
 def test_a_signal_that_ends_it_is_seen_by_its_parent(heir):
