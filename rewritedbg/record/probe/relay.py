@@ -39,7 +39,7 @@ class Relay:
         """The functions that the probe has got at, for each visitor and MLIR."""
         self.deaths: list[bool] = []
         """For each process that died in its turn, whether the probe's own code was running."""
-        self.has_faulted = self.has_unread_rules = False
+        self.has_faulted = self.has_strays = self.has_unread_rules = False
 
     def events(self, lines: bytes) -> bytes:
         if _NOTICE_MARK not in lines:
@@ -83,6 +83,9 @@ class Relay:
 
     def _on_unread(self) -> None:
         self.has_unread_rules = True
+
+    def _on_strays(self) -> None:
+        self.has_strays = True
 
     def _on_fault(self) -> list[ev.Event]:
         self.has_faulted = True

@@ -187,6 +187,11 @@ class Run:
                 )
         if self.relay.has_unread_rules:
             missing["verdicts"] = "this MLIR lays out a target's rules in an unknown way"
+        if self.relay.has_strays:
+            missing["verdicts"] = (
+                "this MLIR ran passes on other threads, so the rest of that pipeline is left out; "
+                "turn its threads off, as with --mlir-disable-threading"
+            )
         if self.relay.has_faulted:
             missing["verdicts"] = FAULT
         if error := next((each.error for each in self._ended if each.error), 0):

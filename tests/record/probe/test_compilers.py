@@ -163,7 +163,6 @@ def test_a_build_script_with_several_compilers_at_once(tmp_path):
     assert {"convert-torch-to-linalg", "convert-func-to-llvm"} <= set(passes_of(trace))
 
 
-@pytest.mark.xfail(strict=True, reason="the probe takes them for caught")
 def test_irees_errors_are_in_the_trace(tmp_path):
     (tmp_path / "half.mlir").write_text("""func.func @f(%x: tensor<6xf16>) -> tensor<6xf16> {
       %y = arith.addf %x, %x : tensor<6xf16>

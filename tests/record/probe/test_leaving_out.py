@@ -1,7 +1,5 @@
 """What the probe keeps out of a trace: other functions, and weights."""
 
-import pytest
-
 from rewritedbg.trace import events as ev
 from tests.record.probe.runs import events_of, recorded, saved, text_at
 from tests.record.sharing.looking import everything, texts
@@ -31,7 +29,6 @@ def test_other_functions_globals_and_resources():
     assert not [each for each in ("secret", "987654", "ABCD") if each in everything(trace)]
 
 
-@pytest.mark.xfail(strict=True, reason="the message is kept")
 def test_another_functions_error():
     command = llvm_tool("mlir-opt"), "--convert-cf-to-llvm"
     trace = recorded(*command, text=MODULE, only_function="public")
@@ -39,7 +36,6 @@ def test_another_functions_error():
     assert "cf.br" not in repr(events_of(trace, ev.Diagnostic))
 
 
-@pytest.mark.xfail(strict=True, reason="it is left out once it is renamed")
 def test_a_function_that_the_compiler_renames(tmp_path):
     (tmp_path / "two.f90").write_text(
         "subroutine open(n)\n n = n + 1\nend\nsubroutine secret(n)\n call open(n)\nend\n"

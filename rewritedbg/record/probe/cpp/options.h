@@ -14,8 +14,9 @@ struct Options {
     Text rest = file.text;
     auto next = [&] { return std::string(takeUpTo('\0', rest)); };
     onlyPass = next(), onlyFunction = next(), keepsConstants = !next().empty();
-    std::string most = next();
-    holds = !most.empty(), mostRewrites = atol(most.c_str()), holdsConversions = !next().empty();
+    std::string most = next(), which = next();
+    holds = most.empty() ? Nothing : which.empty() ? Optional : which == "named" ? Named : All;
+    mostRewrites = atol(most.c_str());
     spared = " " + next() + " ";
     needs = next();
     std::string disabled = next();
@@ -38,8 +39,9 @@ struct Options {
   /// The functions without which nothing can be recorded, with blanks between.
   std::string needs;
   bool keepsConstants, disables;
-  /// Whether rewrites after the first `mostRewrites` are held back.
-  bool holds, holdsConversions;
+  /// Which rewrites are held back after the first `mostRewrites` of them. Those of a conversion are
+  /// not optional. The named are those of the patterns that would otherwise be disabled.
+  enum { Nothing, Optional, All, Named } holds;
   uint32_t mostRewrites;
 
 private:

@@ -37,14 +37,15 @@ struct Session : Trace, Activity {
   }
 
   Options &options;
-  /// The module that the mirror is of. Those that a pass makes for its own use are there too.
-  Op *module = nullptr;
   /// The op that a pass manager is about to run its first pass on, perhaps on another thread.
   std::atomic<Op *> awaited = nullptr;
   /// The op that an error is being made for.
   Op *erring = nullptr;
-  /// Handlers that were added while it ran. They may keep a diagnostic from the user.
-  int innerHandlers = 0;
+  /// The first of those that passes have added, and that may still be there.
+  Handler innerHandler;
+  bool isVerifying = false;
+  /// Set by another thread, which has found itself running a pass on this module.
+  std::atomic<bool> hasStrays = false;
   uint64_t contextsDied = 0;
   unsigned filesTold = 0;
   bool isBusy = false, isShared = false, isBroken = false;
@@ -86,7 +87,7 @@ struct Session : Trace, Activity {
   void dropMirror() {
     mirror.clear();
     edits.clear();
-    module = nullptr;
+    mirror.top = nullptr;
   }
 
   std::string messageOf(const Diagnostic &diagnostic) {
@@ -94,10 +95,11 @@ struct Session : Trace, Activity {
   }
 
   /// Its state cannot be trusted any more, so it ends with the last events that were whole.
-  __attribute__((noinline)) void giveUp() {
+  template <size_t N>
+  __attribute__((noinline)) void giveUp(const char (&why)[N]) {
     isBroken = true;
     out.rollBack();
-    out.notice("fault");
+    out.notice(why);
     out.commit();
   }
 };
@@ -118,7 +120,7 @@ void watch(Session *session, const Work &work) {
     return;
   session->out.shared->isAtWork = true;
   if (!survives(work))
-    session->giveUp();
+    session->giveUp("fault");
   else if (session->out.hasFailed())
     session->isBroken = true;
   else if (session->mirror.isWhole())

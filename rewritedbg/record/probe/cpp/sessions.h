@@ -7,6 +7,8 @@
 #include "mlir/self_check.h"
 #include "session.h"
 
+#include <sys/syscall.h>
+
 namespace rewritedbg {
 
 class Sessions {
@@ -38,11 +40,12 @@ public:
   /// Null if nothing is to be recorded.
   Session *take(Op *op) {
     std::lock_guard<std::mutex> held(lock);
-    Op *module = options ? fitting(op) : nullptr;
-    if (!module)
+    // Other threads may be at work on the rest of a module.
+    Op *module = syscall(SYS_gettid) == getpid() ? op->outermost() : op;
+    if (!options || !fits(module))
       return nullptr;
     // One that knows the module can go on with its history.
-    Session *taken = takeIdle([&](Session *each) { return each->module == module; });
+    Session *taken = takeIdle([&](Session *each) { return each->mirror.top == module; });
     auto isShared = [](Session *each) { return each->isShared; };
     if (!taken && !anyOf(sessions, isShared))
       add(true);
@@ -50,10 +53,10 @@ public:
         !(taken = takeIdle([](Session *) { return true; })))
       taken = takeIdle([made = add(false)](Session *each) { return each == made; });
     for (Session *each : sessions) // Only one hears of its ops being freed.
-      if (!each->isBusy && each->module == module)
+      if (!each->isBusy && each->mirror.top == module)
         each->dropMirror();
-    if (taken && taken->module != module)
-      taken->dropMirror(), taken->module = module;
+    if (taken && taken->mirror.top != module)
+      taken->dropMirror(), taken->mirror.top = module;
     mayKnowOps = true;
     return taken;
   }
@@ -72,6 +75,9 @@ public:
     for (Session *each : sessions)
       if (each->awaited == op)
         return each;
+    for (Session *each : sessions) // Its threads were not kept in check.
+      for (Op *around = op; each->isBusy && around; around = around->parent())
+        each->hasStrays = each->hasStrays || each->mirror.top == around;
     return nullptr;
   }
 
@@ -82,34 +88,34 @@ public:
       return;
     std::lock_guard<std::mutex> held(lock);
     for (Session *each : sessions)
-      if (!each->isBusy && each->module)
-        static_cast<void *>(each->module) == subject ? each->dropMirror()
-                                                     : each->mirror.freeing(subject);
-    mayKnowOps = anyOf(sessions, [](Session *each) { return each->module; });
+      if (!each->isBusy && each->mirror.top)
+        static_cast<void *>(each->mirror.top) == subject ? each->dropMirror()
+                                                         : each->mirror.freeing(subject);
+    mayKnowOps = anyOf(sessions, [](Session *each) { return each->mirror.top; });
   }
 
   /// Whether any session but the one in hand may know of an op.
   bool haveOthers() const { return count.load(std::memory_order_relaxed) > 1; }
 
 private:
-  /// The outermost op around one, if this build can be read.
-  Op *fitting(Op *op) {
+  /// Whether this build can be read.
+  bool fits(Op *op) {
     if (fit == Unknown) {
       const char *misfit = "its ops";
       bool canTell = true;
       for (Text rest = options->needs; !rest.empty();)
         if (Text name = takeUpTo(' ', rest); !Symbol::has(name))
           return fit = Bad, unfit(("the probe cannot get at its " + std::string(name)).c_str()),
-                 nullptr;
+                 false;
       survives([&] {
-        canTell = SelfCheck::canUse(op->outermost());
-        misfit = canTell ? SelfCheck::misfit(op->outermost()) : nullptr;
+        canTell = SelfCheck::canUse(op);
+        misfit = canTell ? SelfCheck::misfit(op) : nullptr;
       });
       fit = !canTell ? Unknown : misfit ? Bad : Good;
       if (misfit)
         unfit(("it lays out " + std::string(misfit) + " in an unknown way").c_str());
     }
-    return fit == Good ? op->outermost() : nullptr;
+    return fit == Good;
   }
 
   Session *add(bool isShared) {
@@ -151,7 +157,7 @@ public:
       guard.emplace();
       if ((taken = current = Sessions::all().take(op)))
         watch(taken, [&] {
-          taken->innerHandlers = 0;
+          taken->innerHandler = {};
           taken->out.notice("turn", Id(taken->options.process));
           if (std::exchange(taken->filesTold, Symbol::files) != Symbol::files)
             taken->out.notice("functions", Json{quoted(Symbol::found())});
@@ -161,9 +167,8 @@ public:
       return;
     watch(recording, [&] { recording->pause(); });
     before = *recording, depth = recording->steps.depth;
-    if (uint64_t died = Sessions::all().contextsDied; died != recording->contextsDied)
-      watch(recording,
-            [&] { recording->contextsDied = died, recording->tables.forgetAddresses(); });
+    if (uint64_t died = Sessions::all().contextsDied; taken && died != taken->contextsDied)
+      watch(taken, [&] { taken->contextsDied = died, taken->tables.forgetAddresses(); });
   }
 
   Scope(const Scope &) = delete;

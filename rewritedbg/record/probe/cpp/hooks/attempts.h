@@ -29,15 +29,10 @@ REPLACE(bool, tryPatterns, void *applicator, Op *op, void *rewriter, Attempts::T
         Attempts::News onFailure, Attempts::Test onSuccess) {
   Attempts given = {canApply, onFailure, onSuccess};
   Session *session = rewritedbg::session();
-  auto apply = [&](Attempts with) {
-    auto isEnabled = [session, then = with.canApply](const Pattern *pattern) {
-      bool isDisabled = false;
-      watch(session, [&] { isDisabled = session->isDisabled(*pattern); });
-      return !isDisabled && (!then || then(pattern));
-    };
-    if (session && session->options.disables)
-      with.canApply = Attempts::Test::to(isEnabled);
-    return original(applicator, op, rewriter, with.canApply, with.onFailure, with.onSuccess);
+  auto apply = [&](Attempts attempts) {
+    return withoutDisabled(session, attempts, [&](Attempts with) {
+      return original(applicator, op, rewriter, with.canApply, with.onFailure, with.onSuccess);
+    });
   };
   if (!session)
     return apply(given);

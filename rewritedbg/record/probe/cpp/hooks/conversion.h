@@ -49,7 +49,9 @@ ENTRY_POINTS(Mode::Full, convertOneFully, convertManyFully)
 ENTRY_POINTS(Mode::Analysis, analyzeOne, analyzeMany)
 
 REPLACE(Legality, isLegal, const ConversionTarget *target, Op *op) {
-  Legality found = original(target, op);
+  // An op whose rewrite is held back must be able to stay.
+  bool isHeld = current && !rescue && isCounted(current, false) && isSpent(current);
+  Legality found = isHeld ? Legality{false, true} : original(target, op);
   Session *session = op->regionCount ? rewritedbg::session() : nullptr;
   if (Conversion *run = heardIn(session); run && target == run->rules.target)
     watch(session,

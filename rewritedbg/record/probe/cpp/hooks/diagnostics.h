@@ -7,35 +7,41 @@ namespace rewritedbg {
 
 inline void report(Session &session, const Diagnostic &diagnostic, Op *op) {
   static const char *const severities[] = {"note", "warning", "error", "remark"};
-  session.out.counts.errors += diagnostic.severity == Diagnostic::Error;
   std::string where, message = session.messageOf(diagnostic);
   if (auto [file, line, column] = diagnostic.location->place(); file)
     where = std::string(file->string()) + ":" + std::to_string(line) + ":" + std::to_string(column);
   session.out.event("diagnostic", severities[diagnostic.severity % 4], Json{quoted(message)},
-                    session.mirror.has(op) ? session.mirror.find(op)->id : 0, Json{quoted(where)});
-  // A note may print a whole op, and so the functions that are left out.
-  if (!session.options.onlyFunction.empty() && (!session.mirror.has(op) || op->isSymbolTable()))
-    return;
-  for (Diagnostic *note : diagnostic.notes.items()) {
+                    session.mirror.has(op) ? session.mirror.find(op)->id : 0, Json{quoted(where)},
+                    session.isVerifying ? "verifier" : "compiler");
+  for (Diagnostic *note : diagnostic.notes()) {
     Op *subject = op && op->location == note->location ? op : nullptr;
     if (op && pointsAtLiveUser(session.messageOf(*note)))
       for (Value *result : op->results())
         if (!result->uses.empty())
           subject = result->uses.first->owner;
-    report(session, *note, subject);
+    if (session.mirror.mayQuote(subject))
+      report(session, *note, subject);
   }
 }
 
-PRECEDE(emitDiagnostic, void *, const Diagnostic *diagnostic) {
+PRECEDE(emitDiagnostic, const DiagnosticEngine *engine, const Diagnostic *diagnostic) {
   Session *session = rewritedbg::session();
   watch(session, [&] {
+    bool isError = diagnostic->severity == Diagnostic::Error;
+    session->edits.settle();
     Op *op = std::exchange(session->erring, nullptr);
     if (!session->mirror.has(op) || op->location != diagnostic->location)
       op = nullptr;
-    if (session->conversion && diagnostic->severity == Diagnostic::Error)
+    if (session->conversion && isError)
       session->conversion->erring(op, session->messageOf(*diagnostic));
-    if (!session->innerHandlers)
+    if (session->innerHandler.isIn(engine))
+      return;
+    session->out.counts.errors += isError;
+    if (session->mirror.mayQuote(op) ||
+        (!op && session->follower && session->follower->inPattern()))
       report(*session, *diagnostic, op);
+    else if (isError)
+      session->out.event("diagnostic", "error", "an error outside the recorded function");
   });
   return goOn;
 }
@@ -50,13 +56,24 @@ inline bool erring(Op *op) {
 PRECEDE(emitError, void *, Op *op) { return erring(op); }
 PRECEDE(emitOpError, void *, Op *op) { return erring(op); }
 
-inline bool countHandlers(int more) {
-  if (Session *recording = session(); recording && recording->anchor && Symbol::has("eraseHandler"))
-    recording->innerHandlers = std::max(recording->innerHandlers + more, 0);
-  return goOn;
+/// A pass that adds a handler, as to try something out, keeps diagnostics from the user meanwhile.
+REPLACE(uint64_t, addHandler, const DiagnosticEngine *const *engine, void *handler) {
+  Session *session = rewritedbg::session();
+  bool isFirst = session && session->anchor && !session->innerHandler.isIn(*engine);
+  uint64_t id = original(engine, handler);
+  watch(isFirst ? session : nullptr, [&] { session->innerHandler = Handler::added(*engine, id); });
+  return id;
 }
 
-PRECEDE(addHandler) { return countHandlers(1); }
-PRECEDE(eraseHandler) { return countHandlers(-1); }
+/// What a pass left is written before the verifier can complain of it.
+REPLACE(bool, verify, Op *op, bool recursively) {
+  Session *session = rewritedbg::session();
+  if (!session)
+    return original(op, recursively);
+  if (session->rewriting && session->rewriting->kind == Rewriting::Plain && !session->isTrying)
+    watch(session, [&] { session->pause(); });
+  Setting verifying(session->isVerifying, true);
+  return original(op, recursively);
+}
 
 } // namespace rewritedbg

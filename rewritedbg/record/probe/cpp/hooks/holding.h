@@ -5,21 +5,51 @@
 
 namespace rewritedbg {
 
-/// `rewrite` is a fold or a round of patterns. Those inside it count as part of it.
+/// Whether a rewrite that began now would count. Those inside another are part of it.
+inline bool isCounted(Session *session, bool isOptional) {
+  auto holds = session->options.holds;
+  return (holds == Options::All || (holds == Options::Optional && isOptional)) &&
+         !session->isInRewrite && !session->isSpared;
+}
+
+inline bool isSpent(Session *session) {
+  return session->out.counts.rewrites >= session->options.mostRewrites;
+}
+
+inline void count(Session *session, Id stepsBefore) {
+  watch(session, [&] {
+    ++session->out.counts.rewrites;
+    session->out.counts.stepsBeforeRewrite = stepsBefore;
+  });
+}
+
+/// `rewrite` is a fold or a round of patterns.
 template <typename Function>
 bool unlessHeldBack(Session *session, bool isOptional, const Function &rewrite) {
-  if (!session->options.holds || session->isInRewrite || session->isSpared ||
-      !(isOptional || session->options.holdsConversions))
+  if (!isCounted(session, isOptional))
     return rewrite();
-  Spool::Counts &counts = session->out.counts;
-  if (counts.rewrites >= session->options.mostRewrites)
-    return false;
-  Id stepsBefore = counts.steps;
+  Id stepsBefore = session->steps.count();
   Setting inside(session->isInRewrite, true);
-  if (!rewrite())
-    return false;
-  watch(session, [&] { ++counts.rewrites, counts.stepsBeforeRewrite = stepsBefore; });
-  return true;
+  return !isSpent(session) && rewrite() && (count(session, stepsBefore), true);
+}
+
+/// Tries patterns, but for those that are disabled, or named and held back.
+template <typename Function>
+bool withoutDisabled(Session *session, Attempts given, const Function &apply) {
+  if (!session || !session->options.disables)
+    return apply(given);
+  bool areHeld = session->options.holds == Options::Named, isNamed = false;
+  Id stepsBefore = 0;
+  auto isEnabled = [&](const Pattern *pattern) {
+    watch(session, [&] { isNamed = session->isDisabled(*pattern); });
+    stepsBefore = session->steps.count();
+    return (!isNamed || (areHeld && !isSpent(session))) &&
+           (!given.canApply || given.canApply(pattern));
+  };
+  bool applied = apply(Attempts{Attempts::Test::to(isEnabled), given.onFailure, given.onSuccess});
+  if (applied && isNamed)
+    count(session, stepsBefore);
+  return applied;
 }
 
 } // namespace rewritedbg

@@ -12,8 +12,11 @@ namespace rewritedbg {
 /// threads, since the program may share it with others.
 PRECEDE(usesThreads) { return current; }
 
-PRECEDE(destroyContext) {
+/// Its addresses will be used again. Other sessions learn of that when they next take a turn.
+PRECEDE(destroyContext, void *context) {
   ++Sessions::all().contextsDied;
+  if (Session *recording = session(); recording && recording->tables.spell.knows(context))
+    watch(recording, [&] { recording->tables.forgetAddresses(); });
   return goOn;
 }
 
@@ -114,6 +117,8 @@ REPLACE(bool, runPass, Pass *pass, Op *op, void *analyses, bool verifies, unsign
   });
   auto run = [&] { succeeded = original(pass, op, analyses, verifies, generation); };
   reconciles ? reconcilingByPass(op, run) : run();
+  if (session && !session->isBroken && session->hasStrays)
+    session->giveUp("strays");
   if (isShown)
     watch(session, [&] { step.end(*session, op, succeeded); });
   return succeeded;

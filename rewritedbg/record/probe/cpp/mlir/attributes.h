@@ -45,6 +45,9 @@ struct StdVector {
 /// What differs between builds, and can be told from the IR itself. self_check.h does that.
 inline struct {
   ptrdiff_t kindName = 0, opsInBlock = 0, regionBytes = 0;
+
+  /// The size of a unique_function, since one lies before the name of an attribute's kind.
+  ptrdiff_t functionBytes() const { return kindName - 112; }
 } measured;
 
 struct Attribute {
@@ -107,11 +110,9 @@ struct Attribute {
   std::optional<Resource> resource() const {
     if (kindName() != "builtin.dense_resource_elements")
       return {};
-    // The blob has a unique_function, which is what moves an attribute's kind's name too.
     const void *entry = at<void *>(this, 24);
-    ptrdiff_t functionBytes = measured.kindName - 112;
     Resource found = {at<StringRef>(entry, 0), {}, at<uint32_t>(entry, 32)};
-    if (at<bool>(entry, 48 + functionBytes))
+    if (at<bool>(entry, 48 + measured.functionBytes()))
       found.data = at<StringRef>(entry, 16);
     return found;
   }

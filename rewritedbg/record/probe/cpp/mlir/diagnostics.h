@@ -1,6 +1,7 @@
 // How MLIR lays out a diagnostic, and what the driver's own say.
 #pragma once
 
+#include "../support/faults.h"
 #include "printing.h"
 
 namespace rewritedbg {
@@ -23,9 +24,17 @@ struct Diagnostic {
   Severity severity = Remark;
   SmallVector<Argument> arguments = {firstArguments, 0, 4};
   Argument firstArguments[4];
-  StdVector<char *> strings = {};
-  StdVector<Diagnostic *> notes = {};
+  /// Its strings and its notes. Zeros stand for empty lists of either kind.
+  uintptr_t lists[6] = {};
   SmallVector<Argument> metadata = {reinterpret_cast<Argument *>(&metadata + 1), 0, 0};
+
+  /// They are in a std::vector, or from late in MLIR 24 on in a SmallVector.
+  Span<Diagnostic *> notes() const {
+    uintptr_t first = lists[3], last = lists[4], limit = lists[5];
+    bool isStandard = first <= last && last <= limit && limit - first < 1 << 20;
+    return isStandard ? at<StdVector<Diagnostic *>>(lists + 3, 0).items()
+                      : at<SmallVector<Diagnostic *>>(lists + 4, 0).items();
+  }
 
   /// `spell` does the attributes, which may be huge.
   template <typename Spell>
@@ -51,6 +60,38 @@ struct Reason {
   void *engine = nullptr;
   Diagnostic diagnostic;
   uint64_t isThere = true, spare[16] = {};
+};
+
+struct DiagnosticEngine;
+
+/// One of an engine's handlers. They are listed in the order of their ids, which are never reused.
+struct Handler {
+  const DiagnosticEngine *engine = nullptr;
+  uint64_t id = 0;
+
+  /// The newest is last in the list, which is how the list is found.
+  static Handler added(const DiagnosticEngine *engine, uint64_t id) {
+    for (ptrdiff_t offset = 40; !listOffset && offset < 192; offset += 8)
+      survives([&] {
+        auto &list = at<SmallVector<char>>(engine, offset);
+        if (list.size && list.size <= list.room && list.room < 1 << 12 && lastOf(list) == id)
+          listOffset = offset;
+      });
+    return {listOffset ? engine : nullptr, id};
+  }
+
+  /// Whether it, or one that came after it, is still there.
+  bool isIn(const DiagnosticEngine *asked) const {
+    auto &list = at<SmallVector<char>>(asked, listOffset);
+    return engine == asked && list.size && lastOf(list) >= id;
+  }
+
+private:
+  static uint64_t lastOf(const SmallVector<char> &list) {
+    return at<uint64_t>(list.data, (sizeof id + measured.functionBytes()) * (list.size - 1));
+  }
+
+  static inline ptrdiff_t listOffset = 0;
 };
 
 inline bool saysOpIsIllegal(Text message) {

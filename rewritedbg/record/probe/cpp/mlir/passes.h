@@ -1,6 +1,7 @@
 // How MLIR lays out a pass and its options.
 #pragma once
 
+#include "../support/faults.h"
 #include "printing.h"
 
 namespace rewritedbg {
@@ -51,7 +52,8 @@ private:
       if (first < 1 << 16 || first % 8 || !bytes || bytes > 1024 || list.limit < list.last ||
           uintptr_t(list.limit) - first > 2048)
         continue;
-      ptrdiff_t member = intptr_t(*list.first) - intptr_t(this);
+      ptrdiff_t member = 0; // Unused room in a list may hold anything.
+      survives([&] { member = intptr_t(*list.first) - intptr_t(this); });
       if (member >= offset + 32 && member < 1 << 16)
         found = offset, limit = std::min(limit, member);
     }

@@ -57,8 +57,11 @@ private:
     Block *block = first->block;
     Node *label = !block ? nullptr : mirror.has(first) ? mirror.place(block) : mirror.find(block);
     if (!label || !label->stands()) {
-      for (Op *op : Run<Op>::from(first, last))
+      for (Op *op : Run<Op>::from(first, last)) {
         layout.erase(mirror.find(op));
+        if (block && !label) // It has gone into a function that is left out.
+          mirror.forget(op);
+      }
       return;
     }
     Node *after = &mirror.before(first), *next = after->next;
@@ -75,9 +78,10 @@ private:
     Op *parent = ends.first->parent();
     if (!mirror.has(parent) && !mirror.has(ends.first))
       return;
-    bool isLeftOut = parent && !mirror.place(parent);
-    for (Block *block : Run<Block>::from(ends.first, ends.second))
-      isLeftOut ? leaving(block) : mirror.putWhole(block);
+    Run<Block> arrived = Run<Block>::from(ends.first, ends.second);
+    bool isLeftOut = parent && !mirror.place(parent) && !mirror.adopt(parent, arrived);
+    for (Block *block : arrived)
+      isLeftOut ? leaving(block), mirror.forget(block) : mirror.putWhole(block);
   }
 
   Mirror &mirror;

@@ -11,6 +11,9 @@ public:
 
   /// If it is set, other functions and globals are left out of the trace.
   std::string onlyFunction;
+  /// The module that the mirror is of; what is around it is never looked at. The modules that a
+  /// pass makes for its own use are in the mirror too.
+  Op *top = nullptr;
   /// Counts the ops that comparing comes across.
   Id opsSeen = 0;
 
@@ -25,10 +28,18 @@ public:
 
   Id id(Value *value) { return ids({&value, 1})[0]; }
 
+  Op *moduleOf(Op *op) const {
+    while (op != top && op->parent())
+      op = op->parent();
+    return op;
+  }
+
   /// Makes sure that an op is in the trace. Null if it is left out.
   Node *place(Op *op) {
     if (Node *known = find(op); known && known->written)
       return known;
+    if (op == top)
+      return &put(node(op), layout.outside);
     if (isLeftOut(op) || (op->block && !place(op->block)))
       return nullptr;
     return has(op) ? find(op) : &put(node(op), before(op));
@@ -129,13 +140,28 @@ public:
     }
   }
 
+  /// Whether what MLIR says of an op may go in the trace. It may print all that the op holds.
+  bool mayQuote(Op *op) { return onlyFunction.empty() || (has(op) && !op->isSymbolTable()); }
+
+  /// A function that is left out is taken in if it is made to hold the recorded one's body.
+  bool adopt(Op *op, Run<Block> body) {
+    bool isFresh =
+        op->regionCount && !op->symbolName().empty() && op->parent() && has(op->parent());
+    op->forEachBlock(
+        [&](Block *block) { isFresh &= block->ops().empty() || contains(body, block); });
+    if (isFresh)
+      wanted[digest(op->symbolName())] = true;
+    return isFresh && place(op);
+  }
+
   bool isLeftOut(Op *op) {
     if (onlyFunction.empty() || op->resultCount || !op->parent() || op->isSymbolTable())
       return false;
     Text name = op->regionCount || op->operands().empty() ? op->symbolName() : "";
     if (!name.empty() && !std::exchange(functions[digest(name)], true))
       out.notice("function", Json{quoted(name)});
-    return !name.empty() && name != onlyFunction && op->parent()->isSymbolTable();
+    return !name.empty() && name != onlyFunction && !wanted.find(digest(name)) &&
+           op->parent()->isSymbolTable();
   }
 
 private:
@@ -143,7 +169,8 @@ private:
     while (!owed.empty()) {
       Node *node = owed.back();
       owed.pop_back();
-      node->op ? place(node->op) : node->block() ? place(node->block()) : nullptr;
+      if (node->op ? !place(node->op) : node->block() && !place(node->block()))
+        writeStandIn(*node);
     }
     layout.finishMove();
     for (Node *node : strays)
@@ -225,7 +252,8 @@ private:
   }
 
   std::vector<Node *> strays;
-  Map<uint64_t, bool> functions;
+  /// The names that were met, and the others that the recorded function has come to have.
+  Map<uint64_t, bool> functions, wanted;
 };
 
 } // namespace rewritedbg

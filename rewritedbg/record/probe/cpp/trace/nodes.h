@@ -48,9 +48,8 @@ public:
   }
 
   void forget(Block *block) {
-    if (Label *label = find(block)) {
-      label->subject = nullptr;
-      nodes[block] = nullptr;
+    if (find(block)) {
+      unbind(block);
       for (Op *op : block->ops())
         forget(op);
     }
@@ -69,14 +68,18 @@ protected:
     memory.clear();
   }
 
-  Arena memory;
-
-private:
   void unbind(Op *op) {
     if (op && find(op))
       std::exchange(nodes[op], nullptr)->op = nullptr;
   }
 
+  void unbind(Block *block) {
+    static_cast<Label *>(std::exchange(nodes[block], nullptr))->subject = nullptr;
+  }
+
+  Arena memory;
+
+private:
   AddressMap<Node> nodes{memory};
 };
 

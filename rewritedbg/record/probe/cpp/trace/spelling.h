@@ -33,6 +33,8 @@ public:
     return "{-#\n  dialect_resources: {\n    builtin: {" + blobs.substr(1) + "\n    }\n  }\n#-}";
   }
 
+  bool knows(void *context) { return printers.find(context); }
+
   void forgetAddresses() {
     printers.clear();
     stored.clear();

@@ -46,9 +46,7 @@ public:
   bool takeTurn() {
     file = open(path.c_str(), O_RDWR | O_CLOEXEC);
     if (file >= 0 && !flock(file, LOCK_EX | LOCK_NB) && map() && !shared->error) {
-      counts = shared->counts;
-      shared->flushed = std::min<uint64_t>(shared->flushed, shared->committed);
-      buffer = shared->buffer, at = buffer + (shared->committed - shared->flushed);
+      resume();
       if (std::exchange(shared->writer, getpid()))
         notice("died", bool(shared->isAtWork));
       shared->isAtWork = false;
@@ -102,9 +100,9 @@ public:
 
   /// Drops what was written since the last commit.
   void rollBack() {
-    endTurn();
-    if (!takeTurn())
-      discardFromNowOn(), file = -1;
+    shared->isAtWork = false; // If the stack has run out, that is not the probe's doing.
+    if (!hasFailed())
+      resume();
   }
 
   /// One event, with its fields in the order of trace/events.py.
@@ -128,6 +126,12 @@ private:
     ((*to = ',', to = put(to + 1, fields)), ...);
     to = put(to, Json{"]\n"});
     fits ? void(at = to) : endOverflow(to);
+  }
+
+  void resume() {
+    counts = shared->counts;
+    shared->flushed = std::min<uint64_t>(shared->flushed, shared->committed);
+    buffer = shared->buffer, at = buffer + (shared->committed - shared->flushed);
   }
 
   bool map() {

@@ -75,6 +75,22 @@ protected:
     made.push_back(&node);
   }
 
+  /// Defines the values of an op or a block that is left out, once something has referred to them.
+  void writeStandIn(Node &node) {
+    if (Block *block = node.block()) {
+      Ids values = takeArguments(static_cast<Label &>(node));
+      layout.change("block", node.id, Id(0), values, tables.typesOf(block->arguments()));
+      unbind(block);
+    } else {
+      Ids results;
+      for (unsigned index = 0; index < node.op->resultCount; ++index)
+        results.add(node.firstResult + index);
+      out.event("shape", "unrecorded.op", tables.typesOf(node.op->results()));
+      layout.change("op", node.id, Id(0), ++out.counts.shapes, results);
+      unbind(node.op);
+    }
+  }
+
   Id valueId(Value *value, Node *user) {
     if (!value)
       return missingValue();

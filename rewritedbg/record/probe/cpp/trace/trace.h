@@ -17,7 +17,7 @@ struct Trace {
   /// Writes what differs in an op as the latest step's own doing.
   void sync(Op *op) {
     mirror.sync(op);
-    Node *module = mirror.place(op->outermost());
+    Node *module = mirror.place(mirror.moduleOf(op));
     if (module && module->id != out.counts.root)
       mirror.layout.change("root", out.counts.root = module->id);
     // Nothing else holds a module that a pass made for its own use.
@@ -29,7 +29,7 @@ struct Trace {
   /// Writes what differs in an op as a step of its own, if anything does. Differences that
   /// the driver should have told of are counted as `unreported`.
   void syncAsChange(Op *op, Text remark, bool unreported = false) {
-    Op *known = op, *module = op->outermost();
+    Op *known = op, *module = mirror.moduleOf(op);
     // A new module is out of sight until the step brings it into view.
     if (!mirror.has(module) && mirror.place(module))
       Names::write(out, mirror, module);
