@@ -17,11 +17,18 @@ terminated_by = 0
 _holding: set["Request"] = set()
 
 
+class OutOfTime(KeyboardInterrupt):
+    """A run has reached its time limit."""
+
+
 class Request:
     """A request to stop, for work that chooses its own moment."""
 
     signal = 0
     """The one that asked for it; 0 if none has."""
+
+    def __init__(self) -> None:
+        self.thread = threading.get_ident()
 
 
 def listen() -> None:
@@ -64,6 +71,10 @@ def held() -> Iterator[Request]:
         _holding.discard(request)
         for each, handler in earlier.items():
             signal.signal(each, handler)
+
+
+def is_holding(thread: int) -> bool:
+    return any(each.thread == thread for each in set(_holding))
 
 
 def stop_other_threads() -> None:

@@ -22,6 +22,12 @@ def tell_notes(notes: Iterable[str]) -> None:
         tell(f"rewritedbg: note: {note}")
 
 
+def tell_stop(end: ev.End) -> None:
+    """Of a run that was cancelled."""
+    how = "reached its time limit" if end.timed_out else "was interrupted"
+    tell_notes([f"the run {how}; the trace holds what came before"])
+
+
 def tell_problems(events: Iterable[ev.Event], sources: Mapping[str, str]) -> None:
     """Diagnostics and crashes, as a compiler prints them."""
     for event in events:

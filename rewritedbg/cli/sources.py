@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from rewritedbg.cli.output import tell_notes
+from rewritedbg import stopping
+from rewritedbg.cli.output import tell_notes, tell_stop
 from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.record.source import Source
 
@@ -18,6 +20,18 @@ if TYPE_CHECKING:
     from rewritedbg.record.recording import Recording
     from rewritedbg.trace import Trace
 
+
+class _Seconds(click.types.FloatParamType):
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        seconds: float = super().convert(value, param, ctx)
+        if not 0 < seconds < math.inf:
+            self.fail(f"{value} is not a number of seconds above 0", param, ctx)
+        return seconds
+
+
+_INTERRUPTED = "rewritedbg.interrupted"
 _OPTIONS = [
     click.argument("words", nargs=-1, type=click.Path(), metavar="SOURCE"),
     click.option(
@@ -42,6 +56,12 @@ _OPTIONS = [
         help="The program that reads what the engine cannot.",
     ),
     click.option("--keep-constants", is_flag=True, help="Keep large constants in the trace."),
+    click.option(
+        "--time-limit",
+        type=_Seconds(),
+        metavar="SECONDS",
+        help="Stop the run after this long, and go on with what was recorded.",
+    ),
 ]
 _FLAGS_WITH_VALUE = ("--pass-pipeline", "-p", "--p", "--spirv-ext")
 
@@ -73,7 +93,8 @@ def source_command(
                 raise UserError(
                     f"{name} needs a SOURCE: FILE [PASS…], a trace, a log, or -- TOOL ARG…"
                 )
-            return function(source, **options)
+            status = function(source, **options)
+            return 130 if context.meta.get(_INTERRUPTED) else status
 
         decorated = source_options(with_source)
         return click.command(name, _TakingPasses)(decorated)
@@ -116,12 +137,15 @@ def _source(
     return Source(files[0], flags, **options) if files else None
 
 
-def trace_of(source: Source) -> Trace:
-    return recorded(source)[1]
+def trace_of(source: Source, in_part: bool = True) -> Trace:
+    return recorded(source, in_part)[1]
 
 
-def recorded(source: Source) -> tuple[Recording, Trace]:
-    """Run or open a source, and tell the user what they should know about it."""
+def recorded(source: Source, in_part: bool = True) -> tuple[Recording, Trace]:
+    """Run or open a source, and tell the user what they should know about it.
+
+    With `in_part`, Ctrl-C ends only the run, and the command goes on with what was recorded.
+    """
     from rewritedbg.record.dispatch import recording_of
     from rewritedbg.record.kinds import Kind, identify
 
@@ -129,7 +153,11 @@ def recorded(source: Source) -> tuple[Recording, Trace]:
     recording = recording_of(source)
     trace = recording.trace()
     if trace.end and trace.end.status == "cancelled" and kind is not Kind.TRACE:
-        raise KeyboardInterrupt
+        if not trace.end.timed_out:
+            if stopping.terminated_by or not (in_part and len(trace)):
+                raise KeyboardInterrupt
+            click.get_current_context().meta[_INTERRUPTED] = True
+        tell_stop(trace.end)
     tell_notes(trace.header.notes)
     if trace.end is None:
         what = "the tool's log" if source.tool else source.name

@@ -24,6 +24,10 @@ class Builder:
         """The location that new ops get: at first, that of the op being rewritten."""
         self.created: list[Op] = []
 
+    def allow_many_edits(self) -> None:
+        """For a loop with a bound of its own: this attempt is not taken for an endless one."""
+        self._editor.lift_limit()
+
     def insert_before(self, op: Op) -> None:
         self.point = (op.block, op)
 

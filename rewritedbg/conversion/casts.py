@@ -66,7 +66,9 @@ class Casts:
         builder.location = cast.location
         callbacks = converter.materializations[kind] if converter else []
         for callback in callbacks:
+            self._editor.limit()
             built = callback(builder, Crossing(cast.operands, cast.result_types, original))
+            self._editor.lift_limit()
             if built is KEEP_CAST:
                 return reporter.end(step, "stayed", f"the {kind} materialization keeps the cast")
             if values := [built] if isinstance(built, Value) else built:

@@ -29,7 +29,9 @@ def apply_conversion(root: Op, conversion: Conversion, hook: Hook | None = None)
     try:
         with bulk_work():
             reported = []
-            for op in list(legalizer.worklist(root)):
+            worklist = list(legalizer.worklist(root))
+            editor.op_count = len(worklist)
+            for op in worklist:
                 done = legalizer.legalize(op)
                 if not (done or legalizer.may_stay(op)):
                     error = _legalization_error(op, conversion)

@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from rewritedbg.conversion.errors import Endless
 from rewritedbg.conversion.hooks import Observer
 from rewritedbg.ir import Attributes, Block, Op, Region, Type, Value
 from rewritedbg.ir.symbols import symbol_name
+
+MAX_EDITS = 250_000
+"""How many one attempt may make before it is taken to loop, besides `EDITS_PER_OP`."""
+EDITS_PER_OP = 8
+"""For each op of the conversion, since a signature or a replacement may touch them all."""
+_UNLIMITED = 1 << 62
 
 
 class Editor:
@@ -16,8 +23,23 @@ class Editor:
         self.journal: list[Op | tuple[Any, ...]] = []
         """An op that was created, or a function that undoes a change, with its arguments."""
         self._symbols: dict[Op, dict[str, list[Op]]] = {}
+        self.op_count = 0
+        self._room = _UNLIMITED
+
+    def limit(self) -> None:
+        """Before a pattern or a callback runs, so that a loop in it cannot fill the memory."""
+        self._room = MAX_EDITS + EDITS_PER_OP * self.op_count
+
+    def lift_limit(self) -> None:
+        self._room = _UNLIMITED
+
+    def _spend(self) -> None:
+        self._room -= 1
+        if self._room < 0:
+            raise Endless(f"one step has made over {MAX_EDITS:,} edits, so it is taken to loop")
 
     def on_undo(self, function: Callable[..., object], *arguments: object) -> None:
+        self._spend()
         if self.journalling:
             self.journal.append((function, *arguments))
 
@@ -35,6 +57,7 @@ class Editor:
     # Ops
 
     def insert_op(self, op: Op, block: Block, before: Op | None) -> None:
+        self._spend()
         block.insert(op, before)
         if self.journalling:
             self.journal.append(op)
@@ -72,6 +95,8 @@ class Editor:
     ) -> None:
         if self.journalling:
             self.on_undo(self.modify, op, op.operands, op.properties, op.attributes, op.successors)
+        else:
+            self._spend()
         if operands is not None:
             op.set_operands(operands)
         if successors is not None:

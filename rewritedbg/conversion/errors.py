@@ -19,5 +19,9 @@ class FatalError(Exception):
     """Where MLIR would abort the process."""
 
 
+class Endless(FatalError):
+    """A limit was reached past which patterns are taken to loop."""
+
+
 class Misuse(FatalError):
     """A pattern broke a rule of the rewriter."""

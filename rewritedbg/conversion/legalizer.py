@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from rewritedbg.conversion.config import Conversion
-from rewritedbg.conversion.errors import FatalError, Misuse
+from rewritedbg.conversion.errors import Endless, FatalError, Misuse
 from rewritedbg.conversion.hooks import Ground, Hook, Reporter, Step, Values
 from rewritedbg.conversion.ordering import PatternOrder
 from rewritedbg.conversion.patterns import Declined, Pattern
@@ -189,7 +189,7 @@ class Legalizer:
             self._reporter.end(step, "declined", _GUARDED)
             return False
         if len(stack) >= MAX_DEPTH:
-            raise FatalError(f"pattern '{pattern.name}' is {MAX_DEPTH} attempts deep, so it loops")
+            raise Endless(f"pattern '{pattern.name}' is {MAX_DEPTH} attempts deep, so it loops")
         stack.append(pattern)
         mark, rewriter = len(self._editor.journal), self._rewriter_at(op, pattern)
         declined = self._run_body(op, pattern, rewriter)
@@ -212,11 +212,13 @@ class Legalizer:
         outer_listener = converter.listener if converter else None
         if converter and observer:
             converter.listener = observer.type_converted
+        self._editor.limit()
         try:
             answer = pattern.rewrite(op, self._operands_for(op, pattern), rewriter)
         except Declined as declined:
             answer = declined.with_traceback(None)
         finally:
+            self._editor.lift_limit()
             if converter:
                 converter.listener = outer_listener
         if answer is not None and not isinstance(answer, Declined):

@@ -21,7 +21,8 @@ _FROM_OUTSIDE = (1, 2, 3, 9, 14, 15, 24)
 class Ended:
     code: int
     """The exit status; negative for a signal."""
-    cancelled: bool
+    cancelled: ev.End | None
+    """How, if it was stopped by us."""
     stderr: str
     """The last of what it wrote there."""
 
@@ -33,7 +34,7 @@ class Ended:
         """
         status = self.code if self.code >= 0 else 128 - self.code
         if self.cancelled or self.code == -signal.SIGINT:
-            return [ev.End("cancelled", 130)]
+            return [self.cancelled or ev.End("cancelled", 130)]
         said: list[ev.Event] = [*mismatches_in(self.stderr)]
         has_dump = bool(_STACK_DUMP.search(self.stderr))
         if _BROKEN_PIPE in self.stderr or (status == 128 + _SIGPIPE and not has_dump):

@@ -12,6 +12,7 @@ from itertools import islice
 
 from rewritedbg import __version__
 from rewritedbg.conversion import ConversionFailed, FatalError, Hook
+from rewritedbg.conversion.errors import Endless
 from rewritedbg.errors import SourceError, UserError, did_you_mean
 from rewritedbg.ir import Module, Op
 from rewritedbg.ir.verifier import InvalidOp
@@ -25,10 +26,13 @@ from rewritedbg.record.recording import Progress, Recording, build, choice_note
 from rewritedbg.record.run_lines import passes_of
 from rewritedbg.record.source import Source
 from rewritedbg.record.source_text import engine_sources
+from rewritedbg.record.stopwatch import Stopwatch, time_limit
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
 from rewritedbg.trace.file import Sink
+
+MAX_EVENTS = 50_000_000
 
 _DRIVER_FILE = r"rewritedbg.(api|conversion|record|ir|lowerings.pipeline)\b|contextlib"
 
@@ -62,9 +66,17 @@ class Engine:
                 raise UserError(f"no pattern of this pipeline is called '{name}'{hint}")
 
     def run(self, module: Module, hook: Hook | None = None) -> list[ev.Diagnostic | ev.Crash]:
-        """Lower the module in place. Returns what went wrong, if anything did."""
+        """Lower the module in place. Returns what went wrong, if anything did.
+
+        Raises `OutOfTime` at the source's time limit.
+        """
         try:
-            with self._refusing(), bulk_work(), redirect_stdout(sys.stderr):
+            with (
+                self._refusing(),
+                bulk_work(),
+                redirect_stdout(sys.stderr),
+                time_limit(self.source.time_limit),
+            ):
                 run_pipeline(module.op, self.pipeline, hook, self.source.disabled)
         except ConversionFailed as error:
             nodes = hook.ir.nodes if isinstance(hook, Recorder) else {}
@@ -138,9 +150,17 @@ class EngineRecording(Recording):
     def run(self, sink: Sink, progress: Progress) -> ev.End:
         engine = self.engine
         module, self._module = self._module or engine.input.module(engine.input.span()), None
+        clock, room = Stopwatch(), MAX_EVENTS
+
+        def bounded(events: Sequence[ev.Event]) -> None:
+            nonlocal room
+            sink(events)
+            room -= len(events)
+            if room < 0 and not isinstance(events[-1], ev.End):
+                raise Endless(f"the run has reached the limit of {MAX_EVENTS:,} events")
 
         def work(builder: TraceBuilder) -> ev.End:
-            recorder = Recorder(builder, module, engine.source.keep_constants)
+            recorder = Recorder(builder, module, engine.source.keep_constants, clock)
             problems = engine.run(module, recorder)
             for problem in problems:
                 problem.message = recorder.spelling.of_text(problem.message)
@@ -149,7 +169,7 @@ class EngineRecording(Recording):
                 return ev.End("succeeded")
             return ev.End("crashed" if isinstance(problems[0], ev.Crash) else "failed", 1)
 
-        return build(sink, progress, work)
+        return build(bounded, progress, work, clock)
 
 
 def _crash(error: BaseException) -> ev.Crash:
@@ -160,4 +180,9 @@ def _crash(error: BaseException) -> ev.Crash:
         if not re.search(_DRIVER_FILE, each.filename)
     ]
     kind = "" if isinstance(error, FatalError) else f"{type(error).__name__}: "
-    return ev.Crash(f"{kind}{error}", tuple(frames), own_frame=len(frames) - 1 if frames else None)
+    return ev.Crash(
+        f"{kind}{error}",
+        tuple(frames),
+        own_frame=len(frames) - 1 if frames else None,
+        is_endless=isinstance(error, Endless),
+    )

@@ -14,16 +14,17 @@ from rewritedbg.record.source import TRACE_SUFFIXES, Form, Source
 from rewritedbg.trace.file import is_trace
 
 BYTECODE_MAGIC = b"ML\xefR"
+_OF_RUNS = "disabled", "keep_constants", "time_limit"
 
 
 class Kind(Enum):
     """Each has its name in messages, and the optional fields of a source that apply to it."""
 
-    TOOL = "a tool", "disabled", "only_pass", "only_function", "keep_constants", "directory"
+    TOOL = "a tool", *_OF_RUNS, "only_pass", "only_function", "directory"
     TRACE = ("a saved trace",)
     LOG = "a log", "keep_constants"
     LLVM_IR = "LLVM IR", "flags"
-    ENGINE_INPUT = "the engine", "flags", "patterns", "disabled", "case", "reader", "keep_constants"
+    ENGINE_INPUT = "the engine", *_OF_RUNS, "flags", "patterns", "case", "reader"
 
     @property
     def is_saved(self) -> bool:

@@ -20,6 +20,7 @@ from rewritedbg.errors import UserError
 from rewritedbg.files import WriteFailed
 from rewritedbg.record.ending import Ended
 from rewritedbg.record.source import Source
+from rewritedbg.record.stopwatch import Stopwatch
 
 _TICK_SECONDS = 0.05
 _MARK = "REWRITEDBG_COMMAND"
@@ -37,10 +38,21 @@ class Command:
     """Its environment, in the place of ours."""
     scratch: Path | None = None
     """If it is set, the kernel lets the command write only there, where the kernel can."""
+    time_limit: float | None = None
+    stdout: Path | None = None
+    """The file that takes its standard output."""
 
     @staticmethod
     def of(source: Source) -> Command:
-        return Command(source.tool, source.directory, source.data, source.variables, source.scratch)
+        return Command(
+            source.tool,
+            source.directory,
+            source.data,
+            source.variables,
+            source.scratch,
+            source.time_limit,
+            source.stdout,
+        )
 
     def environment(self) -> Mapping[str, str]:
         """What it would have if it were not recorded."""
@@ -68,12 +80,14 @@ class Command:
         on_stderr: Callable[[bytes], object] | None = None,
         workers: Callable[[], Sequence[int]] = tuple,
         writable: Sequence[Path] = (),
+        steps: Callable[[], int | None] = lambda: None,
     ) -> Ended:
         """`environment` is added to its own. `tick` is called often, and may raise an interrupt.
 
         Without `pass_through`, nothing that the command prints is shown. `on_stderr` takes its
         standard error instead of the terminal. `workers` are other processes to stop with it.
-        `writable` are folders or files that the recorder needs, besides `scratch`.
+        `writable` are folders or files that the recorder needs, besides `scratch`. `steps` says
+        how many have begun, if that is known.
         """
         mark = _MARK, os.urandom(8).hex()
         start = partial(self._start, dict([*environment.items(), mark]), pass_through)
@@ -83,6 +97,7 @@ class Command:
             start = partial(confined, start, [self.scratch, *writable]) if can_confine() else start
         stderr = b""
         forward = on_stderr or (to_our_stderr if pass_through else None)
+        clock, counted, cancelled = Stopwatch(self.time_limit), None, None
         with stopping.held() as stop, start() as process:
             try:
                 for data in _stderr_of(process):
@@ -95,7 +110,14 @@ class Command:
                         stop.signal = stop.signal or signal.SIGINT
                     except UserError as error:
                         raise WriteFailed(str(error)) from None
+                    if (count := steps()) is None or count != counted:
+                        counted = count
+                        clock.note_step()
                     if stop.signal:
+                        cancelled = clock.interrupted()
+                        break
+                    if clock.is_over() and process.poll() is None:
+                        cancelled = clock.timed_out()
                         break
             finally:
                 if stop.signal or process.poll() is None:
@@ -105,10 +127,15 @@ class Command:
                     with suppress(UserError):  # The recorder's failure may be why we are here.
                         known = workers()
                     process_tree.stop(process, mark, known, stop.signal or signal.SIGTERM)
-        return Ended(process.returncode, bool(stop.signal), stderr.decode(errors="replace"))
+        if stop.signal and not cancelled:
+            cancelled = clock.interrupted()
+        return Ended(process.returncode, cancelled, stderr.decode(errors="replace"))
 
     def _start(self, environment: Mapping[str, str], pass_through: bool) -> subprocess.Popen[bytes]:
-        with TemporaryFile(dir=self.scratch) as given:
+        with (
+            TemporaryFile(dir=self.scratch) as given,
+            open(self.stdout or os.devnull, "wb") as output,
+        ):
             given.write(self.input or b"")
             given.seek(0)
             try:
@@ -117,7 +144,7 @@ class Command:
                     cwd=self.directory or None,
                     env={**self.environment(), **environment},
                     stdin=given if self.directory or self.input is not None else None,
-                    stdout=None if pass_through else subprocess.DEVNULL,
+                    stdout=None if pass_through else output,
                     stderr=subprocess.PIPE,
                     close_fds=False,  # As in `<(…)`, and make's job server.
                 )

@@ -13,6 +13,7 @@ from rewritedbg.conversion.hooks import CastKind, Values
 from rewritedbg.ir import Block, Module, Op, Type, Value
 from rewritedbg.record.ir_events import IREvents
 from rewritedbg.record.sharing.attributes import LightSpelling, Spelling
+from rewritedbg.record.stopwatch import Stopwatch
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
@@ -21,7 +22,14 @@ _PACKAGE = Path(rewritedbg.__file__).parent
 
 
 class Recorder(Observer):
-    def __init__(self, builder: TraceBuilder, module: Module, keep_constants: bool = False) -> None:
+    def __init__(
+        self,
+        builder: TraceBuilder,
+        module: Module,
+        keep_constants: bool = False,
+        clock: Stopwatch | None = None,
+    ) -> None:
+        self._note_step = (clock or Stopwatch()).note_step
         self.builder, self._emit, self._texts = builder, builder.emit, builder.texts
         self.spelling = (Spelling if keep_constants else LightSpelling)(module.resources)
         self.ir = ir = IREvents(builder, self.spelling)
@@ -35,6 +43,7 @@ class Recorder(Observer):
             ir.module(module)
 
     def step_began(self, step: Step) -> None:
+        self._note_step()
         if step.pattern:
             detail = self._patterns[step.pattern]
             self._asked.clear()

@@ -1,7 +1,6 @@
 """What every kind of source becomes: a run that can be made into a trace."""
 
 import shlex
-import signal
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 from rewritedbg import stopping
 from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.source import Source
+from rewritedbg.record.stopwatch import Stopwatch
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
@@ -20,9 +20,15 @@ Progress = Callable[[str], object]
 """Hears now and then how far a run is. It may raise `KeyboardInterrupt` to cancel the run."""
 
 
-def build(sink: Sink, progress: Progress, work: Callable[[TraceBuilder], ev.End]) -> ev.End:
+def build(
+    sink: Sink,
+    progress: Progress,
+    work: Callable[[TraceBuilder], ev.End],
+    clock: Stopwatch | None = None,
+) -> ev.End:
     """Run a producer that is written in Python. Its trace gets an end even if it is cancelled."""
     count = 0
+    clock = clock or Stopwatch()
 
     def forward(events: Sequence[ev.Event]) -> None:
         nonlocal count
@@ -38,8 +44,10 @@ def build(sink: Sink, progress: Progress, work: Callable[[TraceBuilder], ev.End]
     try:
         with bulk_work():
             end = work(builder)
+    except stopping.OutOfTime:
+        end = clock.timed_out()
     except KeyboardInterrupt:
-        end = ev.End("cancelled", 128 + (stopping.terminated_by or signal.SIGINT))
+        end = clock.interrupted()
     builder.finish(end)
     return end
 

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rewritedbg.files import STDIN_NAME, read_bytes
 from rewritedbg.record.logs.recognition import Log
@@ -19,6 +19,16 @@ class Form(NamedTuple):
 
     is_trace: bool = False
     log: Log | None = None
+
+
+class Holding(NamedTuple):
+    """Which of a tool's rewrites are counted, and after how many the rest are held back."""
+
+    most: int
+    scope: Literal["", "all", "named"] = ""
+    """Those of the greedy and walk drivers; conversions' too; or the disabled patterns' alone."""
+    spared: tuple[str, ...] = ()
+    """Passes whose rewrites are all let through, uncounted."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,11 @@ class Source:
     """The program that reads what the engine cannot; by default it is looked for on PATH."""
     keep_constants: bool = False
     """Whether the trace holds large constants and resources whole."""
+    time_limit: float | None = None
+    """The seconds after which the run is stopped."""
+    holding: Holding | None = None
+    stdout: Path | None = None
+    """The file that takes the standard output of `tool`."""
     directory: str = ""
     """Where `tool` runs, if not here. It then gets no standard input."""
     variables: Mapping[str, str] | None = field(default=None, repr=False, compare=False)
@@ -74,6 +89,7 @@ class Source:
             ("--only-pass", self.only_pass),
             ("--only-function", self.only_function),
             ("--reader", self.reader),
+            ("--time-limit", f"{self.time_limit:g}" if self.time_limit else ""),
         ]
         words = [word for option in options if option[1] for word in option]
         words += ["--keep-constants"] * self.keep_constants

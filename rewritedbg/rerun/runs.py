@@ -41,10 +41,10 @@ class Rerun(ABC):
         """Raises `UserError` if it cannot be run."""
 
     def trace(self) -> Trace:
-        """As `record`, but quiet, and it raises `KeyboardInterrupt` if it is stopped."""
+        """As `record`, but quiet, and it raises `KeyboardInterrupt` if it is interrupted."""
         with redirect_stderr(io.StringIO()):  # The user's patterns have had their say once.
             trace = self.record(lambda _: None)
-        if trace.end and trace.end.status == "cancelled":
+        if trace.end and trace.end.status == "cancelled" and not trace.end.timed_out:
             raise KeyboardInterrupt
         return trace
 

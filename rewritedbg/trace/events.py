@@ -369,6 +369,8 @@ class Crash(_Event, tag="crash"):
     """Which of `frames` is the innermost outside the driver and the libraries, if that is known."""
     was_killed: bool = False
     """By a signal from outside, which may come at any step."""
+    is_endless: bool = False
+    """The engine ended the run itself, at a limit past which patterns are taken to loop."""
 
 
 class End(_Event, tag="end"):
@@ -378,6 +380,12 @@ class End(_Event, tag="end"):
     exit_code: int = 0
     output_closed: bool = False
     """The tool was stopped because what read its output had gone, as after `| head`."""
+    timed_out: bool = False
+    """A cancelled run had reached its time limit."""
+    seconds: float = 0
+    """How long a cancelled run had taken; 0 if that is not known."""
+    stalled_seconds: float = 0
+    """For how many of those, at the end, no new step had begun."""
 
 
 Event = (

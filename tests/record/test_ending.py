@@ -38,7 +38,7 @@ Stack dump without symbol names (ensure you have llvm-symbolizer in your PATH):
     ],
 )
 def test_the_users_own_frame_is_kept_and_marked(stderr, own):
-    crash, end = Ended(-11, False, stderr).events()
+    crash, end = Ended(-11, None, stderr).events()
     assert (
         end == ev.End("crashed", 139) and "mlir::ShapedType::getElementType() const" in crash.frames
     )
@@ -56,7 +56,7 @@ def test_the_users_own_frame_is_kept_and_marked(stderr, own):
     ],
 )
 def test_a_closed_output_is_no_crash(code, stderr, status):
-    events = Ended(code, False, stderr).events(died_at_work=True, has_error=False)
+    events = Ended(code, None, stderr).events(died_at_work=True, has_error=False)
     assert events == [ev.End("failed", status, output_closed=True)]
 
 
@@ -64,10 +64,10 @@ def test_a_closed_output_is_no_crash(code, stderr, status):
     ("code", "was_killed"), [(-9, True), (143, True), (-11, False), (3, False)]
 )
 def test_a_signal_from_outside_is_told_apart(code, was_killed):
-    assert Ended(code, False, "").events(died_at_work=True)[0].was_killed == was_killed
+    assert Ended(code, None, "").events(died_at_work=True)[0].was_killed == was_killed
 
 
 def test_no_error_is_made_up():
-    assert Ended(1, False, "").events(has_error=False) == [ev.End("failed", 1)]
-    said, _ = Ended(1, False, "make: stop\n").events(has_error=False)
+    assert Ended(1, None, "").events(has_error=False) == [ev.End("failed", 1)]
+    said, _ = Ended(1, None, "make: stop\n").events(has_error=False)
     assert said == ev.Diagnostic("error", "make: stop", origin="stderr")

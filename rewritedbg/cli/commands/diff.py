@@ -42,7 +42,7 @@ def command(
     from rewritedbg.report.diff.text import comparison_lines
 
     sources = _sides(*files_and_flags(words, context), context.obj, Source(**options))
-    comparison = compare(*map(trace_of, sources))
+    comparison = compare(*(trace_of(each, in_part=False) for each in sources))
     if as_json:
         result(json.dumps(msgspec.to_builtins(comparison), indent=2))
     else:
@@ -68,6 +68,8 @@ def _sides(
         is_trace = found[at].kind is Kind.TRACE
         own: dict[str, Any] = {"keep_constants": given.keep_constants and not is_trace}
         own |= for_engine if by_engine[at] or not any(by_engine) else {}
+        if not found[at].kind.is_saved or all(side.kind.is_saved for side in found):
+            own["time_limit"] = given.time_limit
         own |= for_tool if each.tool or not tool else {}
         sides[at] = replace(each, **own)
     return [sides[0], replace(sides[1], disabled=given.disabled)]

@@ -10,6 +10,8 @@ from rewritedbg.errors import SourceError, UserError
 from rewritedbg.files import replacing
 from rewritedbg.record.kinds import Kind, identify
 from rewritedbg.record.source import Source
+from rewritedbg.record.stopwatch import TIMED_OUT
+from rewritedbg.stopping import OutOfTime
 
 
 @source_command("opt")
@@ -68,6 +70,10 @@ def _lower(source: Source, split: bool, generic: bool, locations: bool) -> tuple
             module = engine.input.module(span)
             engine.check_disabled(module)
             problems = engine.run(module)
+        except OutOfTime:
+            tell("rewritedbg: error: the run reached its time limit")
+            tell_notes([f"to see where: rewritedbg why {source}"])
+            return "", TIMED_OUT
         except SourceError as error:  # The other cases still get their turn.
             tell(error.render())
             status = 2

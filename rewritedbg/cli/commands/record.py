@@ -2,7 +2,7 @@
 
 import click
 
-from rewritedbg.cli.output import tell_notes, tell_problems
+from rewritedbg.cli.output import tell_notes, tell_problems, tell_stop
 from rewritedbg.cli.sources import source_command
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
@@ -30,4 +30,6 @@ def command(source: Source, output: str) -> int:
     end, problems = recording.save(output)
     tell_notes([each for each in recording.header.notes if each not in told])
     tell_problems(problems, recording.header.sources)
+    if end.timed_out:
+        tell_stop(end)
     return end.exit_code

@@ -31,7 +31,7 @@ def command(source: Source, output: str) -> int:
     from rewritedbg.rerun.first_run import FirstRun
     from rewritedbg.rerun.reduce import Reduction
 
-    reduction = Reduction(FirstRun(source, *recorded(source)))
+    reduction = Reduction(FirstRun(source, *recorded(source, in_part=False)))
     # A path that cannot be written is refused before the work is done, and not after.
     with nullcontext() if output == "-" else replacing(output) as file:
         status = _reduce(reduction)

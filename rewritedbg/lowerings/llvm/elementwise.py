@@ -73,6 +73,7 @@ def by_rows(builder: Builder, operands: Sequence[Value], type: Type, row: RowBui
     if count > MAX_ROWS:
         message = f"'{type}' has {count} rows, and the engine unrolls {MAX_ROWS} at most"
         raise Unsupported(message, builder.point[1])
+    builder.allow_many_edits()
     result = build.poison(builder, type)
     for position in product(*map(range, shape)):
         rows = [build.extract(builder, each, *position) for each in operands]

@@ -113,7 +113,7 @@ class SavedLog(Recording):
 def _ending(outline: Outline) -> list[ev.Event]:
     """A log has no exit status, so this goes by what the tool said."""
     if outline.last_words:
-        return Ended(1, False, "\n".join(outline.last_words)).events(died_at_work=True)
+        return Ended(1, None, "\n".join(outline.last_words)).events(died_at_work=True)
     if outline.has_error:
         return [ev.End("failed", 1)]
     return [] if outline.is_cut else [ev.End("succeeded")]

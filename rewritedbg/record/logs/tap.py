@@ -64,7 +64,11 @@ class LogTap:
                 else f"{name} has no --log-actions-to, and its two outputs are joined"
             )
         refuse_options(
-            self._source, "a tool that the probe cannot enter", "directory", "keep_constants"
+            self._source,
+            "a tool that the probe cannot enter",
+            "directory",
+            "keep_constants",
+            "time_limit",
         )
         self.kind = "debug-log" if "debug-only" in offered else "action-log"
         # Threads would shuffle the lines. Dumps bring the IR and the passes' flags, but LLVM

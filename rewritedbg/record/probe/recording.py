@@ -55,6 +55,10 @@ class ProbeRecording(Recording):
                 write, lambda _: None, pass_through=True
             ), []  # The tool has spoken.
 
+    def count(self) -> ev.End:
+        """Run it only for `counters` and `ended`: the events are dropped unread."""
+        return self._record(lambda _: None, lambda _: None, pass_through=False)
+
     def _record(self, write: Write, progress: Progress, pass_through: bool) -> ev.End:
         with (
             closing(StandBy(self._source)) as logs,
@@ -66,8 +70,10 @@ class ProbeRecording(Recording):
                 pass_through,
                 workers=run.writers,
                 writable=[run.folder],
+                steps=lambda: None if (now := run.counters()).error else now.steps,
             )
             run.finish()
+            self.counters, self.ended = run.counters(), ended
             logs.write(run, self.header)
         died, has_error = run.died_at_work or logs.saw_death, run.has_error or logs.saw_error
         self.processes = run.relay.processes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -27,6 +28,10 @@ _CACHES = {
     "jax": "for JAX, set JAX_ENABLE_COMPILATION_CACHE=false, or call jax.clear_caches()",
 }
 _LINK_ORDER = "verify_asan_link_order=0"
+_FULL = (
+    "the run reached the limit of 2 GiB of events, so its later steps were not stored; record "
+    "part of it with --only-pass or --only-function"
+)
 
 
 def with_gate(environment: Mapping[str, str], folder: Path) -> dict[str, str]:
@@ -86,6 +91,10 @@ class Run:
 
     def writers(self) -> list[int]:
         return list(filter(None, [self._spool.counters().writer]))
+
+    def counters(self) -> Counters:
+        """Those of the spool that the processes share."""
+        return self._spool.counters()
 
     def forward(self, has_ended: bool = False) -> int:
         """Passes on what is new, and returns the number of steps so far."""
@@ -196,6 +205,8 @@ class Run:
             missing["verdicts"] = FAULT
         if error := next((each.error for each in self._ended if each.error), 0):
             missing["verdicts"] = f"the probe could not write on ({os.strerror(error)}); set TMPDIR"
+            if error == errno.EFBIG:
+                missing["verdicts"] = _FULL
         return missing
 
 
@@ -205,9 +216,9 @@ def _options(source: Source) -> bytes:
         source.only_pass.lstrip("-"),
         source.only_function.removeprefix("@"),
         "keep" * source.keep_constants,
-        "",
-        "",
-        "",
+        str(source.holding.most) if source.holding else "",
+        source.holding.scope if source.holding else "",
+        " ".join(source.holding.spared) if source.holding else "",
         " ".join(needed()),
         "|".join(map(expression_for, source.disabled)),
     )

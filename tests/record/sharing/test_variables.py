@@ -74,7 +74,7 @@ def test_what_a_failing_tool_said():
         "+ A=zebra tool\ncannot reach striped-zebra\na.mlir:3:1: error: bad\n  op // zebra\n  ^\n"
         f'note: see current operation: dense<"0x{"AB" * 5000}">'
     )
-    ending, words = Ended(1, False, said).events(has_error=False), ("A=zebra", "B=striped-zebra")
+    ending, words = Ended(1, None, said).events(has_error=False), ("A=zebra", "B=striped-zebra")
     error, end = shareable(ending, Source(tool=("env", *words, "tool")))
     assert error.message.startswith("+ A=… tool\ncannot reach $B\na.mlir:3:1: error: bad\nnote: ")
     assert "<elided_5000_bytes_" in error.message

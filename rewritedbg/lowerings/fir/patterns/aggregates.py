@@ -148,6 +148,7 @@ def lower_insert_on_range(op: Op, emit: Emitter) -> Declined | None:
             constant = ArrayAttr((constant,) * size)
         whole = build.constant(emit.rewriter, constant, whole.type)
     else:
+        emit.rewriter.allow_many_edits()
         for offset in range(first, last + 1):
             subscripts = [
                 offset // stride % size for stride, size in zip(strides, sizes, strict=True)
