@@ -34,7 +34,7 @@ def edited(tool, copy, *flags):
     return copy
 
 
-@pytest.mark.parametrize("kind", ["symbolic", "split", "gcc_asan", "clang_asan"])
+@pytest.mark.parametrize("kind", ["symbolic", "split", "folded", "gcc_asan", "clang_asan"])
 def test_it_gives_the_trace_of_a_static_build(builds, file, kind):
     for trouble in ("", "illegal", "decline"):
         file.write_text(program(trouble))
