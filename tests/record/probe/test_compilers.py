@@ -86,6 +86,24 @@ def test_the_replayed_ir_is_the_tools_own(tmp_path, tool, arguments, reader):
     assert reprinted(text_at(trace, len(trace)).encode()) == reprinted(ran.stdout)
 
 
+@pytest.mark.parametrize(
+    ("script", "pipelines"), [("triton_matmul.py", 2), ("jax_passes.py", None)]
+)
+def test_the_replayed_ir_is_that_of_a_compiler_in_python(tmp_path, script, pipelines):
+    """`pipelines` is how many had run when the script took the IR that it prints."""
+
+    def reprinted(text):
+        (tmp_path / "read.mlir").write_bytes(text)
+        done = run(compiler("python"), PROGRAMS / script, "read.mlir")
+        assert (done.returncode, bool(done.stdout)) == (0, True), done.stderr
+        return done.stdout
+
+    ran, trace = saved(compiler("python"), PROGRAMS / script)
+    step = [*trace.all(ev.Process)][pipelines][0] if pipelines else len(trace)
+    assert outline(trace, "pattern")
+    assert reprinted(text_at(trace, step).encode()) == reprinted(ran.stdout)
+
+
 @pytest.mark.parametrize("name", ["torch-mlir", "Triton"])
 def test_only_one_pass(name):
     wanted = {"torch-mlir": "convert-torch-to-linalg", "Triton": "convert-triton-to-tritongpu"}
