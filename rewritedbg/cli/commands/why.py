@@ -22,6 +22,7 @@ def command(source: Source, as_json: bool, no_advice: bool) -> int:
     \b
     rewritedbg why kernel.mlir --convert-to-llvm --reconcile-unrealized-casts
     rewritedbg why -- mlir-opt kernel.mlir --convert-gpu-to-spirv
+    rewritedbg why --time-limit 10 -- mlir-opt kernel.mlir --canonicalize
     """
     from rewritedbg.report.why import all_clear, doubt, findings
     from rewritedbg.report.why.text import finding_lines
@@ -33,7 +34,7 @@ def command(source: Source, as_json: bool, no_advice: bool) -> int:
         result("\n\n".join("\n".join(finding_lines(each)) for each in found))
         sys.stdout.flush()  # Reruns take time, and the findings need not wait for them.
     advice = None
-    if found and not no_advice:
+    if found and not no_advice and found[0].kind != "hang":
         from rewritedbg.rerun.advice import advise
         from rewritedbg.rerun.first_run import FirstRun
 

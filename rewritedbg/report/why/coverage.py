@@ -3,6 +3,7 @@
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
+from rewritedbg.report.why.hangs import drivers_that_gave_up, how_it_stopped
 from rewritedbg.report.why.leftovers import untranslatable_ops
 from rewritedbg.report.why.pipes import inputs, stages
 from rewritedbg.report.why.refusals import NO_REFUSAL
@@ -19,7 +20,12 @@ def doubt(trace: Trace) -> str | None:
     if trace.end is None:
         return "the trace is cut short, and no failure shows in the part that it holds"
     if trace.end.status == "cancelled":
-        return "the run was cancelled, and no failure shows until then"
+        last = Facts(trace).unfinished_pass
+        where = f"in {pass_label(last)}" if last else "outside any recorded pass"
+        return (
+            f"the run was cancelled {where}: {how_it_stopped(trace.end)}, and no failure or loop "
+            "shows until then"
+        )
     if trace.end.output_closed:
         return (
             "the tool was stopped because what read its output had gone, as after `| head`; no "
@@ -38,6 +44,16 @@ def doubt(trace: Trace) -> str | None:
 
 def all_clear(trace: Trace) -> str:
     """For a trace with no finding and no doubt. It claims only what was checked."""
+    driver = next(drivers_that_gave_up(Facts(trace)), None)
+    if not driver:
+        return _outcome(trace)
+    return (
+        f"{_outcome(trace)}\nIn {pass_label(driver)}, the greedy driver of step {driver.number} "
+        "reached its limit before it converged, and the pass went on."
+    )
+
+
+def _outcome(trace: Trace) -> str:
     if trace.header.lowers_calls:
         return NO_REFUSAL
     every = stages(trace)
@@ -47,7 +63,7 @@ def all_clear(trace: Trace) -> str:
     if not trace.conversions:
         return (
             "No findings: the run succeeded. No dialect conversion was recorded, and other "
-            "rewrites are not checked."
+            "rewrites are checked only for loops."
         )
     casts = sum(name == CAST for facts in results for name in facts.survivors.values())
     ops = [facts.survivors[op] for facts in results for op in untranslatable_ops(facts)]

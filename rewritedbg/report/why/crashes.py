@@ -29,17 +29,17 @@ def deaths(stages: list[Facts]) -> dict[Facts, tuple[int, ev.Crash]]:
 
 def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     """The op, the pattern and the type that were in hand at the step `last`."""
-    stack = _in_hand(facts, last)
+    stack = in_hand(facts, last)
     step = stack[-1] if stack else None
     number = step.number if step else last
-    ending = Evidence(brief(event.message), number or None, _frames(event, number))
+    ending = Evidence(brief(event.message), number or None, frames(event, number))
     if event.is_ours:
         return _our_fault(facts, event, ending, number)
     rewrite = next((each for each in reversed(stack) if each.kind != "pass"), None)
     ended = "was killed from outside" if event.was_killed else "crashed"
     doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
     sentences = [f"the run {ended} {_where(facts, step)}{doing}: {brief(event.message)}"]
-    evidence = [Evidence(_frame_line(facts, each), each.number) for each in stack[-6:]]
+    evidence = [Evidence(frame_line(facts, each), each.number) for each in stack[-6:]]
     if event.own_frame is not None and not event.was_killed:
         sentences += (f"the stack points to {ends(e)}" for e in event.frames[event.own_frame :][:1])
     cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
@@ -47,6 +47,7 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     if rewrite and not event.was_killed:
         evidence[-1].children = answers(facts, rewrite)
         _add_circumstances(facts, rewrite, explanation)
+    explanation.culprit = 0 if event.was_killed else number
     evidence.append(ending)
     return facts.finding("crash", rewrite.op if rewrite else 0, explanation)
 
@@ -90,15 +91,15 @@ def _stuck_product(facts: Facts, rewrite: Step) -> Turn | None:
     return turn if len(turn.attempts) >= roots.count(turn.step.op_name) else None
 
 
-def _frames(event: ev.Crash, number: int) -> list[Evidence]:
+def frames(event: ev.Crash, number: int) -> list[Evidence]:
     """A few, among which is the user's own."""
     stop = max(_FRAMES, (event.own_frame or 0) + 1)
     return [Evidence(ends(each), number or None) for each in event.frames[stop - _FRAMES : stop]]
 
 
-def _in_hand(facts: Facts, last: int) -> list[Step]:
+def in_hand(facts: Facts, last: int, also: tuple[ev.StepKind, ...] = ()) -> list[Step]:
     """The passes, attempts, folds and casts that never ended, outermost first."""
-    kinds = ["pass", "pattern", "fold", "cast"]
+    kinds = ["pass", "pattern", "fold", "cast", *also]
     run = facts.trace.conversion_at(last)
     if run and run.event.mode != "unknown":  # Or else a verdict may just not be stated.
         kinds.append("verdict")
@@ -125,7 +126,7 @@ def _doing(facts: Facts, step: Step) -> str:
     return f"{actor(step)} was rewriting {facts.title(step.op)}"
 
 
-def _frame_line(facts: Facts, step: Step) -> str:
+def frame_line(facts: Facts, step: Step) -> str:
     if step.kind == "pass":
         return f"in the pass {step.detail}"
     others = {"cast": "the materialization of", "verdict": "the legality callback on"}

@@ -13,7 +13,7 @@ from rewritedbg.errors import excerpt
 from rewritedbg.report.ir_text import op_line
 from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
 from rewritedbg.report.why.known import dialect_of
-from rewritedbg.report.why.wording import brief, listed, pass_label, pass_name, sentence
+from rewritedbg.report.why.wording import brief, listed, pass_label, pass_name, sentence, source_of
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import disabled_patterns
@@ -23,6 +23,9 @@ from rewritedbg.trace.snapshot import Location
 _BEFORE_ANY = ev.Step("change", -1)
 
 E = TypeVar("E")
+
+_BY_PATTERNS = ("no-pattern", "declined", "type", "unreplaced", "old-value")
+"""The causes for which the attempt in hand, if there is one, is to blame."""
 
 
 @dataclass
@@ -290,6 +293,8 @@ class Facts:
         source = self.trace.header.sources.get(location.file, "") if location else ""
         disabled = disabled_patterns(self.trace.header)
         what_if = [f"This run was made without {listed(disabled)}"] * bool(disabled)
+        is_patterns = explanation.cause.what in _BY_PATTERNS
+        blamed = self.rewrite_around(explanation.culprit or explanation.step * is_patterns)
         return Finding(
             kind=kind,
             op=name,
@@ -301,4 +306,6 @@ class Facts:
             cause=explanation.cause,
             ops=list(dict.fromkeys(filter(None, [name, *(ops or ())]))),
             passes=list(dict.fromkeys(filter(None, explanation.passes))),
+            pattern=blamed.detail if blamed and blamed.pattern else None,
+            source=source_of(blamed) if blamed else None,
         )

@@ -11,7 +11,7 @@ from msgspec import Struct
 Kind = Literal[
     "no-pattern", "declined", "unconvertible-type", "illegal-result", "live-cast",  # a pass failed
     "leftover-op", "leftover-cast",                                                 # exit status 0
-    "crash", "error",
+    "crash", "error", "hang",
 ]
 # fmt: on
 
@@ -31,6 +31,9 @@ class Cause(Struct, frozen=True):
         "too-early",  # ... a pass that ran before there was work for it.
         "disagreement",  # ... the pass, or the two, that give a type a form of their own.
         "lone-cast",  # ... a pass, or the input, with a cast that nothing undoes.
+        "loop",  # ... the patterns and ops of a cycle.
+        "stall",  # ... a pattern or a pass that did not return.
+        "unconverged",  # ... a pass whose driver did not come to rest, though no cycle shows.
         "crash",
         "error",
     ]
@@ -54,6 +57,8 @@ class Explanation(Struct):
     evidence: list[Evidence]
     step: int
     passes: list[str] = []
+    culprit: int = 0
+    """The attempt to blame, where the cause does not make it that of `step`."""
 
 
 class Finding(Struct, kw_only=True):
@@ -72,6 +77,10 @@ class Finding(Struct, kw_only=True):
     """The names of all the ops that this cause affects."""
     passes: list[str]
     """The passes involved, the one at fault first."""
+    pattern: str | None = None
+    """The one to blame, if the trace shows one."""
+    source: str | None = None
+    """`FILE:LINE` of the code to blame, if the trace knows it."""
 
     @property
     def headline(self) -> str:

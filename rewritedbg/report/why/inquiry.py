@@ -5,6 +5,7 @@ from rewritedbg.report.why.errors import driver_errors, failures, real_errors
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding, Kind
+from rewritedbg.report.why.hangs import failure_to_converge, hang, silent_loops
 from rewritedbg.report.why.leftovers import leftovers
 from rewritedbg.report.why.other_errors import mismatch, unexplained
 from rewritedbg.report.why.pipes import inputs as inputs
@@ -34,6 +35,10 @@ def findings(trace: Trace) -> list[Finding]:
             errors = real_errors(facts, expectations)
             if facts in died:
                 death, before = crash(facts, *died[facts]), driver_errors(facts, errors)
+                if (looped := hang(facts, died[facts][1])) and died[facts][1].is_endless:
+                    fatal.insert(0, looped)
+                    continue
+                fatal += filter(None, [looped])
                 # Some tools abort when a pass fails. Then no op is in hand, and that is no cause.
                 fatal = [death, *fatal] if death.op else [*before, death, *fatal]
                 continue
@@ -41,7 +46,12 @@ def findings(trace: Trace) -> list[Finding]:
             may_have_failed = facts.failed_passes or not went_well
             is_expected = expectations.are_checked and not errors
             found = failures(facts, errors, is_last) if may_have_failed and not is_expected else []
+            if found and (unconverged := failure_to_converge(facts, is_mute=not errors)):
+                found = [unconverged, *(each for each in found if errors and each.op)]
+            if not is_whole and (stopped := hang(facts)):
+                found = [stopped, *found]
             fatal += found
+            silent += silent_loops(facts)
             # A later command, such as a translation, may have failed on what was left.
             is_elsewhere = bool(errors) and all(each.origin == "stderr" for _, each in errors)
             if (is_elsewhere or not found) and (is_whole or not is_last) and _has_result(facts):

@@ -9,7 +9,7 @@ from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.report.why.wording import actor, brief, ends, gist, pass_label, pass_name
-from rewritedbg.trace import Step
+from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import parse_location
 
@@ -34,10 +34,12 @@ def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
         sentences += [found[1], *left.sentences]
         explanation.evidence += left.evidence
         explanation.cause, explanation.step, explanation.passes = left.cause, left.step, left.passes
-    elif error.op and (blame := _last_change(facts, error.op)):
+    elif error.op and (
+        blame := _lost_operand(facts, error.op, step) or _last_change(facts, error.op)
+    ):
         sentences.append(blame.text)
         explanation.evidence.append(blame)
-        explanation.step = blame.step or step
+        explanation.step, explanation.culprit = blame.step or step, blame.step or 0
     return facts.finding("error", error.op, explanation, location=parse_location(error.location))
 
 
@@ -63,6 +65,18 @@ def _explain_unconverted(facts: Facts, op: int) -> Explanation:
     if turn := last_failed_turn(facts, op):
         return Blockage(facts, turn).explain(with_rule=False)
     return explain_untouched(facts, op)
+
+
+def _lost_operand(facts: Facts, op: int, step: int) -> Evidence | None:
+    """The rewrite that erased an op whose result this one still used."""
+    trace, at = facts.trace, Snapshot(facts.trace, step)
+    for value in filter(None, at.operands(op)):
+        owner = trace.owner(value)
+        died = None if at.is_block(owner) else trace.death(owner)
+        if died and died <= step and (rewrite := facts.rewrite_around(died)):
+            text = f"{actor(rewrite)} of {pass_label(rewrite)} erased {facts.placed(owner)}"
+            return Evidence(f"{text}, whose result that {trace.op_name(op)} still used", died)
+    return None
 
 
 def _last_change(facts: Facts, op: int) -> Evidence | None:

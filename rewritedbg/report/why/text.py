@@ -19,7 +19,7 @@ def finding_lines(finding: Finding) -> Iterator[str]:
         yield from _tree(line, "", "", margin)
     if finding.step:
         yield ""
-        is_traced = finding.cause.what not in ("crash", "error")
+        is_traced = finding.cause.what not in ("crash", "error", "stall", "unconverged")
         yield f"{'The root cause is' if is_traced else 'Start'} at step {finding.step}."
 
 

@@ -155,7 +155,7 @@ def test_a_conversion_does_not_reconcile_whatever_it_is_called(record):
 def test_a_pass_whose_patterns_are_not_recorded_is_not_said_to_have_tried_none(cli, tmp_path):
     command = tool_source(tmp_path, UNARY.format("math.erf"), "--canonicalize").tool
     assert "No attempt was recorded" in cli("stats", "--", *command).out
-    assert "other rewrites are not checked" in cli("why", "--", *command).out
+    assert "other rewrites are checked only for loops" in cli("why", "--", *command).out
 
 
 def test_a_cast_of_a_pattern_is_not_called_the_drivers():
