@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rewritedbg.errors import UserError
 from rewritedbg.record.confinement import can_confine
@@ -21,6 +21,8 @@ from rewritedbg.rerun.runs import EngineRerun, Rerun, Unrepeatable
 from rewritedbg.rerun.tool_runs import ToolRerun, with_its_readers
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
+
+R = TypeVar("R", bound=Rerun)
 
 
 class Failure(NamedTuple):
@@ -61,7 +63,7 @@ class FirstRun:
 
     def reproduced(self, run: Rerun, finding: Finding) -> Failure:
         """A rerun proves nothing until, unchanged, it has failed as the first run did."""
-        for each in self._settings(run, finding):
+        for each in self.settings(run, finding.step):
             try:
                 trace = each.trace()
             except Unrepeatable:
@@ -77,7 +79,7 @@ class FirstRun:
             "folder"
         )
 
-    def _settings(self, run: Rerun, finding: Finding) -> Iterator[Rerun]:
+    def settings(self, run: R, step: int) -> Iterator[R]:
         """A pipe is spent, and a file may be gone or written over; then the trace has the input."""
         if not isinstance(run, ToolRerun):
             yield run
@@ -86,7 +88,7 @@ class FirstRun:
         is_untouched = run.has_input(unchanged_since=self.recording.started)
         if is_untouched:
             yield from places
-        if run.source.file and (text := self._recorded_input(finding.step)):
+        if run.source.file and (text := self._recorded_input(step)):
             yield from (each.changed(text=text) for each in places)
         if run.has_input() and not is_untouched:  # The trace may lack its large constants.
             yield from places

@@ -54,6 +54,8 @@ class Scratch:
         self._folder, self._directory, self._in_place = folder, directory, in_place
         self._inputs: dict[str, str] = {}
         self._moved: dict[str, Path] = {}
+        self.outputs: list[Path] = []
+        """Where `-o` points now."""
 
     def arguments(
         self, words: Sequence[str], input: str = "", text: str | None = None
@@ -84,6 +86,7 @@ class Scratch:
         place = self._place(os.path.join("output", path.strip(os.sep)))
         if os.path.isdir(os.path.join(self._directory, path)):
             place.mkdir(exist_ok=True)
+        self.outputs.append(place)
         return str(place)
 
     def _relocated(self, word: str) -> str | None:

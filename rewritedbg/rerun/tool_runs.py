@@ -44,7 +44,7 @@ class ToolRerun(Rerun):
     @staticmethod
     def of(process: MlirProcess, options: Source, typed: tuple[str, ...] = ()) -> ToolRerun:
         """Raises `Unrepeatable`."""
-        if process.is_host or _is_script(process.program):
+        if is_embedded(process):
             name = os.path.basename(process.program)
             raise Unrepeatable(f"MLIR ran inside {name}, whose other work must not be repeated")
         arguments = without_response_files(process.arguments[1:], process.directory)
@@ -70,6 +70,12 @@ class ToolRerun(Rerun):
         return self.process.stdin if os.path.isabs(self.process.stdin) else ""
 
     def record(self, progress: Progress) -> Trace:
+        with self.prepared() as (source, _):
+            return recording_of(source).trace(progress)
+
+    @contextmanager
+    def prepared(self) -> Iterator[tuple[Source, Scratch]]:
+        """Its command, pointed at a scratch folder that lasts for the block."""
         source, process = self.source, self.process
         with TemporaryDirectory(prefix="rewritedbg-") as folder, _hiding_inherited_files():
             scratch = Scratch(Path(folder), process.directory, self.in_place)
@@ -88,7 +94,7 @@ class ToolRerun(Rerun):
                 text=None,
                 data=self._standard_input(),
             )
-            return recording_of(confined).trace(progress)
+            yield confined, scratch
 
     def _standard_input(self) -> bytes | None:
         source = self.source
@@ -149,10 +155,11 @@ def what_if(source: Source, processes: Sequence[MlirProcess]) -> ToolRerun:
     )
 
 
-def _is_script(program: str) -> bool:
-    with suppress(OSError), open(program, "rb") as file:
-        return file.read(2) == b"#!"
-    return False
+def is_embedded(process: MlirProcess) -> bool:
+    """Whether MLIR ran inside a host or a script, which does other work too."""
+    with suppress(OSError), open(process.program, "rb") as file:
+        return process.is_host or file.read(2) == b"#!"
+    return process.is_host
 
 
 def _name_of(process: MlirProcess) -> str:
