@@ -8,9 +8,15 @@ from benchmarks.generate import generate
 from benchmarks.processes import LLVM_BIN, ours, output
 from rewritedbg.bundled import SAMPLES
 from rewritedbg.record.fortran import compile_to_fir
+from rewritedbg.trace import load
 
 PIPELINE = ("--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts")
 PLAIN = ("--convert-arith-to-llvm", "--convert-func-to-llvm", "--reconcile-unrealized-casts")
+APART = (
+    *("--convert-scf-to-cf", "--convert-arith-to-llvm", "--finalize-memref-to-llvm"),
+    *("--convert-func-to-llvm", "--convert-cf-to-llvm", "--reconcile-unrealized-casts"),
+)
+"""The work of `PIPELINE`, in more steps and with more casts."""
 MLIR_OPT = LLVM_BIN / "mlir-opt"
 OPS_PER_LEVEL = 60
 
@@ -36,6 +42,10 @@ class Inputs:
         if not path.exists():
             ours("record", "-o", path, self.file(kind, ops), *PIPELINE)
         return path
+
+    def steps_in(self, trace: Path) -> int:
+        """This opens the trace, so whatever opens it next finds its index."""
+        return len(load(trace))
 
     def plain(self, ops: int) -> str:
         return generate(ops, self.seed, plain=True)

@@ -43,5 +43,11 @@ def ours(*arguments: str | Path, statuses: tuple[int, ...] = (0,)) -> Cost:
     return cost(installed("rewritedbg"), *arguments, statuses=statuses)
 
 
+def peak_megabytes(pid: int) -> float:
+    """Of a process that still runs."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout

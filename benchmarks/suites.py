@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from benchmarks.compilers import compilers
-from benchmarks.inputs import MLIR_OPT, PIPELINE, PLAIN, Inputs
-from benchmarks.processes import Cost, cost, installed, ours, output
+from benchmarks.inputs import APART, MLIR_OPT, PIPELINE, PLAIN, Inputs
+from benchmarks.processes import Cost, cost, installed, ours, output, peak_megabytes
 from benchmarks.terminal import Terminal
 from benchmarks.weights import weights
 
@@ -92,26 +92,43 @@ def goals(inputs: Inputs) -> Rows:
     for what, goal, *measures in races:
         yield _faster(what, goal, *_in_turns(RUNS, *measures))
 
-    command = (MLIR_OPT, inputs.file("many", 100_000), *PIPELINE)
-    ours("record", "-o", trace, "--", *command)  # The probe is compiled once.
-    middle = trace.read_bytes().count(b'\n["step"') // 2
-    alone, probed, shown = _in_turns(
-        TOOL_RUNS,
-        lambda: cost(*command),
-        lambda: ours("record", "-o", trace, "--", *command),
-        lambda: ours("show", "--step", str(middle), trace),
-    )
-    for what, taken in [
-        ("record `mlir-opt` on 100k ops, whole command; its plain run", probed),
-        ("open that trace and show its middle step; that run", shown),
-    ]:
-        yield _within(what, 1.5, taken.seconds, alone.seconds)
-    yield _within("memory for that; the limit", 1, shown.megabytes, 400, "MB")
-
     small = (MLIR_OPT, inputs.file("one", 4_000), *PIPELINE)
     timed = (sys.executable, "-m", "benchmarks.tool_alone", str(trace), *map(str, small))
     both = _in_turns(TOOL_RUNS, lambda: float(output(*timed)), lambda: cost(*small).seconds)
     yield _within("the tool's own process, one function of 4k ops; its plain run", 1.5, *both)
+
+
+def traces(inputs: Inputs) -> Rows:
+    """A trace of 100k ops"""
+    yield "What", "rewritedbg", "Baseline", "Ratio", "Goal"
+    trace = inputs.folder / "probed.rwtrace"
+    command = (MLIR_OPT, inputs.file("many", 100_000), *PIPELINE)
+    ours("record", "-o", trace, "--", *command)  # The probe is compiled once.
+    middle = inputs.steps_in(trace) // 2
+    alone, probed, first, again = _in_turns(
+        TOOL_RUNS,
+        lambda: cost(*command).seconds,
+        lambda: ours("record", "-o", trace, "--", *command).seconds,
+        lambda: ours("show", "--step", str(middle), trace).seconds,
+        lambda: ours("show", "--step", str(middle), trace).seconds,
+    )
+    for what, goal, taken in [
+        ("record `mlir-opt` on 100k ops, whole command; its plain run", 1.5, probed),
+        ("record it, open it for the first time and show a step; that run", 2, probed + first),
+        ("open it again and show a step; that run", 1.5, again),
+    ]:
+        yield _within(what, goal, taken, alone)
+    yield _within(
+        "that trace's size for each op; the limit", 1, trace.stat().st_size / 1e5, 140, "B"
+    )
+    other = inputs.trace("many", 100_000)
+    for what, arguments in [
+        ("`show` of its whole module", ("show", trace)),
+        ("`diff` with itself", ("diff", trace, trace)),
+        ("`diff` with the engine's trace", ("diff", trace, other)),
+    ]:
+        (taken,) = _in_turns(RUNS, lambda each=arguments: ours(*each, statuses=(0, 1)).seconds)
+        yield _within(f"{what}; the limit", 1, taken, 3)
 
 
 def phases(inputs: Inputs) -> Rows:
@@ -133,7 +150,7 @@ def phases(inputs: Inputs) -> Rows:
 
 
 def keys(inputs: Inputs) -> Rows:
-    """Keys, in CPU milliseconds until all panes are drawn (goal: 16, 33 and 100)"""
+    """Keys, in CPU milliseconds until all panes are drawn (goal: 16 for a step, 50 for others)"""
     yield (
         "Input",
         "Step: median",
@@ -144,7 +161,7 @@ def keys(inputs: Inputs) -> Rows:
     )
     for kind, size in [*(("many", size) for size in SIZES), ("one", SIZES[-1])]:
         trace = inputs.trace(kind, size)
-        count = trace.read_bytes().count(b'\n["step"')
+        count = inputs.steps_in(trace)
         with Terminal(installed("rewritedbg"), trace) as terminal:
             terminal.seconds_until("VALUE MAPPING")
             steps, jumps = [], [terminal.press(key) for key in "><"]
@@ -225,17 +242,26 @@ def sources(inputs: Inputs) -> Rows:
 
 
 def million(inputs: Inputs) -> Rows:
-    """A million ops"""
+    """A million ops, of which the last fails (goal once indexed: 1 s and 250 MB; `why`, 2 s)"""
     yield "Command", "Time", "Memory"
-    file, trace = inputs.file("many", 1_000_000), inputs.folder / "million.rwtrace"
-    for what, taken in [
-        ("`record`", ours("record", "-o", trace, file, *PIPELINE)),
-        ("`show` of one step of that trace", ours("show", "--step", "3000000", trace)),
-    ]:
-        yield what, f"{taken.seconds:.0f} s", f"{taken.megabytes:.0f} MB"
+    file, trace = inputs.file("failing", 1_000_000), inputs.folder / "million.rwtrace"
+
+    def row(what: str, taken: Cost) -> tuple[str, ...]:
+        return what, f"{taken.seconds:.1f} s", f"{taken.megabytes:.0f} MB"
+
+    yield row("`record -- mlir-opt`", ours("record", "-o", trace, "--", MLIR_OPT, file, *APART))
+    yield row("`show --step`, as the first reader", ours("show", "--step", "3000000", trace))
+    steps = inputs.steps_in(trace)
+    yield row(f"`show --step`, of {steps:,}", ours("show", "--step", str(steps // 2), trace))
+    with Terminal(installed("rewritedbg"), trace) as terminal:
+        painted = terminal.seconds_until("VALUE MAPPING")
+        yield row("first paint, by the clock", Cost(painted, peak_megabytes(terminal._pid)))
+    yield row("`why`", ours("why", trace, statuses=(1,)))
+    yield row("`stats`", ours("stats", trace))
+    yield row("`diff` with itself", ours("diff", trace, trace))
 
 
 SUITES = {
     each.__name__: each
-    for each in (goals, phases, keys, growth, sources, weights, compilers, million)
+    for each in (goals, traces, phases, keys, growth, sources, weights, compilers, million)
 }

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rewritedbg import stopping
-from rewritedbg.cli.output import tell_notes, tell_stop
+from rewritedbg.cli.output import progress_shown, tell_notes, tell_stop
 from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.record.source import Source
 
@@ -151,7 +151,9 @@ def recorded(source: Source, in_part: bool = True) -> tuple[Recording, Trace]:
 
     kind, source, _ = identify(source)
     recording = recording_of(source)
-    trace = recording.trace()
+    with progress_shown() as progress:
+        # A run may write to the terminal itself.
+        trace = recording.trace(progress) if kind is Kind.TRACE else recording.trace()
     if trace.end and trace.end.status == "cancelled" and kind is not Kind.TRACE:
         if not trace.end.timed_out:
             if stopping.terminated_by or not (in_part and len(trace)):

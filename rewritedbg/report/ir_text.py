@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from rewritedbg.errors import UserError
@@ -40,8 +41,7 @@ def module_text(snapshot: Snapshot) -> str:
     """The whole module in generic form. Between conversions, it is text that mlir-opt reads."""
     trace = snapshot.trace
     rebuilder = _Rebuilder(snapshot, _as_written, _type_as_written)
-    definitions = [each for step, each in trace.all(ev.Definitions) if step <= snapshot.step]
-    around = definitions[-1] if definitions else ev.Definitions()
+    around = trace.latest(ev.Definitions, snapshot.step) or ev.Definitions()
     with bulk_work():
         module = Module(rebuilder.whole(snapshot.root), around.aliases, around.resources)
         return print_module(module, generic=True)
@@ -51,50 +51,54 @@ def op_text(snapshot: Snapshot, op: int) -> OpText:
     """An op as a person reads it: in its own syntax where that is known, by its lasting names."""
     if printed := snapshot.printed(op):
         return _as_printed(snapshot, op, printed)
-    template = _template(snapshot, op)
-    if template is None:
-        return _rebuilt_text(snapshot, op)
-    trace, made = snapshot.trace, snapshot.trace.node(op)
-    values = (*getattr(made, "results", ()), *snapshot.operands(op))
-    return OpText([one_line(template.format(*map(trace.value_name, values)))], [], set())
+    if snapshot.is_simple(op):
+        return OpText([simple_op_text(snapshot, op)], [], set())
+    return _rebuilt_text(snapshot, op)
 
 
-def _template(snapshot: Snapshot, op: int) -> str | None:
-    """A simple op's line, with holes for its results and operands. Like ops share one."""
-    state, trace = snapshot.state(op), snapshot.trace
-    if state.successors or trace.shapes[state.shape].regions:
-        return None
-    known = _templates.setdefault(trace, {})
-    key = (state.shape, *map(snapshot.type_of, state.operands))
-    if key not in known:
-        whole = snapshot.op(op)
-        values = (*whole.results, *whole.operands)
-        if len(set(values)) < len(values):
-            return None
-        holes = {value: hole(position) for position, value in enumerate(values)}
-        known[key] = as_template(_print(snapshot, op, holes)[0].take(), len(values))
-    return known[key] or None
+def simple_op_text(snapshot: Snapshot, op: int) -> str:
+    """Of an op with no regions. Like ops share a template, with holes for the names."""
+    trace, state = snapshot.trace, snapshot.state(op)
+    made: Any = state if type(state) is ev.Create else trace.node(op)
+    values = made.results + (operands := snapshot.operands_of(state))
+    key = (state.shape, len(state.successors), *map(snapshot.type_of, operands))
+    known = _templates.get(trace) or _templates.setdefault(trace, {})
+    if (template := known.get(key)) is None:
+        if printed := snapshot.printed(op):
+            return _as_printed(snapshot, op, printed).pieces[0]
+        if len(set(values)) == len(values) and len(set(state.successors)) == len(state.successors):
+            template = known[key] = _template(snapshot, op, values, state.successors)
+    if not template:
+        return _rebuilt_text(snapshot, op).pieces[0]
+    text = template.format(*map(trace.value_name, values), *map(trace.block_name, state.successors))
+    return text if text.isprintable() else one_line(text)
+
+
+def _template(snapshot: Snapshot, op: int, values: ev.Ids, blocks: ev.Ids) -> str:
+    holes = map(hole, count())
+    given = dict(zip(values, holes, strict=False)), dict(zip(blocks, holes, strict=False))
+    return as_template(_print(snapshot, op, *given)[0].take(), len(values) + len(blocks))
 
 
 def _print(
-    snapshot: Snapshot, op: int, names: Mapping[int, str]
+    snapshot: Snapshot, op: int, *names: Mapping[int, str]
 ) -> tuple[_LinePrinter, _Rebuilder, list[Region]]:
     rebuilder = _Rebuilder(snapshot, _parsed, _parsed_type)
     state = snapshot.op(op)
     regions = [rebuilder.entry_only(region) for region in state.regions]
     rebuilt = rebuilder.op(state, regions)
-    printer = _LinePrinter(rebuilder.names(names))
+    printer = _LinePrinter(rebuilder.names(*names))
     try:
         printer.op(rebuilt, "func" if state.name == "func.return" else "")
     except (AssertionError, AttributeError, LookupError, TypeError, ValueError):
         # In mid-conversion, or from another MLIR, an op need not be what its syntax expects.
-        printer = _LinePrinter(rebuilder.names(names), generic=True)
+        printer = _LinePrinter(rebuilder.names(*names), generic=True)
         printer.op(rebuilt)
     return printer, rebuilder, regions
 
 
 def _rebuilt_text(snapshot: Snapshot, op: int) -> OpText:
-    printer, rebuilder, regions = _print(snapshot, op, {})
+    printer, rebuilder, regions = _print(snapshot, op, {}, {})
     ids = {region: op + position for position, region in enumerate(regions, 1)}
     entries = {node for node, block in rebuilder.blocks.items() if block in printer.unlabelled}
     pieces = [one_line(each) for each in printer.take().split(_REGION, len(printer.regions))]
@@ -118,7 +122,8 @@ def label_text(snapshot: Snapshot, block: int) -> str:
     trace = snapshot.trace
     typed = (f"{trace.value_name(v)}: {snapshot.type_of(v)}" for v in snapshot.arguments(block))
     arguments = ", ".join(typed)
-    return one_line(trace.block_name(block) + (f"({arguments}):" if arguments else ":"))
+    text = trace.block_name(block) + (f"({arguments}):" if arguments else ":")
+    return text if text.isprintable() else one_line(text)
 
 
 class _LinePrinter(Printer):
@@ -166,12 +171,14 @@ class _Rebuilder:
         self.blocks: dict[int, Block] = {}
         self._outside = Block()
 
-    def names(self, given: Mapping[int, str]) -> Names:
+    def names(self, values: Mapping[int, str], blocks: Mapping[int, str]) -> Names:
         trace = self._snapshot.trace
         names = Names(
-            {v: given.get(key) or trace.value_name(key) for key, v in self.values.items()}
+            {v: values.get(key) or trace.value_name(key) for key, v in self.values.items()}
         )
-        names.update({block: trace.block_name(key) for key, block in self.blocks.items()})
+        names.update(
+            {b: blocks.get(key) or trace.block_name(key) for key, b in self.blocks.items()}
+        )
         return names
 
     def _value(self, key: int) -> Value:

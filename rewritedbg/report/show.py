@@ -6,11 +6,12 @@ from typing import Any
 
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.views.attempt import candidates, declining_line, work_of
+from rewritedbg.views.attempt import candidates, work_of
 from rewritedbg.views.lines import plain
 from rewritedbg.views.mapping import Entry
 from rewritedbg.views.panes import PANES
 from rewritedbg.views.scope import Scope
+from rewritedbg.views.users import live_users
 from rewritedbg.views.wording import Wording
 
 Json = dict[str, Any]
@@ -69,9 +70,7 @@ class Shown:
             "to": self._types(results),
             "inputs": self._names(inputs),
             "results": self._names(results),
-            "users": [
-                self.trace.op_name(op) for op in self.index.casts.users.live(self.snapshot, results)
-            ],
+            "users": [self.trace.op_name(op) for op in live_users(self.snapshot, results)],
         }
 
     def _cast(self, op: int) -> Json:
@@ -89,8 +88,7 @@ class Shown:
             "benefit": pattern.benefit,
             "outcome": step.outcome,
             "reason": step.reason,
-            "source": (pattern.file and f"{pattern.file}:{declining_line(step) or pattern.line}")
-            or None,
+            "source": (pattern.file and f"{pattern.file}:{step.line or pattern.line}") or None,
             "operands": self._names(operands),
             "remapped": work.remapped and [self._names(each) for each in work.remapped],
             "created": [name for node in work.created if (name := trace.op_name(node))],

@@ -7,17 +7,25 @@ from rewritedbg.trace import Trace
 from rewritedbg.views.lines import Line
 from rewritedbg.views.outline import Outline, Summary, label
 
+_MOST_KEPT = 1 << 16
+
 
 def step_list(trace: Trace, as_json: bool) -> Iterator[str]:
     """One line for each step. Steps of the same summary are worded once."""
     outline, width = Outline(trace), len(str(len(trace)))
     texts: dict[Hashable, str] = {}
-    for number, key in enumerate(outline.summary_keys(), 1):
-        text = texts.get(key)
+    sorts, count = trace.sorts, len(trace)
+    for number, form, op, _ in trace.outline():
+        nests = number < count and trace.parent_of(number + 1) == number
+        key = (form, trace.shape_of(op), sorts[number], nests)
+        text, depth = texts.get(key), form.depth
         if text is None:
             summary = outline.summary(number)
-            text = texts[key] = _json_tail(summary) if as_json else Line(label(summary)).text
-        depth = outline.events[number].depth
+            text = _json_tail(summary) if as_json else Line(label(summary)).text
+            if len(texts) > _MOST_KEPT:
+                texts.clear()
+            if form.kind != "cast":  # Its line names its results.
+                texts[key] = text
         if as_json:
             yield f'{{"step": {number}, "depth": {depth}, {text}'
         else:

@@ -5,22 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
-from itertools import compress
 from typing import NamedTuple
 
 from rewritedbg.errors import UserError, did_you_mean
-from rewritedbg.session.scanning import Scan, gathered, united
+from rewritedbg.session.scanning import Scan, united
 from rewritedbg.session.selecting import (
     arrivals,
+    collected,
     ops_of_shapes,
     shapes_where,
     steps_of_patterns,
     texts_where,
 )
-from rewritedbg.trace import Snapshot
+from rewritedbg.trace import Snapshot, Sort
 from rewritedbg.trace import events as ev
 from rewritedbg.views.index import Index, is_same_file
-from rewritedbg.views.outline import Sort
 
 FORMS = {
     "pattern:NAME": "each attempt of a pattern; * stands for any text",
@@ -37,14 +36,14 @@ FORMS = {
 
 class Breakpoint(NamedTuple):
     spec: str
-    steps: list[int]
+    steps: Sequence[int]
 
 
 def breakpoint_at(index: Index, spec: str) -> Scan[Breakpoint]:
     """Raises `UserError` if `spec` names nothing in the trace. Its prefix may be left out."""
     spec = spec.strip()
     if spec in _EVENTS:
-        return Breakpoint(spec, sorted(set(_EVENTS[spec](index)) - {0}))
+        return Breakpoint(spec, _EVENTS[spec](index))
     kind, _, argument = spec.partition(":")
     if kind in _FINDERS and not argument.startswith(":"):
         kinds, argument = [kind], argument.strip()
@@ -57,55 +56,41 @@ def breakpoint_at(index: Index, spec: str) -> Scan[Breakpoint]:
     known = [
         *_EVENTS,
         *(each.name for each in trace.patterns),
-        *(each.name for each in trace.shapes),
+        *trace.op_names,
     ]
     what = kinds[0] if len(kinds) == 1 else "pattern, op, line, type or event"
     hint = did_you_mean(argument, set(known) - {argument})
     raise UserError(f"cannot break on '{spec}': this run has no such {what}{hint}")
 
 
-def _on_pattern(index: Index, name: str) -> Scan[list[int] | None]:
+def _on_pattern(index: Index, name: str) -> Scan[Sequence[int] | None]:
     patterns = enumerate(index.trace.patterns[1:], 1)
     numbers = {n for n, each in patterns if _is_named(each.name, name) or each.full_name == name}
     return (yield from steps_of_patterns(index, numbers)) if numbers else None
 
 
-def _on_op(index: Index, name: str) -> Scan[list[int] | None]:
+def _on_op(index: Index, name: str) -> Scan[Sequence[int] | None]:
     shapes = yield from shapes_where(index, lambda shape: _is_named(shape.name, name))
     ops = yield from ops_of_shapes(index, shapes)
     return (yield from arrivals(index, ops)) if shapes else None
 
 
-def steps_on_line(index: Index, place: str) -> Scan[list[int] | None]:
+def steps_on_line(index: Index, place: str) -> Scan[Sequence[int] | None]:
     found = re.fullmatch(r"(?:(.*):)?([0-9]{1,9})", place)
     if not found or not int(found[2]):
         return None
     trace, file, line = index.trace, found[1], int(found[2])
-
-    def on_line(ops: Sequence[ev.Create]) -> list[int]:
-        there = (op for op in ops if op.line == line)
-        return [op.id for op in there if not file or is_same_file(trace.texts[op.file], file)]
-
-    ops = yield from gathered(trace.ops, "ops", on_line)
-    return (yield from arrivals(index, set(ops))) if ops else None
+    there = yield from collected(trace.ops_from_line(line), "ops")
+    places = {op: Snapshot(trace, 0).op(op).location for op in there}
+    ops = {op for op, at in places.items() if not file or (at and is_same_file(at.file, file))}
+    return (yield from arrivals(index, ops)) if ops else None
 
 
-def _on_type(index: Index, type_: str) -> Scan[list[int] | None]:
+def _on_type(index: Index, type_: str) -> Scan[Sequence[int] | None]:
     trace, whole_word = index.trace, re.compile(rf"(?:(?<!\w)|(?<=[\d?]x)){re.escape(type_)}(?!\w)")
     texts = yield from texts_where(index, whole_word.search)
     if not texts:
         return None
-
-    def results(ops: Sequence[ev.Create]) -> Iterable[int]:
-        for op in ops:
-            yield from of_type(op.results, trace.shapes[op.shape].result_types)
-
-    def arguments(blocks: Sequence[ev.Block]) -> Iterable[int]:
-        for block in blocks:
-            yield from of_type(block.arguments, block.types)
-
-    def of_type(values: ev.Ids, types: ev.Ids) -> Iterable[int]:
-        return compress(values, map(texts.__contains__, types))
 
     def ops_with(value: int) -> Iterable[int]:
         maker = trace.owner(value)
@@ -114,9 +99,8 @@ def _on_type(index: Index, type_: str) -> Scan[list[int] | None]:
         yield maker
         yield from trace.ever_used_by(value)
 
-    values = yield from gathered(trace.ops, "ops", results)
-    values += yield from gathered(list(trace.each(ev.Block)), "blocks", arguments)
-    ops = yield from united(values, "values", ops_with)
+    values = yield from collected(trace.values_of_types(texts), "values")
+    ops = yield from united(list(values), "values", ops_with)
     return (yield from arrivals(index, ops)) if values else None
 
 
@@ -124,20 +108,20 @@ def _is_named(name: str, wanted: str) -> bool:
     return name == wanted or ("*" in wanted and fnmatchcase(name, wanted))
 
 
-def _cast_steps(index: Index) -> list[int]:
-    return [life[0] for life in index.casts.lifetimes.lives] + index.outline.of_kind("cast")
+def _ascending(*steps: Iterable[int]) -> list[int]:
+    return sorted(set().union(*steps) - {0})
 
 
-_FINDERS: dict[str, Callable[[Index, str], Scan[list[int] | None]]] = {
+_FINDERS: dict[str, Callable[[Index, str], Scan[Sequence[int] | None]]] = {
     "line": steps_on_line,
     "pattern": _on_pattern,
     "op": _on_op,
     "type": _on_type,
 }
-_EVENTS: dict[str, Callable[[Index], Iterable[int]]] = {
+_EVENTS: dict[str, Callable[[Index], Sequence[int]]] = {
     "decline": lambda index: index.outline.of_sorts([Sort.DECLINE]),
     "rollback": lambda index: index.outline.of_sorts([Sort.ROLLBACK]),
     "failure": lambda index: index.outline.of_sorts([Sort.FAILURE]),
-    "cast": _cast_steps,
-    "signature": lambda index: (step for step, _ in index.trace.all(ev.Signature)),
+    "cast": lambda index: _ascending(index.trace.casts.births, index.trace.find("cast")),
+    "signature": lambda index: _ascending(index.trace.steps_with(ev.Signature)),
 }

@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 
 from rewritedbg.session.breakpoints import Breakpoint
 from rewritedbg.session.search import NO_MATCHES
-from rewritedbg.trace import Step
+from rewritedbg.trace import Sort, Step
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Link
 from rewritedbg.views.nearest import among, following, preceding
-from rewritedbg.views.outline import Sort
 from rewritedbg.views.step_list import StepRows
 
 

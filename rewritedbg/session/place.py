@@ -33,9 +33,7 @@ def same_step(old: Index, step: int, new: Index) -> int | None:
 def _like(old: Index, wanted: Step, new: Index) -> int | None:
     if not wanted.op:
         alike = (
-            n
-            for n in new.outline.of_kind(wanted.kind)
-            if Step(new.trace, n).detail == wanted.detail
+            n for n in new.trace.find(wanted.kind) if Step(new.trace, n).detail == wanted.detail
         )
         return min(alike, key=lambda number: abs(number - wanted.number), default=None)
     trace, key = new.trace, _key(old, wanted.op)
@@ -58,7 +56,7 @@ def _like(old: Index, wanted: Step, new: Index) -> int | None:
             -abs(number - wanted.number),
         )
 
-    steps = new.outline.about(op for op, each in likeness.items() if each == best)
+    steps = sorted(n for op, each in likeness.items() if each == best for n in trace.steps_on(op))
     return max(steps, key=fit, default=None)
 
 

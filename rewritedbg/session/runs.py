@@ -51,7 +51,7 @@ class Opened:
             index = Index(run.record(progress))
             with suppress(KeyboardInterrupt):  # What was recorded is kept.
                 progress(f"indexing {len(index.trace):,} steps")
-            index.prepare()
+            index.trace.prepare()
             found = findings(index.trace)
             why = list(finding_lines(index.trace, found))
             opened = Opened(run, index, found, why, Timeline(index))

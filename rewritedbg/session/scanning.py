@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TypeVar
 
+from rewritedbg.trace import Parts
+
 T = TypeVar("T")
 U = TypeVar("U")
 Scan = Generator[str, None, T]
@@ -21,6 +23,15 @@ def gathered(
         yield f"{start:,} of {len(items):,} {what}"
         found += find(items[start : start + _BATCH])
     return found
+
+
+def joined(
+    parts: Parts[Iterable[T]], what: str, add: Callable[[Iterable[T]], object]
+) -> Scan[None]:
+    """Gives `add` each part of a trace's answer."""
+    for done, part in parts:
+        yield f"{done:.0%} of the {what}"
+        add(part)
 
 
 def kept(items: Sequence[T], what: str, keep: Callable[[T], object]) -> Scan[list[T]]:

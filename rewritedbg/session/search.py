@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence, Set
-from contextlib import suppress
-from functools import reduce
+from collections.abc import Sequence, Set
+from functools import partial, reduce
 from operator import and_
 from typing import NamedTuple
 
-from rewritedbg.session.scanning import Scan, gathered, kept, united
-from rewritedbg.session.selecting import all_steps, ops_of_shapes, shapes_where, texts_where
-from rewritedbg.trace import Snapshot, Step, Trace, TraceError
+from rewritedbg.session.scanning import Scan, kept, united
+from rewritedbg.session.selecting import collected, marked, ops_of_shapes, shapes_where, texts_where
+from rewritedbg.trace import Form, Parts, Snapshot, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.index import Index
 
 
 class Matches(NamedTuple):
     query: str
-    steps: list[int]
+    steps: Sequence[int]
     ops: Set[int]
     """Those of any step."""
 
@@ -38,8 +37,8 @@ class _Term(NamedTuple):
     """What has one word."""
 
     ops: set[int]
-    alike: set[int]
-    """Steps that say it themselves, each standing for those that are like it."""
+    word: str
+    """What a step may say itself; empty if no step can."""
 
 
 def search(index: Index, query: str) -> Scan[Matches]:
@@ -50,15 +49,19 @@ def search(index: Index, query: str) -> Scan[Matches]:
             terms.append((yield from _term(index, word.strip(",:"))))
     if not terms:
         return NO_MATCHES._replace(query=query)
-    of_step, first_alike = index.outline.ops, index.outline.likeness.first_alike
-
-    def matching(steps: Sequence[int]) -> Sequence[int]:
-        for ops, alike in terms:
-            steps = [n for n in steps if of_step[n] in ops or first_alike[n] in alike]
-        return steps
-
-    steps = yield from gathered(all_steps(index), "steps", matching)
+    steps = yield from marked(_matching(index.trace, terms))
     return Matches(query, steps, reduce(and_, (term.ops for term in terms)))
+
+
+def _matching(trace: Trace, terms: Sequence[_Term]) -> Parts[bytes]:
+    """A part's marks are taken as one number, so that its steps are combined in bulk."""
+    of_ops = zip(*(trace.marks_for_ops(term.ops) for term in terms), strict=True)
+    of_words = zip(*(trace.marks(partial(_says, trace, term.word)) for term in terms), strict=True)
+    for about, saying in zip(of_ops, of_words, strict=True):
+        either = zip(about, saying, strict=True)
+        marks = reduce(and_, (int.from_bytes(a) | int.from_bytes(b) for (_, a), (_, b) in either))
+        done, part = about[0]
+        yield done, marks.to_bytes(len(part))
 
 
 def _term(index: Index, word: str) -> Scan[_Term]:
@@ -68,19 +71,20 @@ def _term(index: Index, word: str) -> Scan[_Term]:
         ops = yield from united(
             values, "values", lambda v: (trace.owner(v), *trace.ever_used_by(v))
         )
-        return _Term(ops, set())
+        return _Term(ops, "")
     word = word.casefold().removeprefix("@")
     texts = yield from texts_where(index, lambda text: word in text.casefold())
     shapes = yield from shapes_where(index, lambda shape: _has(shape, word, texts))
     ops = yield from ops_of_shapes(index, shapes)
-    firsts = index.outline.likeness.firsts
-    alike = yield from kept(firsts, "kinds of step", lambda n: _says(Step(trace, n), word))
-    return _Term(ops, set(alike))
+    return _Term(ops, word)
 
 
-def _says(step: Step, word: str) -> bool:
-    is_term = step.kind.startswith(word) or step.outcome.startswith(word)
-    return is_term or word in f"{step.detail} {step.reason or ''}".casefold()
+def _says(trace: Trace, word: str, form: Form) -> bool:
+    detail = (
+        trace.patterns[form.detail].name if form.kind == "pattern" else trace.texts[form.detail]
+    )
+    is_term = form.kind.startswith(word) or form.outcome.startswith(word)
+    return bool(word) and (is_term or word in f"{detail} {trace.texts[form.reason]}".casefold())
 
 
 def _has(shape: ev.Shape, word: str, texts: set[int]) -> bool:
@@ -92,16 +96,8 @@ def _has(shape: ev.Shape, word: str, texts: set[int]) -> bool:
 
 def _values_named(trace: Trace, name: str) -> Scan[list[int]]:
     """A name from the source may be in many functions; any other ends in its value's id."""
-
-    def named(batch: Sequence[tuple[int, str]]) -> Iterable[int]:
-        return [value for value, each in batch if each == name[1:]]
-
-    values = []
-    for names in trace.each(ev.Names):
-        values += yield from gathered(list(names.values.items()), "names", named)
+    values = yield from collected(trace.values_called(name[1:]), "names")
     numbered = re.search(r"[0-9]{1,18}$", name)
-    if numbered and trace.value_name(value := int(numbered[0])) == name:
-        with suppress(TraceError):  # There may be no such value.
-            trace.owner(value)
-            values.append(value)
-    return values
+    if numbered and trace.has_value(value := int(numbered[0])) and trace.value_name(value) == name:
+        values.add(value)
+    return list(values)

@@ -2,13 +2,23 @@
 
 from collections.abc import Callable, Iterable, Sequence, Set
 
-from rewritedbg.session.scanning import Scan, gathered, kept, united
+from rewritedbg.session.scanning import Scan, joined, kept
+from rewritedbg.trace import Parts
 from rewritedbg.trace import events as ev
 from rewritedbg.views.index import Index
+from rewritedbg.views.marked import Marked
 
 
-def all_steps(index: Index) -> range:
-    return range(1, len(index.trace) + 1)
+def marked(parts: Parts[bytes]) -> Scan[Marked]:
+    marks = bytearray()
+    yield from joined(parts, "steps", marks.extend)
+    return Marked(marks)
+
+
+def collected(parts: Parts[Iterable[int]], what: str) -> Scan[set[int]]:
+    found: set[int] = set()
+    yield from joined(parts, what, found.update)
+    return found
 
 
 def shapes_where(index: Index, fits: Callable[[ev.Shape], object]) -> Scan[list[int]]:
@@ -23,29 +33,21 @@ def texts_where(index: Index, fits: Callable[[str], object]) -> Scan[set[int]]:
 
 def ops_of_shapes(index: Index, shapes: Sequence[int]) -> Scan[set[int]]:
     """The ops that have one of these shapes at some step."""
-    return united(shapes, "kinds of op", index.ops_by_shape.__getitem__)
+    return collected(index.trace.ops_of_shapes(set(shapes)), "ops")
 
 
-def steps_of_patterns(index: Index, patterns: Set[int]) -> Scan[list[int]]:
-    events = index.outline.events
-
-    def find(steps: Sequence[int]) -> Iterable[int]:
-        return [n for n in steps if events[n].detail in patterns and events[n].kind == "pattern"]
-
-    return gathered(all_steps(index), "steps", find)
+def steps_of_patterns(index: Index, patterns: Set[int]) -> Scan[Marked]:
+    return marked(
+        index.trace.marks(lambda form: form.kind == "pattern" and form.detail in patterns)
+    )
 
 
 def arrivals(index: Index, ops: Set[int]) -> Scan[list[int]]:
     """The steps at which the driver comes to these ops, without those nested for the same op."""
-    events, of_step, parents = index.outline.events, index.outline.ops, index.trace.parents
+    trace = index.trace
 
-    def find(steps: Sequence[int]) -> Iterable[int]:
-        return [
-            n
-            for n in steps
-            if (op := of_step[n]) in ops
-            and op
-            and (of_step[parents[n]] != op or events[parents[n]].kind == "pass")
-        ]
+    def arrives(step: int) -> bool:
+        op, parent = trace.op_at(step), trace.parent_of(step)
+        return op != 0 and (trace.op_at(parent) != op or trace.form(parent).kind == "pass")
 
-    return gathered(all_steps(index), "steps", find)
+    return (yield from kept((yield from marked(trace.marks_for_ops(ops))), "steps", arrives))

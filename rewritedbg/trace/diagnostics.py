@@ -100,8 +100,7 @@ def ground_in(reason: str) -> ev.Ground:
 
 def ground_of(attempt: Step) -> ev.Ground:
     """What kind of reason ended an attempt."""
-    ending = attempt.trace.outcomes.get(attempt.number)
-    return (ending and ending.ground) or ground_in(attempt.reason or "")
+    return attempt.ground or ground_in(attempt.reason or "")
 
 
 def unconverted_type(reason: str) -> tuple[str, str] | None:

@@ -4,6 +4,7 @@ Ops, blocks and regions are *nodes* and share one space of ids; values have thei
 from 1, and 0 means none. Texts, shapes and patterns are tables: the n-th such event has number n.
 """
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -12,10 +13,10 @@ FORMAT = "rewritedbg-trace"
 VERSION = 2
 MAX_REGIONS = 1 << 16
 
-Ids = tuple[int, ...]
-Packed = tuple[int | Ids, ...]
-"""Groups of values. Nearly all hold one value, which then stands bare."""
 Natural = Annotated[int, Meta(ge=0)]
+Ids = tuple[Natural, ...]
+Packed = tuple[Natural | Ids, ...]
+"""Groups of values. Nearly all hold one value, which then stands bare."""
 Capability = Literal["ir", "verdicts", "outcomes", "reasons", "types", "mapping", "casts"]
 StepKind = Literal[
     "pass",
@@ -72,7 +73,7 @@ class Header(Struct, kw_only=True):
     producer_version: str
     command: list[str]
     """The SOURCE that was run. It is shown, and never run on the trace's say-so."""
-    sources: dict[str, str] = {}
+    sources: Mapping[str, str] = {}
     """The text of each input file by name, the main one first."""
     missing: dict[Capability, str] = {}
     """What this producer could not capture, each with a sentence on how to get it."""
@@ -82,6 +83,11 @@ class Header(Struct, kw_only=True):
     """The patterns that the run was told to do without; `None` if only `command` says."""
     verifies_diagnostics: bool = False
     """A tool ran with `--verify-diagnostics`, though `command` may not show it."""
+
+    @property
+    def is_respelled(self) -> bool:
+        """Whether attributes are spelled by rewritedbg's printer, which may differ from MLIR's."""
+        return self.producer == "engine"
 
     @property
     def lowers_calls(self) -> bool:
@@ -114,10 +120,10 @@ class Shape(_Event, tag="shape"):
 
     name: str
     result_types: Ids = ()
-    properties: dict[str, int] = {}
-    attributes: dict[str, int] = {}
+    properties: dict[str, Natural] = {}
+    attributes: dict[str, Natural] = {}
     regions: Annotated[int, Meta(ge=0, le=MAX_REGIONS)] = 0
-    text: int = 0
+    text: Natural = 0
     """How a log printed the op: a line, and one more after each region. It is shown as it is."""
 
 
@@ -136,8 +142,8 @@ class Pattern(_Event, tag="pattern"):
 class Names(_Event, tag="names"):
     """What values and blocks were called in the source, without `%` and `^`."""
 
-    values: dict[int, str]
-    blocks: dict[int, str] = {}
+    values: dict[Natural, str]
+    blocks: dict[Natural, str] = {}
 
 
 class Definitions(_Event, tag="definitions"):
@@ -153,20 +159,20 @@ class Definitions(_Event, tag="definitions"):
 class Root(_Event, tag="root"):
     """From here on, this op is the module in view."""
 
-    op: int
+    op: Natural
 
 
 class Create(_Event, tag="op"):
     """A new op, placed after a node. Its regions have the ids `id + 1`, `id + 2`, and so on."""
 
-    id: int
-    after: int
+    id: Natural
+    after: Natural
     """An op or a block label; 0 leaves it detached."""
     shape: Annotated[int, Meta(ge=1)]
     results: Ids = ()
     operands: Ids = ()
     successors: Ids = ()
-    file: int = 0
+    file: Natural = 0
     line: Natural = 0
     column: Natural = 0
 
@@ -174,8 +180,8 @@ class Create(_Event, tag="op"):
 class Block(_Event, tag="block"):
     """A new label after a node or at a region's start. Ops that follow become its own."""
 
-    id: int
-    after: int
+    id: Natural
+    after: Natural
     arguments: Ids = ()
     types: Ids = ()
 
@@ -183,22 +189,22 @@ class Block(_Event, tag="block"):
 class Move(_Event, tag="move"):
     """Move the nodes from `first` to `last`. A single erased node may be put back this way."""
 
-    first: int
-    last: int
-    after: int
+    first: Natural
+    last: Natural
+    after: Natural
 
 
 class Erase(_Event, tag="erase"):
     """Take out an op with all it holds, or just the label of a block."""
 
-    id: int
+    id: Natural
 
 
 class Modify(_Event, tag="modify"):
     """An op changed in place. This is its new state."""
 
-    id: int
-    shape: int
+    id: Natural
+    shape: Natural
     operands: Ids = ()
     successors: Ids = ()
 
@@ -206,7 +212,7 @@ class Modify(_Event, tag="modify"):
 class Arguments(_Event, tag="arguments"):
     """A block's arguments changed in place. This is its new state."""
 
-    id: int
+    id: Natural
     arguments: Ids = ()
     types: Ids = ()
 
@@ -219,7 +225,7 @@ class Step(_Event, tag="step"):
 
     kind: StepKind
     depth: Natural
-    op: int = 0
+    op: Natural = 0
     outcome: StepOutcome = "unknown"
     detail: Natural = 0
     """A pattern's number; else a text: a pass's name and options, a verdict's rule, a remark."""
@@ -230,7 +236,7 @@ class Outcome(_Repeated, tag="outcome", frozen=True):
 
     depth: Natural
     outcome: StepOutcome
-    reason: int = 0
+    reason: Natural = 0
     line: Natural = 0
     """The line of the pattern's file that declined."""
     ground: Ground | None = None
@@ -261,7 +267,7 @@ class Conversion(_Event, tag="conversion"):
     """A run of the driver begins with the next step."""
 
     mode: Literal["partial", "full", "analysis", "unknown"]
-    root: int = 0
+    root: Natural = 0
     rollback: bool = True
     patterns: Ids = ()
     """Those of one root are in the order in which they are tried."""
@@ -286,15 +292,15 @@ class Remap(_Event, tag="remap"):
 class ConvertType(_Repeated, tag="type", frozen=True):
     """The type converter's answer; `None` is failure. Inner types come before outer ones."""
 
-    type: int
+    type: Natural
     to: Ids | None
-    reason: int = 0
+    reason: Natural = 0
 
 
 class Replace(_Event, tag="replace"):
     """An op waits for the commit. Each result maps to its new values; with none, it is dropped."""
 
-    op: int
+    op: Natural
     packed: Packed = ()
 
     @property
@@ -312,23 +318,23 @@ class Map(_Event, tag="map"):
 class Cast(_Event, tag="cast"):
     """The op just created is one of the driver's casts, made on behalf of the value `original`."""
 
-    op: int
+    op: Natural
     kind: CastKind
-    original: int = 0
+    original: Natural = 0
 
 
 class Signature(_Event, tag="signature"):
     """A block's signature was converted: what stands for each old argument."""
 
-    old: int
-    new: int
+    old: Natural
+    new: Natural
     arguments: tuple[Ids, ...]
 
 
 class Unreported(_Event, tag="unreported"):
     """The events that follow mend `count` differences that the compiler made without notice."""
 
-    count: int
+    count: Natural
 
 
 # The run as a whole
@@ -351,7 +357,7 @@ class Revised(_Event, tag="header"):
 class Diagnostic(_Event, tag="diagnostic"):
     severity: Literal["error", "warning", "note", "remark"]
     message: str
-    op: int = 0
+    op: Natural = 0
     location: str = ""
     origin: Literal["compiler", "verifier", "stderr", "mismatch"] = "compiler"
     """`verifier` is known to be the IR's verifier. `stderr` is the last that a failed command

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.census import Census
 from rewritedbg.trace.history import Trace
-from rewritedbg.trace.layout import Slot
+from rewritedbg.trace.storage import layout
+from rewritedbg.trace.storage.columns import Numbers
+from rewritedbg.trace.storage.index import BLOCK, REGION
 
 
 class Location(NamedTuple):
@@ -45,41 +47,57 @@ class Snapshot:
 
     def __init__(self, trace: Trace, step: int) -> None:
         self.trace, self.step = trace, step
-        self._end = trace.end_of(step)
+        self._index, self._nodes, self._slots = trace._index, trace._nodes, trace._slots
 
     @property
     def root(self) -> int:
         """The module in view; 0 if the trace has no IR yet."""
-        return self._latest(self.trace.positions(ev.Root), ev.Root(0)).op  # type: ignore[no-any-return]
+        return self.trace.root_at(self.step)
 
-    def _latest(self, positions: Sequence[int] | None, default: ev.Event) -> Any:
-        count = bisect_left(positions, self._end) if positions else 0
-        return self.trace.events[positions[count - 1]] if positions and count else default
+    def version(self, node: int) -> int:
+        """A number that is the same at two steps if a node has not changed in place between."""
+        if not self._nodes.eventful[node]:
+            return 0
+        changes = self.trace._changes(node)
+        chains = changes.keys["id"]
+        row = chains.last(node)
+        while changes.steps[row] > self.step:
+            row = chains.earlier[row]
+        return row
 
     def state(self, node: int) -> Any:
         """The event that last gave an op or a block its state."""
-        made, changes = self.trace.node(node), self.trace.changes.get(node)
-        return self._latest(changes, made) if changes else made
+        trace = self.trace
+        if self._nodes.eventful[node] and (row := self.version(node)):
+            return trace._listed(trace._changes(node), row)
+        return trace.node(node)
 
     def is_block(self, node: int) -> bool:
-        return isinstance(self.trace.node(node), ev.Block)
+        return self._nodes.kinds[node] == BLOCK
+
+    def regions(self, op: int) -> range:
+        return layout.regions_of(self._index, op)
+
+    def is_simple(self, node: int) -> bool:
+        """Whether a node is an op with no regions."""
+        return self._nodes.kinds[node] != BLOCK and self._nodes.kinds[node + 1] != REGION
 
     def op(self, op: int) -> OpState:
         """An op's state. One that is erased keeps its last, and one not yet made has its first."""
-        made: Any = self.trace.node(op)
-        state, texts = self.state(op), self.trace.texts
-        shape = self.trace.shapes[state.shape]
+        state, texts = self.state(op), self.trace.texts.at
+        made: Any = state if type(state) is ev.Create else self.trace.node(op)
+        shape = self.trace.shapes.at(state.shape)
         return OpState(
             op,
             shape.name,
-            state.operands,
+            self.operands_of(state),
             made.results,
             state.successors,
             range(op + 1, op + 1 + shape.regions),
-            tuple(texts[each] for each in shape.result_types),
-            {name: texts[each] for name, each in shape.properties.items()},
-            {name: texts[each] for name, each in shape.attributes.items()},
-            Location(texts[made.file], made.line, made.column) if made.line else None,
+            tuple(texts(each) for each in shape.result_types),
+            {name: texts(each) for name, each in shape.properties.items()},
+            {name: texts(each) for name, each in shape.attributes.items()},
+            Location(texts(made.file), made.line, made.column) if made.line else None,
         )
 
     def printed(self, op: int) -> str:
@@ -88,42 +106,46 @@ class Snapshot:
         return self.trace.texts[shape.text]
 
     def operands(self, op: int) -> ev.Ids:
-        return self.state(op).operands  # type: ignore[no-any-return]
+        return self.operands_of(self.state(op))
+
+    def operands_of(self, state: ev.Create | ev.Modify) -> ev.Ids:
+        """A subclass may show others than those that the driver held."""
+        return state.operands
 
     def arguments(self, block: int) -> ev.Ids:
         return self.state(block).arguments  # type: ignore[no-any-return]
 
     def type_of(self, value: int) -> str:
-        trace = self.trace
+        trace, types = self.trace, self._index.values.types
+        if value < len(types) and (lasting := types[value]):
+            return trace.texts.at(lasting)
         owner = trace.owner(value)
         made, state = trace.node(owner), self.state(owner)
         if isinstance(made, ev.Create):
             shape: ev.Shape = trace.shapes[state.shape]
             return trace.texts[shape.result_types[_position(value, made.results)]]
         if (position := _position(value, state.arguments)) < 0:  # It comes later, or was removed.
-            states: list[Any] = [made, *(trace.events[at] for at in trace.changes[owner])]
-            state = next(each for each in states if value in each.arguments)
+            state = next(each for each in trace.states(owner) if value in each.arguments)
             position = _position(value, state.arguments)
         return trace.texts[state.types[position]]  # type: ignore[no-any-return]
 
-    def _shows(self, slot: Slot) -> bool:
-        return slot.born <= self.step < slot.died
+    def _shows(self, slot: int) -> bool:
+        return self._slots.born[slot] <= self.step < self._slots.died[slot]
 
-    def _slot(self, node: int) -> Slot:
+    def _slot(self, node: int) -> int:
         """Where a node stands; failing that, where it last stood or will first stand."""
-        self.trace.node(node)
-        slot = self.trace.layout.slots[node]
-        while slot.born > self.step and slot.earlier:
-            slot = slot.earlier
+        slots, slot = self._slots, self._nodes.slots[node]
+        while slots.born[slot] > self.step and slots.earlier[slot]:
+            slot = slots.earlier[slot]
         return slot
 
     def region_of(self, node: int) -> int:
         """The region that holds an op or a block; 0 if it is detached."""
-        return self._slot(node).region
+        return self._slots.regions[self._slot(node)]
 
     def parent(self, node: int) -> int:
         """The op that holds an op or a block; 0 if none does."""
-        return self.trace.node(self.region_of(node)).id
+        return self._slots.nodes[self._nodes.slots[self.region_of(node)]]
 
     def ancestors(self, node: int) -> Iterator[int]:
         """The ops around a node, innermost first."""
@@ -142,68 +164,56 @@ class Snapshot:
 
     def next(self, node: int) -> int:
         """The op or label after a node, or the first in a region; 0 at the region's end."""
-        slot = self._slot(node)
-        anchor = self.trace.layout.slots[slot.region]
-        while (slot := slot.next) is not anchor:
-            if self._shows(slot):
-                return slot.node.id
-        return 0
+        return self._neighbour(node, self._slots.after)
 
     def previous(self, node: int) -> int:
         """The op or label before a node, or the last in a region; 0 at the region's start."""
+        return self._neighbour(node, self._slots.before)
+
+    def _neighbour(self, node: int, links: Numbers) -> int:
         slot = self._slot(node)
-        anchor = self.trace.layout.slots[slot.region]
-        while (slot := slot.prev) is not anchor:
+        anchor = self._nodes.slots[self._slots.regions[slot]]
+        while (slot := links[slot]) != anchor:
             if self._shows(slot):
-                return slot.node.id
+                return self._slots.nodes[slot]
         return 0
 
     def contents(self, region: int) -> Iterator[int]:
         """A region's block labels and ops, in order."""
-        slot = anchor = self.trace.layout.slots[region]
-        while (slot := slot.next) is not anchor:
-            if self._shows(slot):
-                yield slot.node.id
+        return layout.contents(self._index, region, self.step)
 
     def walk(self, op: int) -> Iterator[int]:
         """An op and all the ops inside it, in printed order."""
-        slots, shapes = self.trace.layout.slots, self.trace.shapes
-        pending: list[Iterator[int]] = [iter((op,))]
-        while pending:
-            for node in pending[-1]:
-                if isinstance(made := slots[node].node, ev.Create):
-                    yield node
-                    if regions := shapes[made.shape].regions:
-                        pending += (self.contents(node + n) for n in range(regions, 0, -1))
-                        break
-            else:
-                pending.pop()
+        return layout.walk(self._index, op, self.step)
 
     def ever_inside(self, op: int) -> Iterator[int]:
         """The ops and blocks inside an op, with those that last stood or will first stand there."""
-        slots, pending = self.trace.layout.slots, [op]
+        slots, pending = self._slots, list(self.regions(op))
         while pending:
-            for region in self.op(pending.pop()).regions:
-                slot = anchor = slots[region]
-                while (slot := slot.next) is not anchor:
-                    if self._slot(node := slot.node.id) is slot:
-                        yield node
-                        if (
-                            type(slot.node) is ev.Create
-                            and self.trace.shapes[slot.node.shape].regions
-                        ):
-                            pending.append(node)
+            slot = anchor = self._nodes.slots[pending.pop()]
+            while (slot := slots.after[slot]) != anchor:
+                if self._slot(node := slots.nodes[slot]) == slot:
+                    yield node
+                    pending += self.regions(node)
+
+    def census(self) -> Census:
+        """All the ops of the module. At a trace's last step, that needs no walk."""
+        if self.step == len(self.trace):
+            return Census(self.trace, self.trace._summary.census)
+        return Census.of(self.trace, self.walk(self.root) if self.root else ())
 
     def users(self, value: int) -> Iterator[int]:
         """The ops that use a value, those that wait for the commit included."""
         for op in self.trace.ever_used_by(value):
-            if value in self.operands(op) and self.exists(op):
+            if self.exists(op) and value in self.operands(op):
                 yield op
 
     def replaced_at(self, op: int) -> int | None:
         """The step that replaced this very op, if that has happened and was not undone."""
-        replacing = map(self.trace.step_at, self.trace.replacements(op))
-        return next((step for step in replacing if self.trace.stands(step, self.step)), None)
+        for step in self.trace.replacing_steps(op) if self._nodes.eventful[op] else ():
+            if self.trace.stands(step, self.step):
+                return step
+        return None
 
     def is_doomed(self, op: int) -> bool:
         """Whether the commit will erase an op: it is replaced, or lies in one that is."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import islice
 from typing import TypeVar
 
 from rewritedbg.trace import events as ev
@@ -15,12 +15,34 @@ E = TypeVar("E")
 class Step:
     """A light view: make one whenever it is needed."""
 
-    __slots__ = ("_event", "depth", "kind", "number", "op", "trace")
+    __slots__ = (
+        "_reason",
+        "depth",
+        "detail_number",
+        "ground",
+        "kind",
+        "line",
+        "number",
+        "op",
+        "outcome",
+        "trace",
+    )
+
+    kind: ev.StepKind
+    depth: int
+    outcome: ev.StepOutcome
+    detail_number: int
+    """The number of its pattern; for other steps, of its text."""
+    line: int
+    """The line of the pattern's file that declined; 0 if none is known."""
+    ground: ev.Ground | None
+    """The kind of its reason; `None` if only the words say."""
 
     def __init__(self, trace: Trace, number: int) -> None:
-        self.trace, self.number = trace, number
-        self._event = event = trace.step_event(number)
-        self.kind, self.depth, self.op = event.kind, event.depth, event.op
+        self.trace, self.number, self.op = trace, number, trace.op_at(number)
+        form = trace.form(number)
+        self.kind, self.depth, self.outcome, self.detail_number, self._reason = form[:5]
+        self.line, self.ground = form.line, form.ground
 
     def __repr__(self) -> str:
         return f"Step({self.number}, {self.kind}, {self.op_name}, {self.outcome})"
@@ -30,38 +52,22 @@ class Step:
         return self.trace.op_name(self.op)
 
     @property
-    def outcome(self) -> ev.StepOutcome:
-        return self.trace.outcomes.get(self.number, self._event).outcome
-
-    @property
     def reason(self) -> str | None:
-        ending = self.trace.outcomes.get(self.number)
-        return self.trace.texts[ending.reason] if ending and ending.reason else None
-
-    @property
-    def line(self) -> int:
-        """The line of the pattern's file that declined; 0 if none is known."""
-        ending = self.trace.outcomes.get(self.number)
-        return ending.line if ending else 0
-
-    @property
-    def detail_number(self) -> int:
-        """The number of its pattern; for other steps, of its text."""
-        return self._event.detail
+        return self.trace.texts[self._reason] if self._reason else None
 
     @property
     def pattern(self) -> ev.Pattern | None:
-        return self.trace.patterns[self._event.detail] if self.kind == "pattern" else None
+        return self.trace.patterns[self.detail_number] if self.kind == "pattern" else None
 
     @property
     def detail(self) -> str:
         """A pattern's or a pass's name, a verdict's rule, or a remark."""
         pattern = self.pattern
-        return pattern.name if pattern else self.trace.texts[self._event.detail]
+        return pattern.name if pattern else self.trace.texts[self.detail_number]
 
     @property
     def parent(self) -> Step | None:
-        parent = self.trace.parents[self.number]
+        parent = self.trace.parent_of(self.number)
         return Step(self.trace, parent) if parent else None
 
     @property
@@ -75,22 +81,23 @@ class Step:
     @property
     def last_nested(self) -> int:
         """The number of the last step inside this one; its own if there is none."""
-        trace, count = self.trace, len(self.trace)
-        if not self.depth:
-            following = bisect_right(trace.top_steps, self.number)
-            return trace.top_steps[following] - 1 if following < len(trace.top_steps) else count
-        last = self.number
-        while last < count and trace.parents[last + 1] >= self.number:
-            last += 1
-        return last
+        return self.trace.last_within(self.number)
+
+    @property
+    def span(self) -> range:
+        """This step and those inside it."""
+        return range(self.number, self.last_nested + 1)
+
+    @property
+    def own(self) -> range:
+        """This step alone, for the queries that take a range."""
+        return range(self.number, self.number + 1)
 
     def children(self) -> Iterator[Step]:
-        trace = self.trace
-        for number in range(self.number + 1, len(trace) + 1):
-            if trace.parents[number] < self.number:
-                return
-            if trace.parents[number] == self.number:
-                yield Step(trace, number)
+        trace, number = self.trace, self.number + 1
+        while number <= len(trace) and trace.parent_of(number) == self.number:
+            yield Step(trace, number)
+            number = trace.last_within(number) + 1
 
     @property
     def legalized(self) -> bool:
@@ -100,14 +107,17 @@ class Step:
         return any(child.outcome in ("applied", "folded") for child in self.children())
 
     @property
-    def positions(self) -> range:
-        """Where the step's own events are. A commit can have very many."""
-        return range(self.trace.starts[self.number] + 1, self.trace.end_of(self.number))
+    def event_count(self) -> int:
+        """Of its own events. A commit can have very many."""
+        return len(self.trace._positions(self.own)) - 1
+
+    def all_events(self) -> Iterator[ev.Event]:
+        """The step's own events, without those of the steps inside it."""
+        return islice(self.trace.events_in(self.own), 1, None)
 
     def events(self, kind: type[E]) -> Iterator[E]:
-        """The step's own events of one kind, without those of the steps inside it."""
-        events = self.trace.events
-        return (event for at in self.positions if isinstance(event := events[at], kind))
+        """Those of one kind."""
+        return (event for event in self.all_events() if isinstance(event, kind))
 
 
 def steps(trace: Trace) -> Iterator[Step]:

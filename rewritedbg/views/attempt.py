@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from rewritedbg.trace import Step
@@ -37,9 +38,8 @@ class Work:
 
 
 def work_of(step: Step, limit: int | None = None) -> Work:
-    positions = step.positions[:limit]
-    work = Work(unread=len(step.positions) - len(positions))
-    for event in step.trace.events[positions.start : positions.stop]:
+    work = Work(unread=0 if limit is None else max(step.event_count - limit, 0))
+    for event in islice(step.all_events(), limit):
         match event:
             case ev.Create() | ev.Block():
                 work.created.append(event.id)
@@ -92,9 +92,3 @@ def nearest_attempt(step: Step | None) -> Step | None:
     while step and not step.pattern:
         step = step.parent
     return step
-
-
-def declining_line(step: Step) -> int:
-    """The line of the pattern's file that declined; 0 if none is known."""
-    ending = step.trace.outcomes.get(step.number)
-    return ending.line if ending else 0

@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
-from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import NEVER, Snapshot, Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.layout import NEVER
-from rewritedbg.views.lifetimes import Lifetimes
 from rewritedbg.views.lines import (
     ARROW,
     Line,
@@ -26,8 +21,7 @@ from rewritedbg.views.lines import (
     value_link,
     value_links,
 )
-from rewritedbg.views.outline import Outline
-from rewritedbg.views.users import PossibleUsers, Users
+from rewritedbg.views.users import users_in_words
 
 
 class Fate(NamedTuple):
@@ -49,64 +43,30 @@ class Cast(NamedTuple):
 
 
 class Casts:
-    def __init__(self, trace: Trace, outline: Outline, users: PossibleUsers) -> None:
-        self.trace, self.users = trace, Users(trace, users, self.death)
-        self._drivers = {event.op: event for event in trace.each(ev.Cast)}
-        self._steps: dict[int, list[int]] = {}
-        for step in outline.of_kind("cast"):
-            self._steps.setdefault(trace.step_event(step).op, []).append(step)
-        self._deaths = {0: NEVER}
-        shapes = {number for number, shape in enumerate(trace.shapes) if shape.name == CAST}
-        found = [op.id for op in trace.ops if op.shape in shapes] if shapes else []
-        self.ops = dict.fromkeys(chain(found, self._drivers))
-        self.lifetimes = Lifetimes(
-            (born := trace.birth(op), max(born, self.death(op)), op) for op in self.ops
-        )
-
-    def death(self, op: int) -> int:
-        """The step that erases an op, alone or with one around it."""
-        trace, deaths, unknown = self.trace, self._deaths, {}
-        while op not in deaths and op not in unknown:
-            unknown[op] = trace.death(op) or NEVER
-            op = trace.node(trace.layout.slots[op].region).id
-        death = deaths.get(op, NEVER)
-        for each, own in reversed(unknown.items()):
-            death = deaths[each] = min(death, own)
-        return death
-
-    def kind(self, op: int) -> ev.CastKind:
-        if op in self._drivers:
-            return self._drivers[op].kind
-        is_told = "casts" not in self.trace.header.missing or not self.trace.birth(op)
-        return "explicit" if is_told else "unknown"
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
 
     def cast(self, op: int, snapshot: Snapshot) -> Cast:
-        trace, state = self.trace, snapshot.op(op)
-        made, death, steps = trace.birth(op), self.death(op), self._steps.get(op, [])
-        fates = [Fate(Step(trace, step).outcome, step) for step in steps]
-        if death != NEVER and death not in steps:
-            fates.append(Fate("rolled-back" if made in trace.undone else "erased", death))
-        original = self._drivers[op].original if op in self._drivers else 0
-        return Cast(op, self.kind(op), state.operands, state.results, original, made, fates)
+        trace, state, event = self.trace, snapshot.op(op), self.trace.cast_event(op)
+        made, death = trace.birth(op), trace.erased_by(op)
+        forms = {step: trace.form(step) for step in trace.steps_on(op)}
+        fates = [Fate(form.outcome, step) for step, form in forms.items() if form.kind == "cast"]
+        if death != NEVER and all(fate.step != death for fate in fates):
+            fates.append(Fate("rolled-back" if trace.undone_at(made) else "erased", death))
+        original = event.original if event else 0
+        return Cast(op, trace.cast_kind(op), state.operands, state.results, original, made, fates)
 
     def at(self, snapshot: Snapshot) -> Iterator[int]:
         """The step's own cast, then the newest first, with those that the step erased."""
-        own = self.trace.step_event(snapshot.step).op if snapshot.step else 0
-        if own in self.ops:
+        own = self.trace.op_at(snapshot.step)
+        if self.trace.is_cast(own):
             yield own
-        yield from (op for op in self.lifetimes.alive(snapshot.step, dying=True) if op != own)
-
-    @cached_property
-    def made_for(self) -> dict[int, list[int]]:
-        """The driver's casts, by the value on whose behalf each was made."""
-        found: dict[int, list[int]] = {}
-        for op, event in self._drivers.items():
-            found.setdefault(event.original, []).append(op)
-        return found
+        yield from (op for _, op in self.trace.casts.alive(snapshot.step, dying=True) if op != own)
 
     def lines(self, op: int, snapshot: Snapshot) -> Iterator[Line]:
         trace, cast, step = self.trace, self.cast(op, snapshot), snapshot.step
-        tone: Tone = "removed" if self.death(op) <= step else "added" if cast.made == step else ""
+        is_erased = trace.erased_by(op) <= step
+        tone: Tone = "removed" if is_erased else "added" if cast.made == step else ""
         sign = {"removed": Span("− ", "bad"), "added": Span("+ ", "good")}.get(tone, Span("  "))
         yield line(
             sign,
@@ -124,7 +84,7 @@ class Casts:
             made += muted(" for "), value_link(trace, cast.original)
         facts = [made]
         if tone != "removed":
-            facts.append(self.users.in_words(snapshot, cast.results))
+            facts.append(users_in_words(snapshot, cast.results))
         yield line("    ", joined(facts), muted("; "), self._fates(cast), hang=4)
 
     def _fates(self, cast: Cast) -> list[Span]:

@@ -6,9 +6,8 @@ from bisect import bisect_left, bisect_right
 from itertools import groupby
 
 from rewritedbg.text import counted
-from rewritedbg.trace import Step
+from rewritedbg.trace import Sort, Step
 from rewritedbg.views.lines import BLANK, Line, Role, Span, line, muted
-from rewritedbg.views.outline import Sort
 from rewritedbg.views.timeline import Timeline
 
 _BARS = " ▁▂▃▄▅▆▇█"
@@ -56,7 +55,7 @@ class Chart:
     def _casts(self, step: int) -> Line:
         if "casts" in self._outline.trace.header.missing:
             return BLANK
-        count = counted(self._timeline.live_casts[step], "cast") + " "
+        count = counted(self._outline.trace.casts.count(step), "cast") + " "
         return line(muted(count.rjust(self._gutter)), Span(self._sparks, "chart"))
 
     def _track(self, step: int) -> Line:

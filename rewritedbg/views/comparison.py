@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.trace.events import Ids
-from rewritedbg.trace.snapshot import OpState
+from rewritedbg.trace.events import Create, Ids, Modify, Signature
+from rewritedbg.trace.overlay import Overlay
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Span, line, typed, value_link
 from rewritedbg.views.mapping import Entry
-from rewritedbg.views.overlay import Overlay
 from rewritedbg.views.tree import CREATED, ERASED, NEEDED, PLAIN, Piece, Tree
 
 _REMOVED = ERASED._replace(note="")
@@ -27,14 +26,11 @@ class Committed(Overlay):
         entry = self._mapping.entry((value,), self.step) if self._is_waiting else None
         return entry if entry and not entry.is_cast else None
 
-    def operands(self, op: int) -> Ids:
+    def operands_of(self, state: Create | Modify) -> Ids:
         return tuple(
             (self.replacement(each) and self._mapping.stand_in(each, self)) or each
-            for each in super().operands(op)
+            for each in state.operands
         )
-
-    def op(self, op: int) -> OpState:
-        return super().op(op)._replace(operands=self.operands(op))
 
 
 class CommittedTree(Tree):
@@ -63,12 +59,9 @@ class CommittedTree(Tree):
             is_outermost = parent and self.is_present(parent) and not self.layout.is_block(node)
             return self._casts_for(self.snapshot.op(node).results) if is_outermost else []
         pieces = self.worded(self._committed, node, self.mark(node))
-        signature = self.index.signatures.get(node)
-        return (
-            pieces + self._casts_for(self.snapshot.arguments(signature.old))
-            if signature
-            else pieces
-        )
+        for _, signature in self.trace.about(Signature, "new", node)[-1:]:
+            pieces += self._casts_for(self.snapshot.arguments(signature.old))
+        return pieces
 
     def _casts_for(self, values: Ids) -> list[Piece]:
         trace, pieces = self.trace, []

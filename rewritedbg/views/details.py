@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import textwrap
-from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
 
 from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.views.attempt import Work, candidates, declining_line, work_of
+from rewritedbg.views.attempt import Work, candidates, work_of
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import (
     ARROW,
     BLANK,
     Line,
     Link,
+    Role,
     Span,
     field,
     fields,
@@ -52,18 +52,13 @@ def step_lines(index: Index, number: int) -> Iterator[Line]:
 
 def problem_lines(trace: Trace, step: int) -> Iterator[Line]:
     """The crash and the diagnostics that came during a step."""
-    for kind in (ev.Crash, ev.Diagnostic):
-        positions = trace.positions(kind)
-        first, last = (
-            bisect_left(positions, at) for at in (trace.starts[step], trace.end_of(step))
-        )
-        for event in map(trace.events.__getitem__, positions[first:last]):
-            if isinstance(event, ev.Crash):
-                yield field("crash", Span(event.message, "bad"))
-                yield from (field("", muted(frame)) for frame in event.frames)
-            elif isinstance(event, ev.Diagnostic) and not event.message.startswith(_REPEATS_OP):
-                role = "bad" if event.severity == "error" else "muted"
-                yield field(event.severity, Span(event.message, role))  # type: ignore[arg-type]
+    for crash in trace.each(ev.Crash, own := range(step, step + 1)):
+        yield field("crash", Span(crash.message, "bad"))
+        yield from (field("", muted(frame)) for frame in crash.frames)
+    for each in trace.each(ev.Diagnostic, own):
+        if not each.message.startswith(_REPEATS_OP):
+            role: Role = "bad" if each.severity == "error" else "muted"
+            yield field(each.severity, Span(each.message, role))
 
 
 def answer_spans(trace: Trace, answer: ev.ConvertType) -> list[Span]:
@@ -116,7 +111,7 @@ class _Details:
         return line(sign, root, ARROW, name, "  ", word, benefit, hang=2)
 
     def _declining_code(self) -> Iterator[Line]:
-        pattern, number = self.step.pattern, declining_line(self.step)
+        pattern, number = self.step.pattern, self.step.line
         if pattern and number >= pattern.line:
             for text in pattern.code.splitlines()[number - pattern.line :][:1]:
                 place = Link("place", number, pattern.file)
@@ -151,7 +146,7 @@ class _Details:
         yield from fields("rule", rule)
         yield from self._op()
         birth = self.trace.birth(step.op) if step.op else 0
-        if birth and birth != self.trace.parents[step.number]:
+        if birth and birth != self.trace.parent_of(step.number):
             maker = Step(self.trace, birth)
             name = Span(maker.detail if maker.pattern else maker.kind, "pattern")
             yield field("made by", name, muted(" at "), step_link(birth))
@@ -166,11 +161,10 @@ class _Details:
     def _commit(self) -> Iterator[Line]:
         trace, number = self.trace, self.step.number
         yield field("meaning", "users get the new values, and the replaced ops are erased")
-        casts = trace.positions(ev.Cast)
-        made = bisect_left(casts, trace.end_of(number)) - bisect_left(casts, trace.starts[number])
+        made = trace.count(ev.Cast, self.step.own)
         if "casts" not in trace.header.missing:
             yield field("made", counted(made, "source cast"), muted(" for users of an old type"))
-        yield field("to settle", counted(self.index.casts.lifetimes.count(number), "cast"))
+        yield field("to settle", counted(trace.casts.count(number), "cast"))
 
     def _cast(self) -> Iterator[Line]:
         yield from self._op()
@@ -220,7 +214,7 @@ class _Details:
         if work.moves:
             yield field("moved", counted(work.moves, "run") + " of ops or blocks")
         if work.erased:
-            is_undoing = trace.undone.get(trace.birth(work.erased[0])) == self.step.number
+            is_undoing = trace.undone_at(trace.birth(work.erased[0])) == self.step.number
             yield field("took back" if is_undoing else "erased", self._names(work.erased))
         if work.unreported:
             changes = counted(work.unreported, "change")
@@ -237,7 +231,7 @@ class _Details:
         """Runs of like ops are counted."""
 
         def name(node: int) -> str:
-            is_cast = node in self.index.casts.ops
+            is_cast = self.trace.is_cast(node)
             return "cast" if is_cast else self.trace.op_name(node) or self.trace.block_name(node)
 
         runs = [(key, list(run)) for key, run in groupby(nodes, name)]
@@ -267,7 +261,7 @@ class _Details:
             yield field("full name", muted(pattern.full_name))
         if not pattern.file:
             return
-        declined = declining_line(self.step)
+        declined = self.step.line
         shown = pattern.file.removeprefix("rewritedbg/")
         yield field("source", place_link(pattern.file, declined or pattern.line, shown))
         code = textwrap.dedent(pattern.code).splitlines()

@@ -9,4 +9,4 @@ def ends_conversion(verdict: Step) -> bool:
     run = trace.conversion_at(verdict.number)
     if run is None or run.succeeded is not False:
         return False
-    return after > run.last or trace.step_event(after).kind == "rollback"
+    return after > run.last or trace.form(after).kind == "rollback"

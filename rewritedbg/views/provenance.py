@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import NEVER, Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.layout import NEVER
 from rewritedbg.views.attempt import work_of
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import (
@@ -52,16 +51,16 @@ def replacing_step(index: Index, subject: Link) -> int | None:
     trace, node = index.trace, node_of(index.trace, subject)
     if subject.kind == "value":
         steps = (each.step for each in index.mapping.history((subject.number,)) if not each.is_cast)
-        end = next((each for each in steps if each not in trace.undone), index.casts.death(node))
+        end = next((each for each in steps if not trace.undone_at(each)), trace.erased_by(node))
     else:
-        end = index.casts.users.gone_by(node)
+        end = trace.gone_by(node)
     return None if end == NEVER else end
 
 
 def step_with(index: Index, node: int, wanted: int) -> int:
     """The step nearest to `wanted` at which a node can be seen."""
     return max(
-        index.trace.birth(node), min(wanted, index.casts.death(node)), min(len(index.trace), 1)
+        index.trace.birth(node), min(wanted, index.trace.erased_by(node)), min(len(index.trace), 1)
     )
 
 
@@ -113,11 +112,11 @@ class _Provenance:
 
     def _origin(self) -> Iterator[Line]:
         """Back through the op that each step was working on, to the input."""
-        trace, casts, node = self.trace, self.index.casts, self.node
+        trace, node = self.trace, self.node
         while birth := trace.birth(node):
             yield self._step_line("made", birth)
             maker = Step(trace, birth)
-            original = casts.cast(node, self.snapshot).original if node in casts.ops else 0
+            original = cast.original if (cast := trace.cast_event(node)) else 0
             earlier = trace.owner(original) if maker.kind == "commit" and original else maker.op
             if maker.kind == "pass" or not earlier or trace.birth(earlier) >= birth:
                 break
@@ -147,13 +146,13 @@ class _Provenance:
                 continue
             step = Step(trace, end)
             if step.op != node or step.kind == "cast":
-                verb = "rolled back" if trace.birth(node) in trace.undone else "erased"
+                verb = "rolled back" if trace.undone_at(trace.birth(node)) else "erased"
                 yield self._step_line(verb, end, indent)
             else:
                 yield self._step_line("replaced", end, indent)
             if step.op == node:
                 made = work_of(step, _EVENTS_READ).created
-                kept = (op for op in made if trace.op_name(op) and op not in self.index.casts.ops)
+                kept = (op for op in made if trace.op_name(op) and not trace.is_cast(op))
                 pending += reversed([(op, indent + "  ") for op in kept])
 
     def _value_fate(self) -> Iterator[Line]:
@@ -161,7 +160,7 @@ class _Provenance:
         while pending:
             value, indent = pending.pop()
             entries = [
-                e for e in self.index.mapping.history((value,)) if e.step not in trace.undone
+                e for e in self.index.mapping.history((value,)) if not trace.undone_at(e.step)
             ]
             for entry in entries:
                 at = Snapshot(trace, entry.step)
@@ -178,6 +177,6 @@ class _Provenance:
                 yield self._step_line("erased", end) if end else remark("  it stays to the end")
 
     def _steps(self) -> Iterator[Line]:
-        for number in self.index.outline.about([self.node]):
+        for number in self.trace.steps_on(self.node):
             each = self.index.outline.line(number)
             yield line("  ", each.spans, link=each.link, hang=6)

@@ -24,7 +24,7 @@ from rewritedbg.views.outline import outcome_spans
 
 def rule_lines(index: Index, step: int, op: int) -> Iterator[Line]:
     trace = index.trace
-    is_pass = step and index.outline.events[step].kind == "pass"
+    is_pass = trace.form(step).kind == "pass"
     run = trace.conversion_at(step) or (trace.conversion_at(step + 1) if is_pass else None)
     if run is None:
         yield from not_captured(trace, "verdicts", "types")
@@ -34,9 +34,7 @@ def rule_lines(index: Index, step: int, op: int) -> Iterator[Line]:
     if op:
         yield heading("This op")
         yield line("  ", index.wording.line(Snapshot(trace, step), op), hang=6)
-        steps = (
-            Step(trace, each) for each in index.outline.about([op]) if run.first <= each <= last
-        )
+        steps = (Step(trace, each) for each in trace.steps_on(op) if run.first <= each <= last)
         verdicts = [each for each in steps if each.kind == "verdict"]
         for each in verdicts:
             sign, word = outcome_spans(each.outcome)

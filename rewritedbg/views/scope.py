@@ -16,15 +16,15 @@ class Scope:
     """The function around a step's op, or with `whole` the module, with its mapping and casts."""
 
     def __init__(self, trace: Trace, step: int, whole: bool = False) -> None:
-        self.trace, self.step, self.index = trace, step, Index(trace, self._users_of)
+        self.trace, self.step, self.index = trace, step, Index(trace)
         self.snapshot = snapshot = Snapshot(trace, step)
         function = function_around(snapshot, 0 if whole else trace.op_at(step))
         self.functions = self._with_successor(function)
-        is_inside = None
+        inside = None
         if function != snapshot.root:
-            is_inside = set(chain(*map(snapshot.ever_inside, self.functions))).__contains__
-        self.entries = list(self.index.mapping.entries(step, is_inside))
-        self.casts = list(filter(is_inside, self.index.casts.at(snapshot)))
+            inside = set(chain(*map(snapshot.ever_inside, self.functions)))
+        self.entries = list(self.index.mapping.entries(step, inside))
+        self.casts = [op for op in self.index.casts.at(snapshot) if inside is None or op in inside]
         self.needs = list(self.index.commit.needs(snapshot, self.entries))
 
     @cached_property
@@ -41,14 +41,3 @@ class Scope:
         replaced = self.snapshot.replaced_at(function)
         before = self.snapshot.previous(function) if replaced else 0
         return [before, function] if before and self.trace.birth(before) == replaced else [function]
-
-    @cached_property
-    def _users(self) -> dict[int, dict[int, None]]:
-        users: dict[int, dict[int, None]] = {}
-        for user in chain(*map(self.snapshot.walk, self.functions)):
-            for value in self.snapshot.operands(user):
-                users.setdefault(value, {})[user] = None
-        return users
-
-    def _users_of(self, value: int) -> list[int]:
-        return list(self._users.get(value, ()))

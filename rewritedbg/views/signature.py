@@ -48,8 +48,8 @@ def signature_lines(index: Index, signature: ev.Signature, snapshot: Snapshot) -
 def _casts_for(index: Index, old: int, snapshot: Snapshot) -> Iterator[list[Span]]:
     """The casts that this conversion makes for an old argument, now or later."""
     trace, run = index.trace, index.trace.conversion_at(snapshot.step)
-    for op in index.casts.made_for.get(old, [])[:_CASTS_NAMED]:
-        cast = index.casts.cast(op, snapshot)
+    for _, made in trace.about(ev.Cast, "original", old)[:_CASTS_NAMED]:
+        cast = index.casts.cast(made.op, snapshot)
         if run is None or run.first <= cast.made <= run.last:
             what = Span(f"~ {cast.kind} cast ", "cast")
             yield [what, *names(trace, cast.results), muted(" at "), step_link(cast.made)]

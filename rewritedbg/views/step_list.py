@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from rewritedbg.trace import Sort, Step
 from rewritedbg.views.lines import Line, Link, Span, line
 from rewritedbg.views.nearest import among, following, preceding
-from rewritedbg.views.outline import Outline, Sort, label
+from rewritedbg.views.outline import Outline, label
 
 _DEEPEST_INDENT = 8
 HIDEABLE = {
@@ -46,16 +47,16 @@ class StepRows:
 
     def line(self, step: int) -> Line:
         trace, is_current = self.outline.trace, step == self.current
-        event, width = trace.step_event(step), len(str(len(trace)))
-        depth = f"{event.depth}⋯ " if event.depth > _DEEPEST_INDENT else ""
+        listed, width = Step(trace, step), len(str(len(trace)))
+        depth = f"{listed.depth}⋯ " if listed.depth > _DEEPEST_INDENT else ""
         return line(
             Span("▶" if is_current else " ", "key"),
             Span("●", "bad")
             if any(among(stops, step) for stops in self.breakpoints)
             else Span("»" if among(self.matches, step) else " ", "key"),
             Span(f" {step:>{width}} ", "strong" if is_current else "muted"),
-            Span("│ " * min(event.depth, _DEEPEST_INDENT) + depth, "faint"),
+            Span("│ " * min(listed.depth, _DEEPEST_INDENT) + depth, "faint"),
             label(self.outline.summary(step)),
-            link=Link("node", event.op) if event.op else None,
+            link=Link("node", listed.op) if listed.op else None,
             tone="current" if is_current else "",
         )

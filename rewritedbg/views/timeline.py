@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from array import array
-from itertools import accumulate
 from typing import NamedTuple
 
+from rewritedbg.trace import Sort
 from rewritedbg.views.index import Index
-from rewritedbg.views.outline import Sort
 
 
 class Column(NamedTuple):
@@ -23,23 +21,19 @@ class Column(NamedTuple):
 class Timeline:
     def __init__(self, index: Index) -> None:
         self.outline, self._count = index.outline, len(index.trace)
-        changes = [0] * (self._count + 2)
-        for born, died, _ in index.casts.lifetimes.lives:
-            changes[born] += 1
-            changes[min(died, self._count + 1)] -= 1
-        self.live_casts = array("l", accumulate(changes))
-        self.most_casts = max(self.live_casts)
+        self.most_casts = index.trace.casts.most(range(self._count + 1))
 
     def columns(self, width: int) -> list[Column]:
         """With fewer steps than columns, a step takes several."""
-        outline, count, columns = self.outline, self._count, []
+        outline, trace, count, columns = self.outline, self.outline.trace, self._count, []
         for x in range(width if count else 0):
             first = 1 + x * count // width
             stop = max(1 + (x + 1) * count // width, first + 1)
-            found = ((sort, outline.sorts.find(sort, first, stop)) for sort in _TROUBLES)
-            trouble, target = next((each for each in found if each[1] > 0), (None, first))
-            casts, pass_number = max(self.live_casts[first:stop]), outline.pass_number(stop - 1)
-            columns.append(Column(range(first, stop), casts, pass_number, trouble, target))
+            steps, sorts = range(first, stop), bytes(trace.sorts[first:stop])
+            found = ((sort, first + sorts.find(sort)) for sort in _TROUBLES if sort in sorts)
+            trouble, target = next(found, (None, first))
+            casts, pass_number = trace.casts.most(steps), outline.pass_number(stop - 1)
+            columns.append(Column(steps, casts, pass_number, trouble, target))
         return columns
 
 

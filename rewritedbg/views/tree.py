@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.trace import Snapshot, Step
-from rewritedbg.trace import events as ev
+from rewritedbg.trace import Snapshot
 from rewritedbg.views.index import Index
-from rewritedbg.views.lines import Line, Link, Role, Span, Tone, line, muted
+from rewritedbg.views.lines import Line, Link, Role, Span, Tone, muted
 
 T = TypeVar("T")
 _DEEPEST_INDENT = 24
-_MOST_KEPT = 1 << 13
 
 
 class Mark(NamedTuple):
@@ -62,7 +60,8 @@ class Tree:
         self.root = self.snapshot.root
         self._pieces: dict[int, list[Piece]] = {}
         self._depths: dict[int, int] = {}
-        self._marks: dict[int, Mark] = {}
+        self._marks: dict[int, Mark] = {0: PLAIN}
+        """Of the ops that hold others."""
         self._first_step = index.mapping.first_step(step)
 
     # What a node looks like
@@ -70,21 +69,25 @@ class Tree:
     def pieces(self, node: int) -> list[Piece]:
         """No pieces means that the node is not shown."""
         if node not in self._pieces:
-            pieces = self.unfolded(node)
-            if node in self.folded and (opening := [p for p in pieces if p.region]):
-                spans = [*opening[0].spans, muted(" … "), *pieces[-1].spans]
-                pieces = [Piece(spans, opening[0].mark)]
-            self._pieces[node] = pieces
+            self._pieces[node] = self._as_folded(node, self.unfolded(node))
         return self._pieces[node]
 
+    def _as_folded(self, node: int, pieces: list[Piece]) -> list[Piece]:
+        if node in self.folded and (opening := [p for p in pieces if p.region]):
+            return [Piece([*opening[0].spans, muted(" … "), *pieces[-1].spans], opening[0].mark)]
+        return pieces
+
     def unfolded(self, node: int) -> list[Piece]:
-        is_ghost = self.layout.is_ghost(node) and not self.layout.is_block(node)
-        return self.worded(self.layout if is_ghost else self.snapshot, node, self.mark(node))
+        mark = self.mark(node)
+        is_ghost = mark.tone and self.layout.is_ghost(node) and not self.layout.is_block(node)
+        return self.worded(self.layout if is_ghost else self.snapshot, node, mark)
 
     def worded(self, snapshot: Snapshot, node: int, mark: Mark) -> list[Piece]:
         wording = self.index.wording
+        if snapshot.is_simple(node):
+            return [Piece(wording.simple_op(snapshot, node), mark)]
         if snapshot.is_block(node):
-            parent = snapshot.parent(node)
+            parent = 0 if snapshot.previous(node) else snapshot.parent(node)
             is_implied = parent and node in wording.op(snapshot, parent).unlabelled
             return [] if is_implied else [Piece(wording.label(snapshot, node), mark)]
         pieces, regions, _ = wording.op(snapshot, node)
@@ -93,24 +96,25 @@ class Tree:
         ]
 
     def mark(self, node: int) -> Mark:
-        return self.inherited(node, self._marks, PLAIN, self._own_mark)
+        around = self._marks.get(parent := self.layout.parent(node))
+        return self._own_mark(
+            node, around or self.inherited(parent, self._marks, PLAIN, self._own_mark)
+        )
 
     def _own_mark(self, node: int, around: Mark) -> Mark:
         trace, step, birth = self.trace, self.step, self.trace.birth(node)
-        if around in (ERASED, ROLLED_BACK, REPLACED, WAITING):
+        if around.tone in ("removed", "doomed"):
             return around
         if self.layout.is_ghost(node):
-            return ROLLED_BACK if trace.undone.get(birth) == step else ERASED
-        if replaced := self.snapshot.replaced_at(node):
+            return ROLLED_BACK if trace.undone_at(birth) == step else ERASED
+        is_eventful = trace.is_eventful(node)
+        if is_eventful and (replaced := self.snapshot.replaced_at(node)):
             return REPLACED if replaced == step else WAITING
-        is_cast = node in self.index.casts.ops
-        note = f"{self.index.casts.kind(node)} cast" if is_cast else ""
+        is_cast = trace.is_cast(node)
+        note = f"{trace.cast_kind(node)} cast" if is_cast else ""
         if birth == step > 0:
             return CREATED._replace(note=note)
-        changes = trace.changes.get(node, ())
-        if step and bisect_left(changes, trace.starts[step]) < bisect_left(
-            changes, trace.end_of(step)
-        ):
+        if is_eventful and step and step in trace.changing_steps(node):
             return MODIFIED
         if is_cast:
             return STANDING_CAST._replace(note=note)
@@ -136,8 +140,7 @@ class Tree:
 
     def regions(self, node: int) -> list[int]:
         """For each row of a node, the region that follows it. Most ops need no wording for that."""
-        made = self.trace.node(node)
-        if isinstance(made, ev.Create) and not self.trace.shapes[made.shape].regions:
+        if self.layout.is_simple(node):
             return [0] * self.row_count(node)
         return [piece.region for piece in self.pieces(node)]
 
@@ -207,49 +210,69 @@ class Tree:
             row = Row(each)
         return row
 
+    def _walk(self, op: int) -> Iterator[tuple[int, int, Piece, int]]:
+        """The rows of an op and all that it holds: node, piece's number, piece and depth."""
+        pending: list[tuple[Iterator[int], int, list[Piece], int]] = [(iter((op,)), 0, [], 0)]
+        """For each open region: its nodes to come, its op and that op's pieces, and the next."""
+        while pending:
+            nodes, holder, pieces, number = pending[-1]
+            if node := next(nodes, 0):
+                pieces, number = self._as_folded(node, self.unfolded(node)), 0
+            else:
+                node = holder
+                pending.pop()
+            while number < len(pieces):
+                yield node, number, (piece := pieces[number]), len(pending) - 1
+                number += 1
+                if piece.region:
+                    pending.append((self.layout.contents(piece.region), node, pieces, number))
+                    break
+
     def rows(self, op: int) -> Iterator[Row]:
-        """The rows of an op and of all that it holds."""
-        row = Row(op) if self.pieces(op) else None
-        last = self._last_row(op)
-        while row:
-            yield row
-            if len(self._pieces) > _MOST_KEPT:
-                self._pieces.clear()
-            row = None if row == last else self.after(row)
+        return (Row(node, number) for node, number, _, _ in self._walk(op))
 
     # Lines
 
-    def line(self, row: Row, current: int = 0, outdent: int = 0, brief: bool = False) -> Line:
+    def line(self, row: Row, current: int = 0, brief: bool = False) -> Line:
         """`current` is the op to point at. With `brief`, a cast is just called `cast`."""
-        node, (spans, mark, region) = row.node, self.pieces(row.node)[row.piece]
-        is_label = bool(spans) and spans[0].role == "block"
-        depth = min(self.depth(node) - outdent, _DEEPEST_INDENT)
-        indent = " " * max(2 * depth - is_label, 0)
-        opens = "▸ " if node in self.folded else "▾ " if region and not row.piece else "  "
-        is_current = node == current and not row.piece
+        piece = self.pieces(row.node)[row.piece]
         if brief:
-            spans = [span._replace(text="cast") if span.text == CAST else span for span in spans]
-        return line(
-            Span("▶" if is_current else " ", "key"),
-            Span(mark.sign, mark.role),
-            Span(f" {indent}"[:-1] + opens, "faint"),
-            spans,
-            link=Link("node", node),
-            tone=mark.tone or ("current" if is_current else ""),
-            note="" if row.piece else mark.note,
+            spans = [
+                span._replace(text="cast") if span.text == CAST else span for span in piece.spans
+            ]
+            piece = piece._replace(spans=spans)
+        return self._line(row.node, row.piece, piece, self.depth(row.node), current)
+
+    def _line(self, node: int, number: int, piece: Piece, depth: int, current: int) -> Line:
+        """What is worded has no control codes left, so this need not look for them."""
+        spans, mark, region = piece
+        opens = "▸ " if node in self.folded else "▾ " if region and not number else "  "
+        is_current, is_label = (
+            node == current and not number,
+            bool(spans) and spans[0].role == "block",
         )
+        margin = _margin(is_current, mark, depth, is_label, opens)
+        tone = mark.tone or ("current" if is_current else "")
+        return Line((*margin, *spans), Link("node", node), tone, None, "" if number else mark.note)
 
     def lines(self, op: int) -> Iterator[Line]:
-        current = Step(self.trace, self.step).op if self.step else 0
-        return (self.line(row, current, self.depth(op)) for row in self.rows(op))
+        current = self.trace.op_at(self.step)
+        return (self._line(*each, current) for each in self._walk(op))
 
     def text(self, op: int) -> str:
         """The rows with no marks."""
-        lines = []
-        for node, piece in self.rows(op):
-            indent = "  " * (self.depth(node) - self.depth(op) - self.layout.is_block(node))
-            lines.append(indent + line(self.pieces(node)[piece].spans).text)
-        return "\n".join(lines)
+        return "\n".join(
+            "  " * (depth - self.layout.is_block(node))
+            + "".join([each.text for each in piece.spans])
+            for node, _, piece, depth in self._walk(op)
+        )
+
+
+@lru_cache(maxsize=1 << 10)
+def _margin(is_current: bool, mark: Mark, depth: int, is_label: bool, opens: str) -> list[Span]:
+    indent = " " * max(2 * min(depth, _DEEPEST_INDENT) - is_label, 0)
+    pointer = Span("▶" if is_current else " ", "key")
+    return [pointer, Span(mark.sign, mark.role), Span(f" {indent}"[:-1] + opens, "faint")]
 
 
 def _is_symbol(snapshot: Snapshot, node: int) -> bool:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from rewritedbg.report.ir_text import label_text, op_text
+from rewritedbg.report.ir_text import label_text, op_text, simple_op_text
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.views.lines import Link, Span, joined
 from rewritedbg.views.syntax import mlir_spans
@@ -29,26 +28,30 @@ class Wording:
         self._known: dict[Hashable, Worded] = {}
 
     def op(self, snapshot: Snapshot, op: int) -> Worded:
-        if self._plain and not self._trace.shapes[snapshot.state(op).shape].regions:
-            return Worded([[Span(each)] for each in op_text(snapshot, op).pieces], [], set())
         trace, operands = self._trace, snapshot.operands(op)
-        regions = range(op + 1, op + 1 + trace.shapes[getattr(trace.node(op), "shape", 0)].regions)
+        regions = snapshot.regions(op)
         entries = [n for region in regions if (n := snapshot.next(region)) and snapshot.is_block(n)]
-        end, changes = trace.end_of(snapshot.step), trace.changes
         nodes = [op, *entries, *map(trace.owner, operands)]
-        versions = [bisect_left(changes[node], end) if node in changes else 0 for node in nodes]
-        key = (operands, *nodes, *versions)
+        key = (operands, *nodes, *map(snapshot.version, nodes))
         if key not in self._known:
             if len(self._known) > _KEPT:
                 self._known.clear()
             state, text = snapshot.op(op), op_text(snapshot, op)
             arguments = [value for entry in entries for value in snapshot.arguments(entry)]
             links = self._links([*arguments, *operands, *state.results], state.successors)
-            pieces = [mlir_spans(piece, links) for piece in text.pieces]
+            pieces = [[Span(p)] if self._plain else mlir_spans(p, links) for p in text.pieces]
             self._known[key] = Worded(pieces, text.regions, text.unlabelled)
         return self._known[key]
 
+    def simple_op(self, snapshot: Snapshot, op: int) -> list[Span]:
+        """One with no regions."""
+        if self._plain:
+            return [Span(simple_op_text(snapshot, op))]
+        return self.op(snapshot, op).pieces[0]
+
     def label(self, snapshot: Snapshot, block: int) -> list[Span]:
+        if self._plain:
+            return [Span(label_text(snapshot, block), "block")]
         links = self._links(snapshot.arguments(block), [block])
         return mlir_spans(label_text(snapshot, block), links)
 

@@ -10,6 +10,7 @@ from rewritedbg.report.diff import compare, comparing
 from rewritedbg.report.diff.identical import identical_steps
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.storage.frames import expand
 from tests.tools import SAMPLES, llvm_tool
 
 INPUT = """func.func @f(%x: i32, %y: i32) -> i32 {
@@ -146,7 +147,7 @@ def test_what_no_decision_shows_is_found_in_the_result(cli, recorded):
 
 def test_a_cut_trace_parts_where_it_ends(cli, recorded):
     whole, cut = recorded("a"), recorded("b")
-    cut.write_text(cut.read_text().partition('["step","commit"')[0])
+    cut.write_bytes(expand(cut.read_bytes()).partition(b'["step","commit"')[0])
     assert compared(cli, whole, cut)["parting"]["b"]["does"] == "the trace is cut here"
 
 
@@ -244,7 +245,8 @@ def test_skipping_identical_steps_changes_no_answer(name, monkeypatch):
     tried = {each.detail for each in whole.events if getattr(each, "kind", "") == "pattern"}
     what_ifs = (replace(source, disabled=(whole.patterns[each].name,)) for each in tried)
     others = [recording_of(each).trace() for each in what_ifs]
-    others += (Trace(whole.header, whole.events[:end]) for end in whole.starts[1::2])
+    starts = [at for at, each in enumerate(whole.events) if type(each) is ev.Step]
+    others += (Trace(whole.header, whole.events[:end]) for end in starts[::2])
     others.append(Trace(whole.header, [*whole.events[:-1], ev.End("crashed", 139)]))
     pairs = [(whole, whole), *((whole, each) for each in others), *((e, whole) for e in others)]
     quick = [compare(*each) for each in pairs]

@@ -11,6 +11,7 @@ from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.explain import conversion, explain
 from rewritedbg.trace import Step, Trace, steps
+from rewritedbg.trace import events as ev
 from tests.tools import LLVM_BIN, SAMPLES, llvm_tool, required
 from tests.tui.driving import SMALL, debugging
 
@@ -87,7 +88,7 @@ def test_no_rule_ends_only_a_full_conversion():
 @pytest.mark.parametrize("lesson", [each.name for each in bundled()])
 def test_the_last_step_of_a_trace_cut_anywhere_is_explained(lesson):
     whole = run_of(lesson)
-    for start in whole.starts[1:]:
+    for start in (at for at, each in enumerate(whole.events) if type(each) is ev.Step):
         cut = Trace(whole.header, whole.events[: start + 1])
         explanation = explain(Step(cut, len(cut)))
         assert explanation.function

@@ -96,7 +96,7 @@ def traces_that_open(draw, data):
 
 @pytest.fixture
 def sound(name, tmp_path):
-    recording_of(TRACED[name]).save(path := tmp_path / "sound.rwtrace")
+    recording_of(TRACED[name]).save(path := tmp_path / "sound.jsonl")
     return path
 
 
@@ -130,7 +130,7 @@ def test_the_debugger_takes_any_trace_that_opens(sound, data):
 
 
 def test_a_mapping_that_doubles_in_a_circle_is_followed_only_so_far(cli, tmp_path):
-    cli("record", "-o", path := tmp_path / "run.rwtrace", TRACED["at"].file)
+    cli("record", "-o", path := tmp_path / "run.jsonl", TRACED["at"].file)
     commit = '["step","commit"'
     path.write_text(path.read_text().replace(commit, f'["map",[1],[1,1]]\n{commit}'))
     assert all(cli("show", "--step", n + 1, path).status == 0 for n in range(len(load(path))))

@@ -14,6 +14,7 @@ from rewritedbg.cli.debugging import run_or_cases
 from rewritedbg.files import read_bytes
 from rewritedbg.record import source
 from rewritedbg.trace import load
+from rewritedbg.trace.storage.frames import expand
 from tests.tools import SAMPLES, llvm_tool
 
 AVERAGE = SAMPLES / "average.mlir"
@@ -52,7 +53,7 @@ def test_any_file_name_can_be_recorded(cli, tmp_path, monkeypatch, name):
 
 
 @pytest.mark.parametrize(
-    "resave", [gzip.compress, lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")]
+    "resave", [gzip.compress, lambda data: b"\xef\xbb\xbf" + expand(data).replace(b"\n", b"\r\n")]
 )
 def test_a_trace_is_known_by_its_content_in_a_file_or_a_pipe(cli, trace, resave):
     (renamed := trace.with_name("attachment")).write_bytes(resave(trace.read_bytes()))

@@ -7,6 +7,7 @@ import pytest
 
 from rewritedbg.record.source import Source
 from rewritedbg.trace import load
+from rewritedbg.trace.storage.frames import expand
 from tests.tui.driving import debugging
 
 MARKUP = "[bold red]x[/nothing]{0}%s"
@@ -57,7 +58,7 @@ def test_every_report_spells_control_codes_out(cli, source, trace):
 
 def test_a_difference_is_told_as_text(cli, source, trace):
     other = trace.with_name("other.rwtrace")
-    other.write_text(trace.read_text("utf-8").replace('"declined"', '"applied"'), "utf-8")
+    other.write_bytes(expand(trace.read_bytes()).replace(b'"declined"', b'"applied"'))
     status, out, _ = cli("diff", trace, other)
     assert status == 1 and MARKUP in out and not ACTIVE.search(out)
     assert json.loads(cli("diff", "--json", trace, other).out)

@@ -1,10 +1,12 @@
 """Each query gives what a plain reading of the events gives."""
 
+from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
 
-from rewritedbg.trace import Step, load, steps
+from rewritedbg.trace import Snapshot, Sort, Step, load, steps
 from rewritedbg.trace import events as ev
 
 SPANS = [None, range(0), range(1), range(40, 300), range(300, 10**6), range(10**6, 10**7)]
@@ -60,3 +62,34 @@ def test_a_rollback_undoes_its_attempt(trace):
     rollback = Step(trace, next(trace.find("rollback")))
     assert trace.undone_at(rollback.parent.number) == rollback.number
     assert trace.undone_at(1) is None
+
+
+def test_how_steps_nest(trace):
+    depths = [each.depth for _, each in numbered(trace, ev.Step)]
+    for step in steps(trace):
+        inside = list(takewhile(step.depth.__lt__, depths[step.number :]))
+        assert step.last_nested == step.number + len(inside)
+        children = [n for n, depth in enumerate(inside, step.number + 1) if depth == step.depth + 1]
+        assert [each.number for each in step.children()] == children
+
+
+def test_tallies_and_marks(trace):
+    assert trace.tally() == Counter(trace.form(each.number) for each in steps(trace))
+    marks = b"".join(part for _, part in trace.marks(lambda form: form.kind == "fold"))
+    assert list(marks[1:]) == [each.kind == "fold" for each in steps(trace)]
+    assert [n for n, sort in enumerate(trace.sorts) if sort == Sort.ROLLBACK] == list(
+        trace.find("rollback")
+    )
+
+
+def test_a_census_is_the_module_walked(trace):
+    for step in (0, len(trace) // 2, len(trace)):
+        at = Snapshot(trace, step)
+        census, ops = at.census(), list(at.walk(at.root))
+        assert list(census.items()) == [(op, trace.op_name(op)) for op in ops]
+        assert list(map(census.place, ops)) == list(range(len(ops)))
+        assert census.counts() == Counter(map(trace.op_name, ops))
+        assert census.named(census.counts()) == ops
+        assert max(ops) + 1 not in census
+        tried = {each.op for each in steps(trace) if each.kind == "pattern"}
+        assert census.tried() == [op for op in ops if op in tried]

@@ -240,11 +240,12 @@ async def test_markup_and_control_codes_stay_text():
         'func.func @f() {\n"a.b"() {k = "[/i]"} : () -> ()\nreturn }', "--convert-to-llvm"
     )
     op = next(each.id for each in trace.events if type(each) is ev.Create and each.line == 2)
-    for each in trace.events:
+    *recorded, _ = trace.events
+    for each in recorded:
         if isinstance(each, ev.Shape) and each.name == "a.b":
             each.name = f"a.{nasty}"
     events = [
-        *trace.events[:-1],
+        *recorded,
         ev.Text(nasty),
         ev.Pattern(nasty, file=nasty, line=1, code=nasty),
         ev.Step("pass", 0, 0, "failed", len(trace.texts)),

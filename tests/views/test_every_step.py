@@ -1,5 +1,7 @@
 """What must hold of the views at each step of each sample."""
 
+import random
+from collections import defaultdict
 from functools import cache
 
 import pytest
@@ -8,15 +10,18 @@ from rewritedbg.bundled import samples
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.show import Shown
-from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.report.steps import step_list
+from rewritedbg.trace import Snapshot, Step, Trace, overlay
 from rewritedbg.trace import events as ev
-from rewritedbg.views import overlay, users
 from rewritedbg.views.comparison import CommittedTree, DiffTree
 from rewritedbg.views.details import step_lines
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Link, line, plain
+from rewritedbg.views.marked import Marked
+from rewritedbg.views.outline import label
 from rewritedbg.views.provenance import provenance_lines
 from rewritedbg.views.tree import Tree
+from rewritedbg.views.users import live_users
 
 SAMPLES = {each.name: each for each in samples() if each.path.suffix == ".mlir"}
 each_sample = pytest.mark.parametrize("name", SAMPLES)
@@ -31,12 +36,12 @@ def index_of(name):
 
 def some_steps(index):
     """All of a short run; of a long one, a spread and the rare kinds."""
-    count, outline = len(index.trace), index.outline
+    count = len(index.trace)
     return sorted(
         {
             *range(1, count + 1, count // 30 + 1),
-            *outline.of_kind("commit"),
-            *outline.of_kind("rollback"),
+            *index.trace.find("commit"),
+            *index.trace.find("rollback"),
         }
     )
 
@@ -55,6 +60,7 @@ def test_rows_are_the_same_walked_either_way_and_hold_every_op(name, monkeypatch
         for tree in (held, CommittedTree(index, step), DiffTree(index, step, last)):
             rows = list(tree.rows(tree.root))
             assert [tree.before(row) for row in rows] == [None, *rows[:-1]]
+            assert [tree.after(row) for row in rows] == [*rows[1:], None]
         ops = [n for n, piece in held.rows(held.root) if not piece and index.trace.op_name(n)]
         snapshot = Snapshot(index.trace, step)
         assert [op for op in ops if snapshot.exists(op)] == list(snapshot.walk(held.root))
@@ -77,7 +83,7 @@ def test_steps_that_are_called_still_look_the_same(name):
 @each_sample
 def test_the_casts_foretold_are_those_that_the_commit_makes(name):
     index = index_of(name)
-    for step in index.outline.of_kind("commit"):
+    for step in index.trace.find("commit"):
         before, after = Snapshot(index.trace, step - 1), Snapshot(index.trace, step)
         foretold = [
             (need.inputs, before.type_of(need.value)) for need in index.commit.needs(before)
@@ -93,9 +99,9 @@ def test_the_quick_indexes_agree_with_looking_at_everything(name):
     index = index_of(name)
     for step in some_steps(index):
         snapshot = Snapshot(index.trace, step)
-        standing = {op for op in snapshot.walk(snapshot.root) if op in index.casts.ops}
-        assert set(index.casts.lifetimes.alive(step)) == standing
-        assert index.casts.lifetimes.count(step) == len(standing)
+        standing = {op for op in snapshot.walk(snapshot.root) if index.trace.is_cast(op)}
+        assert {op for _, op in index.trace.casts.alive(step)} == standing
+        assert index.trace.casts.count(step) == len(standing)
         entries = list(index.mapping.entries(step))
         assert list(index.commit.needs(snapshot)) == list(index.commit.needs(snapshot, entries))
 
@@ -128,39 +134,36 @@ def test_a_trace_cut_after_any_event_is_shown_up_to_there(name):
     whole = index_of(name).trace
     for count in range(len(whole.events)):
         trace = Trace(whole.header, whole.events[:count])
-        Index(trace).prepare()
+        trace.prepare()
         shown = Shown(trace, len(trace))
         assert shown.text().startswith(f"step {len(trace)}/{len(trace)}")
         assert shown.json()["step"] == max(whole.step_at(count - 1), 0)
 
 
 @each_sample
-def test_steps_with_one_key_have_one_summary(name):
-    outline, known = index_of(name).outline, {}
-    for number, key in enumerate(outline.summary_keys(), 1):
-        assert known.setdefault(key, outline.summary(number)) == outline.summary(number)
-    assert number == len(outline.trace)
+def test_the_list_of_steps_words_each_as_it_would_alone(name):
+    index = index_of(name)
+    listed = list(step_list(index.trace, as_json=False))
+    assert len(listed) == len(index.trace)
+    for number, text in enumerate(listed, 1):
+        assert text.endswith(" " + line(label(index.outline.summary(number))).text)
 
 
 @each_sample
-@pytest.mark.parametrize("count", [1, 5, 100])
-def test_the_steps_about_few_or_many_ops_are_found(name, count):
-    outline = index_of(name).outline
-    ops = sorted(set(outline.ops))
-    for start in range(0, len(ops), count):
-        some = ops[start : start + count]
-        expected = [n for n, event in enumerate(outline.events) if event.op and event.op in some]
-        assert outline.about(some) == expected
+def test_live_users_are_those_that_the_commit_leaves(name):
+    index = index_of(name)
+    for step in some_steps(index):
+        at, expected = Snapshot(index.trace, step), defaultdict(set)
+        for op in at.walk(at.root):
+            for value in at.operands(op):
+                expected[value] |= set() if at.is_doomed(op) else {op}
+        assert {value: set(live_users(at, (value,))) for value in expected} == expected
 
 
-@each_sample
-def test_the_index_of_much_used_values_finds_the_same_users(name, monkeypatch):
-    monkeypatch.setattr(users, "_MANY", 0)
-    plain_index = index_of(name)
-    trace, indexed = plain_index.trace, Index(plain_index.trace).casts.users
-    indexed.prepare()
-    for step in some_steps(plain_index):
-        at = Snapshot(trace, step)
-        for value in trace.owners:
-            expected = sorted(plain_index.casts.users.live(at, (value,)))
-            assert sorted(indexed.live(at, (value,))) == expected
+@pytest.mark.parametrize("size", [0, 1, 2, 5000])
+def test_marked_steps_are_a_sequence(size):
+    marks = bytes(random.Random(size).choices([0, 1], k=size))
+    expected = [step for step in range(1, size) if marks[step]]
+    marked = Marked(marks)
+    assert list(marked) == marked[:] == expected
+    assert list(reversed(marked)) == expected[::-1]

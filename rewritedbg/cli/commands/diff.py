@@ -9,7 +9,7 @@ from typing import Any
 import click
 import msgspec
 
-from rewritedbg.cli.output import result
+from rewritedbg.cli.output import progress_shown, result
 from rewritedbg.cli.sources import files_and_flags, source_options, trace_of
 from rewritedbg.errors import UserError
 from rewritedbg.record.kinds import Kind, identify
@@ -42,7 +42,9 @@ def command(
     from rewritedbg.report.diff.text import comparison_lines
 
     sources = _sides(*files_and_flags(words, context), context.obj, Source(**options))
-    comparison = compare(*(trace_of(each, in_part=False) for each in sources))
+    a, b = (trace_of(each, in_part=False) for each in sources)
+    with progress_shown() as progress:
+        comparison = compare(a, b, progress)
     if as_json:
         result(json.dumps(msgspec.to_builtins(comparison), indent=2))
     else:

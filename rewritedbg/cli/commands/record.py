@@ -22,7 +22,7 @@ def command(source: Source, output: str) -> int:
 
     \b
     rewritedbg record -o run.rwtrace kernel.mlir --convert-to-llvm
-    rewritedbg record -o run.rwtrace.gz -- mlir-opt kernel.mlir --convert-gpu-to-spirv
+    rewritedbg record -o run.rwtrace -- mlir-opt kernel.mlir --convert-gpu-to-spirv
     """
     check_output(output, source)
     recording = recording_of(source)

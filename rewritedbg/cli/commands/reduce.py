@@ -1,13 +1,11 @@
 """`rewritedbg reduce`."""
 
-import sys
-import time
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import click
 
-from rewritedbg.cli.output import result, tell
+from rewritedbg.cli.output import ProgressLine, result, tell
 from rewritedbg.cli.sources import recorded, source_command
 from rewritedbg.files import replacing
 from rewritedbg.record.source import Source
@@ -44,7 +42,7 @@ def command(source: Source, output: str) -> int:
 
 
 def _reduce(reduction: "Reduction") -> int:
-    size, status, progress = reduction.size, 0, _Progress()
+    size, status, progress = reduction.size, 0, ProgressLine()
     tell(f"rewritedbg: reducing {reduction.headline}")
     try:
         reduction.run(progress.show)
@@ -56,23 +54,3 @@ def _reduce(reduction: "Reduction") -> int:
         f"of {size}, after {counted(reduction.reruns, 'rerun')}"
     )
     return status
-
-
-class _Progress:
-    """One line that is rewritten on a terminal; elsewhere a new line every few seconds."""
-
-    def __init__(self) -> None:
-        self._in_place, self._shown_at, self._width = sys.stderr.isatty(), time.monotonic(), 0
-
-    def show(self, text: str) -> None:
-        if self._in_place:
-            sys.stderr.write(f"\r{text:{self._width}}")
-            sys.stderr.flush()
-            self._width = len(text)
-        elif time.monotonic() > self._shown_at + 2:
-            tell(f"rewritedbg: {text}")
-            self._shown_at = time.monotonic()
-
-    def clear(self) -> None:
-        if self._width:
-            sys.stderr.write(f"\r{'':{self._width + 2}}\r")  # The terminal echoes ^C after it.

@@ -7,7 +7,7 @@ import sys
 import click
 import msgspec
 
-from rewritedbg.cli.output import result
+from rewritedbg.cli.output import progress_shown, result
 from rewritedbg.cli.sources import source_command, trace_of
 from rewritedbg.record.source import Source
 
@@ -27,12 +27,13 @@ def command(source: Source, as_json: bool) -> int:
     from rewritedbg.report.stats.text import stats_lines
 
     trace = trace_of(source)
-    counts = stats(trace)
+    with progress_shown() as progress:
+        counts = stats(trace, progress)
     if as_json:
         result(json.dumps(msgspec.to_builtins(counts), indent=2))
     else:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
-        # A compiler has hundreds of patterns with long names, which would bury the tables.
-        lists_all_idle = trace.header.producer == "engine"
+        # Patterns known only by name come by the hundred, and would bury the tables.
+        lists_all_idle = any(each.code for each in trace.patterns)
         result("\n".join(stats_lines(counts, width, lists_all_idle)))
     return 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 from operator import eq
@@ -17,8 +17,8 @@ from rewritedbg.report.diff.decisions import (
     Decision,
     Detail,
     cast_fate,
-    decisions,
     kept_instead,
+    paired_decisions,
 )
 from rewritedbg.report.diff.identical import identical_steps
 from rewritedbg.report.diff.results import Built
@@ -29,6 +29,7 @@ from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Snapshot, Step, Trace
 
 Kind = Literal["op", "action", "pattern", "result", "casts", "end", "ir"]
+_DECISIONS_PER_REPORT = 1 << 13
 _Unlike = tuple[Kind, str]
 
 
@@ -48,15 +49,16 @@ class Comparison(Struct):
 
 
 @bulk_work()
-def compare(a: Trace, b: Trace) -> Comparison:
+def compare(a: Trace, b: Trace, progress: Callable[[str], object] = lambda _: None) -> Comparison:
     judge = _Judge(a, b)
-    both = (decisions(each, judge.detail, judge.identical) for each in (a, b))
     agreed, last, parting = 0, (0, 0), None
-    for ours, theirs in zip(*both, strict=False):
-        if judge.unlike(ours, theirs):
+    for ours, theirs in paired_decisions(a, b, judge.detail, judge.identical):
+        if ours is not theirs and judge.unlike(ours, theirs):
             parting = judge.parting(ours, theirs, last)
             break
         agreed, last = agreed + (ours.action != "ends"), (ours.step, theirs.step)
+        if not agreed % _DECISIONS_PER_REPORT:
+            progress(f"comparing: step {ours.step:,} of {len(a):,}")
     parting = parting or judge.final_difference()
     return Comparison(parting is None, agreed, parting, list(judge.notes(parting)))
 
@@ -98,7 +100,7 @@ class _Judge:
         if ours.namesakes != theirs.namesakes:
             return "op", "they come to different ops"
         if ours.action in ("rewrites", "tries"):
-            patterns = self.a.step_event(ours.step).detail, self.b.step_event(theirs.step).detail
+            patterns = self.a.form(ours.step).detail, self.b.form(theirs.step).detail
             if self._are_rivals(*patterns):
                 return "pattern", f"different patterns take {op}"
         if (ours.built or theirs.built) and (what := self._unlike_built(ours, theirs)[1]):
@@ -167,7 +169,8 @@ class _Judge:
             places = [side_of_op(trace, op).place for trace, op in zip((a, b), ops, strict=True)]
             yield f"The inputs differ already, at {places[0]} in A and {places[1]} in B."
         yield from _pipeline_notes(_passes(a), _passes(b))
-        if not parting and (counts := (_declines(a), _declines(b)))[0] != counts[1]:
+        may_differ = not parting and self.identical < max(len(a), len(b))
+        if may_differ and (counts := (_declines(a), _declines(b)))[0] != counts[1]:
             yield f"Attempts that declined changed nothing: {counts[0]} in A, {counts[1]} in B."
 
 
@@ -202,9 +205,9 @@ def _odd_cast(trace: Trace, ours: Decision, theirs: Decision) -> Decision:
 def _passes(trace: Trace) -> dict[str, set[str]]:
     """Each pass, with the options that it ran with."""
     found: dict[str, set[str]] = {}
-    for event in map(trace.step_event, trace.top_steps):
-        if event.kind == "pass":
-            spelling = trace.texts[event.detail]
+    for form in map(trace.form, trace.find("pass")):
+        if not form.depth:
+            spelling = trace.texts[form.detail]
             name = name_and_options(spelling)[0].partition("=")[0]
             found.setdefault(name, set()).add(spelling.removeprefix(name))
     return found
@@ -220,4 +223,4 @@ def _pipeline_notes(ours: dict[str, set[str]], theirs: dict[str, set[str]]) -> I
 
 
 def _declines(trace: Trace) -> int:
-    return sum(each.outcome == "declined" for each in trace.outcomes.values())
+    return sum(count for form, count in trace.tally().items() if form.outcome == "declined")

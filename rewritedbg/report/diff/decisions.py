@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from copy import copy
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -53,28 +56,37 @@ class Decision(Struct):
     """What else must agree: replacements and new signatures, surviving casts, or the status."""
 
 
-def decisions(trace: Trace, detail: Detail, identical: int) -> Iterator[Decision]:
+def paired_decisions(
+    a: Trace, b: Trace, detail: Detail, identical: int
+) -> Iterator[tuple[Decision, Decision]]:
     """To decline, or to let an op stay, leaves nothing behind, and is not listed.
 
-    The first `identical` steps are the other run's too, so what they built is left out.
+    The first `identical` steps are the same in both. They are read once, without what they built,
+    and each of their decisions is paired with itself.
     """
-    yield from _Reader(trace, detail).read(identical) if detail.outcomes else _tried_ops(trace)
-    status = trace.end.status if trace.end else "cut"
-    yield Decision("ends", len(trace), effect=status)
+    rests = _tried_ops(a), _tried_ops(b)
+    if detail.outcomes:
+        reader = _Reader(a, detail)
+        yield from ((each, each) for each in reader.read(range(identical + 1), None))
+        rests = reader.rest_of(a, identical), reader.rest_of(b, identical)
+    yield from zip(chain(rests[0], [_ending(a)]), chain(rests[1], [_ending(b)]), strict=False)
+
+
+def _ending(trace: Trace) -> Decision:
+    return Decision("ends", len(trace), effect=trace.end.status if trace.end else "cut")
 
 
 def _tried_ops(trace: Trace) -> Iterator[Decision]:
     """Without outcomes, all that shows is the last pattern that each op got to."""
     last: Decision | None = None
     tried: set[int] = set()
-    for number in range(1, len(trace) + 1):
-        if (event := trace.step_event(number)).kind == "pattern":
-            op = trace.op_name(event.op)
-            if last and (op != last.op or event.detail in tried):
-                yield last
-                tried.clear()
-            last = Decision("tries", number, op)
-            tried.add(event.detail)
+    for number in trace.find("pattern"):
+        op, pattern = trace.op_name(trace.op_at(number)), trace.form(number).detail
+        if last and (op != last.op or pattern in tried):
+            yield last
+            tried.clear()
+        last = Decision("tries", number, op)
+        tried.add(pattern)
     if last:
         yield last
 
@@ -84,44 +96,52 @@ class _Reader:
         self._trace, self._detail = trace, detail
         self._kept: list[int] = []
         """The ops that were let stay since the last decision."""
+        self._undecided: list[tuple[int, int]] = []
+        """The open verdicts whose ops nothing has dealt with, and their depths."""
+        self._casts: list[int] = []
+        self._skipped = array("I")
+        """The attempts whose results were not read."""
 
-    def read(self, identical: int) -> Iterator[Decision]:
-        trace, results = self._trace, Results(self._trace, self._detail.ir)
-        events: list[Any] = trace.events
-        starts, parents, outcomes = trace.starts, trace.parents, trace.outcomes
-        undecided: list[tuple[int, int]] = []
-        casts: list[int] = []
-        for number in range(1, len(trace) + 1):
-            event = events[starts[number]]
-            kind, outcome = event.kind, outcomes.get(number, event).outcome
-            while undecided and undecided[-1][1] >= event.depth:
+    def rest_of(self, trace: Trace, after: int) -> Iterator[Decision]:
+        """Goes on in a trace that began with the steps that were read."""
+        reader = copy(self)
+        reader._trace, reader._kept = trace, self._kept.copy()
+        reader._undecided, reader._casts = self._undecided.copy(), self._casts.copy()
+        results = Results(trace, self._detail.ir, self._skipped)
+        yield from reader.read(range(after + 1, len(trace) + 1), results)
+        for number, _ in reversed(reader._undecided):
+            yield from reader._unlegalized(number)
+        yield from reader._settled(reader._casts)
+
+    def read(self, steps: range, results: Results | None) -> Iterator[Decision]:
+        undecided, casts = self._undecided, self._casts
+        for number, form, op, parent in self._trace.outline(steps):
+            kind, depth, outcome = form[:3]
+            while undecided and undecided[-1][1] >= depth:
                 yield from self._unlegalized(undecided.pop()[0])
             if casts and kind != "cast":
                 yield from self._settled(casts)
             if kind == "verdict":
                 if outcome == "legal":
-                    self._kept.append(event.op)
+                    self._kept.append(op)
                 elif outcome != "ignored":
-                    undecided.append((number, event.depth))
+                    undecided.append((number, depth))
             elif kind == "pattern" or kind == "fold":
-                is_judged = bool(undecided) and undecided[-1][0] == parents[number]
+                is_judged = bool(undecided) and undecided[-1][0] == parent
                 if outcome != "declined" and outcome != "unchanged":
                     if is_judged and outcome != "rolled-back":
                         undecided.pop()
                     action: Action = "folds" if kind == "fold" else "rewrites"
-                    decision = self._decision(action, number, event.op)
-                    if number > identical:
-                        decision.built, decision.effect = results.of(number, event.op)
+                    decision = self._decision(action, number, op)
+                    if results:
+                        decision.built, decision.effect = results.of(number, op)
                     else:
-                        results.skip(number)
+                        self._skipped.append(number)
                     yield decision
             elif kind == "cast":
                 casts += [number] * (outcome in _SURVIVING and self._detail.casts)
             elif kind != "rollback":
                 self._kept.clear()
-        for number, _ in reversed(undecided):
-            yield from self._unlegalized(number)
-        yield from self._settled(casts)
 
     def _decision(self, action: Action, number: int, op: int) -> Decision:
         op_name, kept = self._trace.op_name, self._kept
@@ -156,7 +176,7 @@ def kept_instead(
     if decision.action in ("ends", "settles", "fails"):
         return None
     verdict = Step(ours, decision.step)
-    own = verdict.number if verdict.kind == "verdict" else ours.parents[verdict.number]
+    own = verdict.number if verdict.kind == "verdict" else ours.parent_of(verdict.number)
     earlier = len(_kept_among(ours, range(since + 1, own), decision.op))
     kept = _kept_among(theirs, gap, decision.op)[earlier:]
     return Decision("keeps", kept[0], decision.op) if kept else None

@@ -1,8 +1,5 @@
 """Two runs of one compiler write the same events until they part, which is quick to see."""
 
-from itertools import compress, count
-from operator import ne
-
 from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
 
@@ -20,7 +17,7 @@ def identical_steps(a: Trace, b: Trace) -> int:
 
 
 def _first_difference(a: Trace, b: Trace) -> int | None:
-    for position in compress(count(), map(ne, a.events, b.events)):
+    for position in a.events.differences(b.events):
         if not (_is_file(a, position) and _is_file(b, position)):
             return position
     return None if len(a.events) == len(b.events) else min(len(a.events), len(b.events))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from array import array
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -33,8 +35,7 @@ class _Origins(dict[int, int]):
         if type(owner) is ev.Create:
             lists = [owner.results]
         else:  # A block may get its arguments after it is made.
-            later: list[Any] = [trace.events[at] for at in trace.changes.get(owner.id, ())]
-            lists = [each.arguments for each in (owner, *later)]
+            lists = [each.arguments for each in trace.states(owner.id)]
         for values in lists:
             for at, each in enumerate(values):
                 self[each] = hash((name, at))
@@ -42,13 +43,12 @@ class _Origins(dict[int, int]):
 
 
 class Results:
-    """Every attempt that did something must be given, in order, to `of` or to `skip`."""
+    """Every attempt that did something must be among the `skipped`, or given to `of` in order."""
 
-    def __init__(self, trace: Trace, has_ir: bool) -> None:
+    def __init__(self, trace: Trace, has_ir: bool, skipped: array[int]) -> None:
         self._trace, self._has_ir, self._origins = trace, has_ir, _Origins(trace)
         self._names = [each.name for each in trace.shapes]
-        self._skipped: list[int] = []
-        self.skip = self._skipped.append
+        self._skipped = skipped
 
     def of(self, number: int, op: int) -> tuple[list[Built], object]:
         """Only the net result counts: an op may be built bit by bit, or built and taken back."""
@@ -83,16 +83,15 @@ class Results:
         values = [origin(v) for each in replacement or () for v in each] if has_ir else []
         return built, (values, signatures)
 
-    def _events(self, number: int) -> list[Any]:
-        trace = self._trace
-        return trace.events[trace.starts[number] + 1 : trace.end_of(number)]
+    def _events(self, number: int) -> Iterator[Any]:
+        return self._trace.events_in(range(number, number + 1))
 
     def _catch_up(self) -> None:
         for number in self._skipped if self._has_ir else ():
             for event in self._events(number):
                 if type(event) is ev.Create:
                     self._note_origins(event)
-        self._skipped.clear()
+        self._skipped = array("I")
 
     def _note_origins(self, op: ev.Create) -> None:
         origins, name = self._origins, self._names[op.shape]

@@ -11,6 +11,7 @@ from textwrap import shorten
 from typing import Any
 
 from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace.events import Create
 
 _BOOKKEEPING = ("operandSegmentSizes", "resultSegmentSizes")
 """These only say how operands and results are grouped."""
@@ -23,7 +24,7 @@ class Shapes:
 
     def __init__(self, a: Trace, b: Trace, strict: bool) -> None:
         self._a, self._b, self._strict = a, b, strict
-        self._is_mixed = (a.header.producer == "engine") != (b.header.producer == "engine")
+        self._is_mixed = a.header.is_respelled != b.header.is_respelled
         self.difference = cache(self._difference)
         """What tells two shapes apart, in a word or two; empty if nothing does."""
 
@@ -75,9 +76,10 @@ def _outline(snapshot: Snapshot) -> Iterator[tuple[int, int, Hashable]]:
     values: defaultdict[int, int] = defaultdict(count().__next__)
     blocks: defaultdict[int, int] = defaultdict(count().__next__)
     for op in snapshot.walk(snapshot.root) if snapshot.root else ():
-        made: Any = trace.node(op)
-        state, mentioned = snapshot.state(op), made.results
-        for region in range(op + 1, op + 1 + trace.shapes[made.shape].regions):
+        state = snapshot.state(op)
+        made: Any = state if type(state) is Create else trace.node(op)
+        mentioned = made.results
+        for region in () if snapshot.is_simple(op) else snapshot.regions(op):
             if snapshot.is_block(entry := snapshot.next(region)):
                 mentioned += snapshot.arguments(entry)
         links = tuple(map(values.__getitem__, mentioned + state.operands))

@@ -60,7 +60,7 @@ def side_of_op(trace: Trace, op: int) -> Side:
     """At the step that made the op, or last changed it."""
     if not op:
         return Side(step=len(trace), does="the module has no more ops")
-    step = max([trace.birth(op), *map(trace.step_at, trace.changes.get(op, ()))])
+    step = max([trace.birth(op), *trace.changing_steps(op)])
     does = "the op gets its last form" if step else "the op comes from the input"
     return _about(trace, step, op, len(trace), does)
 

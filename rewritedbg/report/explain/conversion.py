@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from itertools import islice
 
 from rewritedbg.report.explain.wording import NAMED, Explanation, actor, because, op_names, quoted
 from rewritedbg.report.why.reasons import reason_of
@@ -49,9 +49,8 @@ def explain_conversion(step: Step) -> Explanation:
 def _pass(step: Step) -> Explanation:
     trace, name = step.trace, quoted(step.detail)
     begins = f"The pass {name} begins" + (f" on {step.op_name}" if step.op_name else "")
-    runs, ends = trace.conversions, (step.number + 1, step.last_nested + 1)
-    inside = runs[slice(*(bisect_left(runs, at, key=lambda run: run.first) for at in ends))]
-    if own := next((run for run in inside if trace.parents[run.first] == step.number), None):
+    inside = trace.conversions_in(step.span[1:])
+    if own := next((run for run in inside if trace.parent_of(run.first) == step.number), None):
         mode = own.event.mode
         if mode not in _ENTRY_POINTS:
             text = f"{begins}. It hands the driver a target and patterns, to legalize op by op."
@@ -65,7 +64,7 @@ def _pass(step: Step) -> Explanation:
     if inside:
         text = f"{begins}. It runs passes of its own, and those use the conversion driver."
         return Explanation(text, "Pass::runPipeline")
-    what = "No run of the conversion driver" if ends[0] < ends[1] else "No step"
+    what = "No run of the conversion driver" if len(step.span) > 1 else "No step"
     return Explanation(f"{begins}. {what} was recorded in it.", "Pass::runOnOperation")
 
 
@@ -237,7 +236,7 @@ def _rollback(step: Step) -> Explanation:
 
 def _commit(step: Step) -> Explanation:
     text = "Every op has had its turn, so users get the new values and the replaced ops are erased."
-    if count := len(_cast_positions(step)):
+    if count := step.trace.count(ev.Cast, step.own):
         text += f" The driver makes {counted(count, 'source cast')} where an old type is needed."
     return Explanation(text, f"{_IMPL}applyRewrites")
 
@@ -280,20 +279,9 @@ def _change(step: Step) -> Explanation:
     return Explanation(text, "Pass::runOnOperation")
 
 
-def _cast_positions(step: Step) -> range:
-    """Which of the trace's `Cast` events are the step's own."""
-    positions, own = step.trace.positions(ev.Cast), step.positions
-    return range(bisect_left(positions, own.start), bisect_left(positions, own.stop))
-
-
 def _casts_made(step: Step, op: int = 0) -> list[ev.Cast]:
-    """The step's first casts; with `op`, just that one. Ids grow as ops are made."""
-    trace, own = step.trace, _cast_positions(step)
-
-    def event(at: int) -> ev.Cast:
-        found = trace.events[trace.positions(ev.Cast)[at]]
-        assert isinstance(found, ev.Cast)
-        return found
-
-    first = bisect_left(own, op, key=lambda at: event(at).op)
-    return [each for each in map(event, own[first : first + NAMED]) if op in (0, each.op)]
+    """The step's first casts; with `op`, just that one."""
+    if op:
+        made = step.trace.about(ev.Cast, "op", op)
+        return [event for number, event in made if number == step.number]
+    return list(islice(step.trace.each(ev.Cast, step.own), NAMED))

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import Any, Literal, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Literal, TypeVar
 
 from msgspec import Struct, field
 
-from rewritedbg.trace import Trace
+from rewritedbg.trace import Form, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.mapping import Mapping
 
 _COUNTED_FROM: tuple[ev.Capability, ...] = ("outcomes", "casts")
+_LONGEST_STRETCH = 1 << 18
 _Key = tuple[str, str, str]
 """A pass, a pattern and its root."""
 
@@ -63,8 +65,8 @@ class Stats(Struct, kw_only=True):
 C = TypeVar("C", bound=Counts)
 
 
-def stats(trace: Trace) -> Stats:
-    walk = _Walk(trace)
+def stats(trace: Trace, progress: Callable[[str], object] = lambda _: None) -> Stats:
+    walk = _Walk(trace, progress)
     patterns = [
         _counted(PatternCounts(pass_name=within, pattern=name, op=root), tally)
         for (within, name, root), tally in walk.by_pattern.items()
@@ -93,59 +95,86 @@ def _counted(counts: C, tally: Counter[str]) -> C:
     return counts
 
 
+def _stretches(trace: Trace) -> Iterator[tuple[str, range]]:
+    """The run in parts, each with the name of the innermost pass around it."""
+    around, start = [("", len(trace) + 1)], 0
+    for number in [*trace.find("pass"), len(trace) + 1]:
+        while around and start < number:
+            name, end = around[-1]
+            stop = min(end, number, start + _LONGEST_STRETCH)
+            yield name, range(start, stop)
+            start = stop
+            while around and around[-1][1] <= start:
+                around.pop()
+        if number <= len(trace):
+            step = Step(trace, number)
+            around.append((step.detail, step.last_nested + 1))
+
+
+def _is_judged(form: Form) -> bool:
+    return form.kind == "verdict" and form.outcome not in ("legal", "ignored")
+
+
 class _Walk:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, progress: Callable[[str], object]) -> None:
         self.trace = trace
         self.by_pass: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.by_pattern: defaultdict[_Key, Counter[str]] = defaultdict(Counter)
-        self._pass_of = [""]
-        """For each step, the name of the innermost pass around it."""
         self._judged: defaultdict[str, set[int]] = defaultdict(set)
-        """For each pass, the ops that it did not find legal."""
-        self._count_steps()
-        self._count_casts()
+        """For each pass, the shapes of the ops that it did not find legal."""
+        self._stretches = list(_stretches(trace))
+        for within, steps in self._stretches:
+            progress(f"counting: step {steps.start:,} of {len(trace):,}")
+            self._count_steps(within, steps)
+            self._count_casts(within, steps)
 
-    def _count_steps(self) -> None:
-        trace, pass_of = self.trace, self._pass_of
-        events: list[Any] = trace.events
-        for number in range(1, len(trace) + 1):
-            event, within = events[trace.starts[number]], pass_of[trace.parents[number]]
-            if event.kind == "verdict":
-                if event.outcome not in ("legal", "ignored"):
-                    self._judged[within].add(event.op)
-            elif event.kind == "pass":
-                within = trace.texts[event.detail]
-                self.by_pass[within]["pass"] += 1
-            elif event.kind in ("pattern", "fold"):
-                outcome = trace.outcomes.get(number, event).outcome
-                if event.kind == "pattern":
-                    self.by_pass[within][outcome] += 1
-                    self.by_pattern[self._key(within, event.detail)][outcome] += 1
-                elif outcome == "folded":
-                    self.by_pass[within][outcome] += 1
-            pass_of.append(within)
+    def _count_steps(self, within: str, steps: range) -> None:
+        tally = self.trace.tally(steps)
+        if any(map(_is_judged, tally)):
+            self._judged[within] |= self.trace.shapes_in(steps, _is_judged)
+        for form, count in tally.items():
+            if form.kind == "pass":
+                self.by_pass[within]["pass"] += count
+            elif form.kind == "pattern":
+                self.by_pass[within][form.outcome] += count
+                self.by_pattern[self._key(within, form.detail)][form.outcome] += count
+            elif form.outcome == "folded":
+                self.by_pass[within][form.outcome] += count
+
+    def _pass_of(self, step: int) -> str:
+        before = bisect_right(self._stretches, step, key=lambda each: each[1].start)
+        return self._stretches[before - 1][0]
 
     def _key(self, within: str, pattern: int) -> _Key:
         return within, self.trace.patterns[pattern].name, self.trace.patterns[pattern].root
 
-    def _count_casts(self) -> None:
-        trace, mapping = self.trace, Mapping(self.trace)
-        for step, cast in trace.all(ev.Cast):
-            within = self._pass_of[step]
-            self.by_pass[within]["cast"] += 1
-            if step and trace.step_event(step).kind == "commit" and cast.original:
-                entries = reversed(mapping.history((cast.original,)))
-                replacing = (each.step for each in entries if each.step < step and not each.is_cast)
-                step = next((each for each in replacing if trace.stands(each, step)), step)
-            if step and (event := trace.step_event(step)).kind == "pattern":
-                self.by_pattern[self._key(within, event.detail)]["cast"] += 1
+    def _count_casts(self, within: str, steps: range) -> None:
+        trace = self.trace
+        for step, count in Counter(trace.steps_with(ev.Cast, steps)).items():
+            self.by_pass[within]["cast"] += count
+            makers = [step] * count
+            if trace.form(step).kind == "commit":
+                casts = trace.each(ev.Cast, range(step, step + 1))
+                makers = [self._replacer(each.original, step) for each in casts if each.original]
+            for form in map(trace.form, makers):
+                if form.kind == "pattern":
+                    self.by_pattern[self._key(within, form.detail)]["cast"] += 1
+
+    def _replacer(self, value: int, commit: int) -> int:
+        """The step that replaced a value, for which the commit then made a cast."""
+        entries = reversed(Mapping(self.trace).history((value,)))
+        replacing = (each.step for each in entries if each.step < commit and not each.is_cast)
+        return next((each for each in replacing if self.trace.stands(each, commit)), commit)
 
     def idle_patterns(self) -> Iterator[tuple[_Key, IdlePattern]]:
         trace = self.trace
         fired = {key[1:] for key, tally in self.by_pattern.items() if tally["applied"]}
-        judged = {within: set(map(trace.op_name, ops)) for within, ops in self._judged.items()}
+        judged = {
+            within: {trace.shapes[each].name for each in shapes}
+            for within, shapes in self._judged.items()
+        }
         begun = (run for run in trace.conversions if run.first <= len(trace))
-        given = dict.fromkeys((self._pass_of[run.first], run.event.patterns) for run in begun)
+        given = dict.fromkeys((self._pass_of(run.first), run.event.patterns) for run in begun)
         for key in (self._key(within, each) for within, patterns in given for each in patterns):
             within, name, root = key
             if (name, root) not in fired:

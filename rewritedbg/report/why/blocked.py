@@ -169,7 +169,7 @@ class Blockage:
             trace = self._facts.trace
             own = (trace.patterns[each] for each in run.event.patterns)
             roots = {each.root for each in own if _is_users(each)}
-            unused = roots - {each.name for each in trace.shapes}
+            unused = roots - set(trace.op_names)
             for root in get_close_matches(name, unused, n=1, cutoff=0.85):
                 sentences.append(
                     f"One pattern is rooted on '{root}', which no op of this run is called"

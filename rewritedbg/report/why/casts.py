@@ -15,7 +15,7 @@ class Casts:
 
     def first_form(self, cast: int) -> int:
         """The driver's cast that a materialization built this one for; else the cast as made."""
-        made_in = self._facts.step_events[self._facts.birth(cast)]
+        made_in = self._facts.step(self._facts.birth(cast))
         return made_in.op if made_in.kind == "cast" and made_in.op else self._facts.first_self(cast)
 
     def original(self, cast: int) -> int:
@@ -25,8 +25,8 @@ class Casts:
 
     def told_direction(self, cast: int) -> str:
         """`source` or `target`, if the driver made the cast and said which; else empty."""
-        event = self._trace.cast_event(self.first_form(cast))
-        return event.kind if event and event.kind in ("source", "target") else ""
+        kind = self._trace.cast_kind(self.first_form(cast))
+        return kind if kind in ("source", "target") else ""
 
     def direction(self, cast: int) -> str:
         """`source` leads back to an old type, `target` on to a new one; empty for the input's.
@@ -71,7 +71,9 @@ class Casts:
         region = at.region_of(owner)
         if region not in self._branches:
             ops = [node for node in at.contents(region) if not at.is_block(node)]
-            self._branches[region] = {to: op for op in reversed(ops) for to in at.op(op).successors}
+            self._branches[region] = {
+                to: op for op in reversed(ops) for to in at.state(op).successors
+            }
         return self._branches[region].get(owner) or at.parent(owner)
 
     def describe(self, value: int, at: Snapshot) -> str:

@@ -36,7 +36,7 @@ def particulars(facts: Facts, attempt: Step, with_attributes: bool) -> str:
 
 def contrast(facts: Facts, attempt: Step) -> Evidence | None:
     """The most alike op that the same pattern did apply to, if it differs in little."""
-    others = map(facts.step, facts.applied.get(facts.step_events[attempt.number].detail, ()))
+    others = map(facts.step, facts.numbers_of("pattern", "applied", attempt.detail_number))
     # Another pass may set the same pattern up otherwise.
     like = attempt.op_name, pass_label(attempt)
     alike = [each for each in islice(others, _COMPARED) if (each.op_name, pass_label(each)) == like]

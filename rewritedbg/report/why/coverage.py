@@ -65,8 +65,8 @@ def _outcome(trace: Trace) -> str:
             "No findings: the run succeeded. No dialect conversion was recorded, and other "
             "rewrites are checked only for loops."
         )
-    casts = sum(name == CAST for facts in results for name in facts.survivors.values())
-    ops = [facts.survivors[op] for facts in results for op in untranslatable_ops(facts)]
+    casts = sum(facts.survivors.counts().get(CAST, 0) for facts in results)
+    ops = [trace.op_name(op) for facts in results for op in untranslatable_ops(facts)]
     left = [f"{counted(len(ops), 'op')} to lower ({listed(ops)})"] * bool(ops)
     left += [f"{counted(casts, 'cast')} to remove"] * bool(casts)
     if left:

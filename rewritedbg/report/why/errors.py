@@ -12,10 +12,9 @@ from rewritedbg.report.why.live_casts import live_cast
 from rewritedbg.report.why.logged_casts import logged_cast
 from rewritedbg.report.why.other_errors import from_error, mute_failure, other_error
 from rewritedbg.report.why.wording import listed, pass_label
-from rewritedbg.trace import Step
+from rewritedbg.trace import ConversionRun, Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import illegal_op, is_live_cast, parse_location
-from rewritedbg.trace.indexing import ConversionRun
 
 _NO_ERROR_SEEN = (
     "the log ends here with no error, so it does not show whether the op was allowed to stay"

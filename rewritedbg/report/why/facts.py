@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from rewritedbg.errors import excerpt
 from rewritedbg.report.ir_text import op_line
 from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.wording import brief, listed, pass_label, pass_name, sentence, source_of
-from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import Census, ConversionRun, Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import disabled_patterns
-from rewritedbg.trace.indexing import ConversionRun
 from rewritedbg.trace.snapshot import Location
-
-_BEFORE_ANY = ev.Step("change", -1)
 
 E = TypeVar("E")
 
@@ -43,23 +38,10 @@ class Lowerer:
     def dialects(self) -> set[str]:
         return set(map(dialect_of, self.roots)) - {""}
 
-    @property
+    @cached_property
     def lists_patterns(self) -> bool:
         """Whether `roots` is all of them, and not only those that were tried."""
         return all(each.event.mode != "unknown" for each in self.runs)
-
-
-class _StepEvents:
-    def __init__(self, trace: Trace) -> None:
-        self._events: list[Any] = trace.events
-        self._starts = trace.starts
-
-    def __getitem__(self, number: int) -> ev.Step:
-        return self._events[self._starts[number]] if number else _BEFORE_ANY
-
-    def within(self, span: range) -> Iterator[tuple[int, ev.Step]]:
-        first = max(span.start, 1)
-        return enumerate(map(self._events.__getitem__, self._starts[first : span.stop]), first)
 
 
 class Facts:
@@ -73,8 +55,6 @@ class Facts:
         self.span = span = range(len(trace) + 1) if span is None else span
         self.last = span[-1]
         self.end = Snapshot(trace, self.last)
-        self.step_events = _StepEvents(trace)
-        """Each step's first event, by its number."""
         self.is_handed_on = False
         """Whether a later input is this one's result."""
         self.forerunners = 0
@@ -116,25 +96,23 @@ class Facts:
 
     def all(self, kind: type[E]) -> list[tuple[int, E]]:
         """As `Trace.all`, within these steps."""
-        trace = self.trace
-        positions, events = trace.positions(cast(Any, kind)), cast(list[E], trace.events)
-        ends = (trace.starts[self.span.start], trace.end_of(self.last))
-        first, stop = (bisect_left(positions, each) for each in ends)
-        return [(trace.step_at(each), events[each]) for each in positions[first:stop]]
+        return list(self.trace.all(kind, self.span))
 
     @cached_property
     def conversions(self) -> list[ConversionRun]:
-        runs, ends = self.trace.conversions, (self.span.start, self.span.stop)
-        first, stop = (bisect_left(runs, each, key=lambda run: run.first) for each in ends)
-        return (self._earlier.conversions if self._earlier else []) + runs[first:stop]
+        earlier = self._earlier.conversions if self._earlier else []
+        return [*earlier, *self.trace.conversions_in(self.span)]
 
-    def numbers_of(self, kind: ev.StepKind) -> list[int]:
-        own = [number for number, event in self.step_events.within(self.span) if event.kind == kind]
-        return self._earlier.numbers_of(kind) + own if self._earlier else own
+    def numbers_of(
+        self, kind: ev.StepKind, outcome: ev.StepOutcome | None = None, detail: int | None = None
+    ) -> Iterator[int]:
+        if self._earlier:
+            yield from self._earlier.numbers_of(kind, outcome, detail)
+        yield from self.trace.find(kind, self.span, outcome=outcome, detail=detail)
 
     @cached_property
     def passes(self) -> list[int]:
-        return self.numbers_of("pass")
+        return list(self.numbers_of("pass"))
 
     @cached_property
     def failed_passes(self) -> list[Step]:
@@ -151,36 +129,15 @@ class Facts:
         own = (self.step(each) for each in self.passes if each in self.span)
         return (each for each in own if each.outcome == outcome)
 
-    @cached_property
-    def attempts(self) -> list[int]:
-        return self.numbers_of("pattern")
-
-    @cached_property
-    def applied(self) -> dict[int, list[int]]:
-        """For each pattern, the attempts in which it applied."""
-        found: defaultdict[int, list[int]] = defaultdict(list)
-        for number in self.attempts:
-            event = self.step_events[number]
-            if self.trace.outcomes.get(number, event).outcome == "applied":
-                found[event.detail].append(number)
-        return found
-
-    @cached_property
-    def _steps_by_op(self) -> dict[int, list[int]]:
-        found: defaultdict[int, list[int]] = defaultdict(list)
-        for number, event in self.step_events.within(self.span):
-            found[event.op].append(number)
-        return found
-
     def steps_on(self, op: int, kind: ev.StepKind) -> list[Step]:
-        numbers = self._steps_by_op.get(op, ())
-        own = [self.step(each) for each in numbers if self.step_events[each].kind == kind]
+        numbers = filter(self.span.__contains__, self.trace.steps_on(op))
+        own = [self.step(each) for each in numbers if self.trace.form(each).kind == kind]
         earlier = self._earlier.steps_on(self._former.get(op, op), kind) if self._earlier else []
         return earlier + own
 
     def is_listed(self, verdict: int) -> bool:
         """Whether a verdict is the op's own turn, and not part of legalizing another."""
-        kind = self.step_events[self.trace.parents[verdict]].kind
+        kind = self.trace.form(self.trace.parent_of(verdict)).kind
         return kind not in ("pattern", "fold", "verdict")
 
     def rewrite_around(self, number: int) -> Step | None:
@@ -193,6 +150,7 @@ class Facts:
     @cached_property
     def lowerers(self) -> list[Lowerer]:
         by_pass: dict[str, Lowerer] = {}
+        seen: set[tuple[str, ev.Ids]] = set()
         for run in self.conversions:
             if run.event.mode == "analysis":
                 continue
@@ -201,27 +159,28 @@ class Facts:
             lowerer = by_pass.setdefault(label, Lowerer(label, first))
             lowerer.last = last
             lowerer.runs.append(run)
-            steps = self.step_events.within(range(run.first, last + 1))
-            known = run.event.patterns or {s.detail for _, s in steps if s.kind == "pattern"}
-            lowerer.roots.update(self.trace.patterns[each].root for each in known)
+            forms = () if run.event.patterns else self.trace.tally(range(run.first, last + 1))
+            known = run.event.patterns or tuple(f.detail for f in forms if f.kind == "pattern")
+            if (label, known) not in seen:  # A pass may run on thousands of functions.
+                seen.add((label, known))
+                lowerer.roots.update(self.trace.patterns[each].root for each in known)
         return list(by_pass.values())
 
     # Ops
 
     @cached_property
-    def survivors(self) -> dict[int, str]:
+    def survivors(self) -> Census:
         """The ops that are there at the end, in printed order, with their names."""
-        slots, shapes = self.trace.layout.slots, self.trace.shapes
         if self.end.root:
-            nodes: Iterator[Any] = (slots[op].node for op in self.end.walk(self.end.root))
-            return {node.id: shapes[node.shape].name for node in nodes}
+            return self.end.census()
         # With no IR to look at, an op is there if the latest rewrite of it did not hold.
-        latest = {self.step_events[each].op: each for each in self.numbers_of("verdict")}
-        return {
-            op: self.trace.op_name(op)
-            for op, verdict in latest.items()
-            if self.is_listed(verdict) and not self.step(verdict).legalized
-        }
+        latest = {self.trace.op_at(each): each for each in self.numbers_of("verdict")}
+        stay = (op for op, n in latest.items() if self.is_listed(n) and not self.step(n).legalized)
+        return Census.of(self.trace, stay)
+
+    def maybe_tried(self) -> Iterable[int]:
+        """The survivors, less most of those on which no conversion tried a pattern."""
+        return self.survivors if self._earlier else self.survivors.tried()
 
     def birth(self, node: int) -> int:
         """The step that made an op or a block; 0 if it came with the input."""
@@ -242,8 +201,7 @@ class Facts:
 
     def value_name(self, value: int) -> str:
         """What the source calls a value; empty if the trace only numbers it."""
-        is_named = any(value in names.values for _, names in self.trace.all(ev.Names))
-        return self.trace.value_name(value) if is_named else ""
+        return self.trace.value_name(value) if self.trace.is_named(value) else ""
 
     def placed(self, op: int) -> str:
         """`title`, with the op's line."""
@@ -280,6 +238,10 @@ class Facts:
 
     # Findings
 
+    def _excerpt(self, at: Location) -> list[str]:
+        lines = self.trace.source_lines(at.file) if at.file in self.trace.header.sources else ()
+        return excerpt(lines[at.line - 1] + "\n", 1, at.column) if 0 < at.line <= len(lines) else []
+
     def finding(
         self,
         kind: Kind,
@@ -290,7 +252,6 @@ class Facts:
     ) -> Finding:
         name = self.trace.op_name(op) if op else ""
         location = location or (self.location(op) if op else None)
-        source = self.trace.header.sources.get(location.file, "") if location else ""
         disabled = disabled_patterns(self.trace.header)
         what_if = [f"This run was made without {listed(disabled)}"] * bool(disabled)
         is_patterns = explanation.cause.what in _BY_PATTERNS
@@ -301,7 +262,7 @@ class Facts:
             location=str(location) if location else None,
             step=explanation.step or min(max(self.span.start, 1), self.last),
             summary=" ".join(map(sentence, explanation.sentences + what_if)),
-            excerpt=excerpt(source, location.line, location.column) if location else [],
+            excerpt=self._excerpt(location) if location else [],
             evidence=explanation.evidence,
             cause=explanation.cause,
             ops=list(dict.fromkeys(filter(None, [name, *(ops or ())]))),

@@ -31,11 +31,13 @@ class LeftoverCasts:
 
     def _paths(self) -> Iterator[_Path]:
         at, survivors = self._end, self._facts.survivors
-        makers = {
-            v: op for op, name in survivors.items() if name == CAST for v in at.op(op).results
+        makers = {v: op for op in survivors.named([CAST]) for v in at.op(op).results}
+        users = {
+            op for value in makers for op in self._trace.ever_used_by(value) if op in survivors
         }
         seen: set[tuple[int, str]] = set()
-        for user, name in survivors.items() if makers else ():
+        for user in sorted(users, key=survivors.place):
+            name = survivors[user]
             for value in at.operands(user) if name != CAST else ():
                 cast = makers.get(value)
                 if cast is None or (cast, name) in seen:
@@ -53,7 +55,7 @@ class LeftoverCasts:
         # is left to do.
         only_order_is_wrong = all(map(self._is_round_trip, paths))
         for path in paths:
-            in_scope = path.casts[-1] in self._remains.last_reconciled
+            in_scope = bool(self._remains.last_reconciled(path.casts[-1]))
             if any(map(self._remains.was_reconciled, path.casts)) or (
                 only_order_is_wrong and in_scope
             ):
@@ -118,8 +120,7 @@ class LeftoverCasts:
 
     def _reconciler(self, path: _Path) -> Step:
         """The pass that last went over these casts, or over where they now stand."""
-        reconciled = self._remains.last_reconciled
-        return self._facts.step(max(reconciled.get(each, 0) for each in path.casts))
+        return self._facts.step(max(map(self._remains.last_reconciled, path.casts)))
 
     def _uncancelled(self, path: _Path) -> Explanation:
         """The casts make a round trip."""
@@ -192,7 +193,7 @@ class LeftoverCasts:
                     made += f", for {rewrite.op_name}"
             story = [Evidence(made, born or None)]
             if self._remains.was_reconciled(cast):
-                number = self._remains.last_reconciled[cast]
+                number = self._remains.last_reconciled(cast)
                 own = [each.number for each in facts.steps_on(cast, "cast") if each.number > number]
                 left = f"{pass_label(facts.step(number))} left it"
                 story.append(Evidence(left, own[0] if own else number))

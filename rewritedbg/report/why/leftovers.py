@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, filterfalse
 
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.facts import Facts
@@ -65,27 +66,34 @@ def _llvm_holder(facts: Facts, op: int) -> int:
 
 
 def _is_new_llvm(facts: Facts, op: int) -> bool:
-    return dialect_of(facts.survivors.get(op, "")) == LLVM and bool(facts.birth(op))
+    return dialect_of(facts.trace.op_name(op)) == LLVM and bool(facts.birth(op))
 
 
 def _untranslatable_by_module(facts: Facts) -> Iterator[list[int]]:
-    names = facts.survivors if facts.end.root else {}
-    kinds = set(names.values())
-    odd = {name for name in kinds if not translates(name) and name != CAST}
-    if odd and LLVM in map(dialect_of, kinds):
-        for own in _modules(facts, facts.end.root):
-            if any(_is_new_llvm(facts, op) for op in own):
-                yield [op for op in own if names[op] in odd]
+    at = facts.end
+    kinds = facts.survivors.counts() if at.root else {}
+    odd = [name for name in kinds if not translates(name) and name != CAST]
+    if not odd or LLVM not in map(dialect_of, kinds):
+        return
+    modules = list(_modules(facts, at.root))
+    module_of = {op: number for number, tops in enumerate(modules) for op in tops}
+    found: list[list[int]] = [[] for _ in modules]
+    for op in facts.survivors.named(odd):
+        if top := next(filter(module_of.__contains__, chain([op], at.ancestors(op))), 0):
+            found[module_of[top]].append(op)
+    for tops, ops in zip(modules, found, strict=True):
+        if ops and any(_is_new_llvm(facts, op) for top in tops for op in at.walk(top)):
+            yield ops
 
 
 def _modules(facts: Facts, module: int) -> Iterator[list[int]]:
-    """The ops of a module, and those of each inner one apart."""
-    at, names = facts.end, facts.survivors
-    nodes = (node for region in at.op(module).regions for node in at.contents(region))
+    """The outermost ops of a module, and those of each inner one apart."""
+    at = facts.end
+    nodes = (node for region in at.regions(module) for node in at.contents(region))
     own: list[int] = []
-    for op in filter(names.__contains__, nodes):
-        if is_module(names[op]):
+    for op in filterfalse(at.is_block, nodes):
+        if is_module(facts.trace.op_name(op)):
             yield from _modules(facts, op)
         else:
-            own += at.walk(op)
+            own.append(op)
     yield own

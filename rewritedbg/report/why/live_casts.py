@@ -94,10 +94,11 @@ class _LiveCast:
         """The attempt that replaced a value."""
         trace = self._trace
         if original:
-            numbers = [trace.step_at(each) for each in trace.replacements(trace.owner(original))]
-            numbers += (number for number, each in trace.all(ev.Map) if each.old == (original,))
             owner = trace.owner(original)
-            numbers += (number for number, each in trace.all(ev.Signature) if each.old == owner)
+            numbers = trace.replacing_steps(owner)
+            maps = trace.about(ev.Map, "old", original)
+            numbers += (number for number, each in maps if each.old == (original,))
+            numbers += (number for number, _ in trace.about(ev.Signature, "old", owner))
         else:
             numbers = [self._facts.birth(trace.owner(each)) for each in self._inputs]
         standing = (each for each in numbers if trace.stands(each, self._step.number))

@@ -55,7 +55,9 @@ def _left_behind(facts: Facts, op: int) -> tuple[int, str] | None:
     if (parent := facts.end.parent(op)) and is_converted_past(parent, op):
         return op, "the op around it was converted, and it was not"
     named = {f'"{each[1:]}"' for each in facts.entries(op).values() if each.startswith("@")}
-    for other in facts.survivors if named else ():
+    shapes = facts.trace.shapes if named else ()
+    symbols = {e.name for e in shapes if "sym_name" in e.properties or "sym_name" in e.attributes}
+    for other in facts.survivors.named(symbols):
         if facts.entries(other).get("sym_name") in named and is_converted_past(op, other):
             return other, f"It was converted, and {facts.title(other)}, which it names, was not"
     return None
@@ -83,9 +85,9 @@ def _last_change(facts: Facts, op: int) -> Evidence | None:
     """The rewrite that made an op or last changed it, which is the first to suspect."""
     trace, name = facts.trace, facts.trace.op_name(op)
     moments = [(facts.birth(op), "built")]
-    moments += ((trace.step_at(each), "changed") for each in trace.changes.get(op, ()))
+    moments += ((each, "changed") for each in trace.changing_steps(op))
     for number, did in reversed(moments):
-        if number not in trace.undone and (rewrite := facts.rewrite_around(number)):
+        if not trace.undone_at(number) and (rewrite := facts.rewrite_around(number)):
             text = f"{actor(rewrite)} of {pass_label(rewrite)} {did} that {name}"
             return Evidence(f"{text} while rewriting {rewrite.op_name}", rewrite.number)
     newest = max(facts.end.walk(op), key=facts.birth)

@@ -26,8 +26,8 @@ def reconciles_casts(step: Step) -> bool:
     runs = trace.conversions_in(inside)
     starts = [inside.start, *(each.last + 1 for each in runs)]
     gaps = map(range, starts, [*(each.first for each in runs), inside.stop])
-    others = (Step(trace, number) for numbers in gaps for number in numbers)
-    return any(each.kind == "cast" and each.depth == step.depth + 1 for each in others)
+    casts = (number for numbers in gaps for number in trace.find("cast", numbers))
+    return any(trace.form(each).depth == step.depth + 1 for each in casts)
 
 
 class Remains:
@@ -37,18 +37,18 @@ class Remains:
         self._causes: dict[Hashable, Cause] = {}
 
     @cached_property
-    def last_reconciled(self) -> dict[int, int]:
-        """For each op that reconciliation ran over, the step of the last time."""
+    def _anchors(self) -> dict[int, int]:
+        """For each op that reconciliation was run on, the step of the last time."""
         facts, root = self.facts, self.facts.end.root
-        anchors = {facts.last_self(facts.step(each).op) or root: each for each in self.reconciles}
-        found: dict[int, int] = {}
-        for anchor, number in sorted(anchors.items(), key=lambda item: item[1]):
-            inside = facts.survivors if anchor == root else facts.end.walk(anchor)
-            found |= dict.fromkeys(inside, number)
-        return found
+        return {facts.last_self(facts.step(each).op) or root: each for each in self.reconciles}
+
+    def last_reconciled(self, op: int) -> int:
+        """The step at which reconciliation last ran over a survivor; 0 if it never did."""
+        at = self.facts.end
+        return max(self._anchors.get(each, 0) for each in (op, *at.ancestors(op), at.root))
 
     def was_reconciled(self, op: int) -> bool:
-        return self.last_reconciled.get(op, -1) >= self.facts.birth(op)
+        return self.last_reconciled(op) >= max(self.facts.birth(op), 1)
 
     def group_unconverted(self, kind: Kind, op: int) -> tuple[Group, bool]:
         """Put an op under the cause for which no pass converted it. Says if that cause is new."""

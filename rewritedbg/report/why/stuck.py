@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.blocked import Blockage, Turn
@@ -16,43 +16,34 @@ from rewritedbg.trace import events as ev
 
 def group_stuck_ops(facts: Facts, groups: Groups) -> None:
     causes: dict[Hashable, Cause] = {}
-    for op, attempts in _last_turns(facts).items():
+    for op, attempts in _last_turns(facts):
         if groups.follow_leader(op):
             continue
-        key = (facts.trace.node(op).shape, *(_ending(facts, each) for each in attempts))  # type: ignore[union-attr]
+        key = (facts.trace.shape_of(op), *((each.detail_number, each.reason) for each in attempts))
+        verdict = facts.step(facts.trace.parent_of(attempts[0].number))
         if key in causes:
             groups.join(causes[key], op)
-        elif explanation := _explain(facts, facts.step(facts.trace.parents[attempts[0]]), groups):
+        elif explanation := _explain(facts, verdict, groups):
             causes[key] = explanation.cause
             groups.add("leftover-op", op, explanation)
     groups.merge_symbol_users()
 
 
-def _ending(facts: Facts, attempt: int) -> tuple[int, int]:
-    outcome = facts.trace.outcomes.get(attempt)
-    return facts.step_events[attempt].detail, outcome.reason if outcome else 0
-
-
-def _last_turns(facts: Facts) -> dict[int, list[int]]:
+def _last_turns(facts: Facts) -> Iterator[tuple[int, list[Step]]]:
     """For each surviving op, the attempts of the latest verdict that had any which count."""
-    trace, events, survivors = facts.trace, facts.step_events, facts.survivors
-    turns: dict[int, list[int]] = {}
-    for number in facts.attempts:
-        event = events[number]
-        op = facts.last_self(event.op)
-        if survivors.get(op, CAST) == CAST:
-            continue
-        verdict, outcome = trace.parents[number], trace.outcomes.get(number, event).outcome
-        if events[verdict].kind != "verdict" or not facts.is_listed(verdict):
-            continue
-        if outcome == "declined" and not trace.patterns[event.detail].root:
-            continue  # A pattern for any op is offered many that it was never meant for.
-        earlier = turns.get(op)
-        if earlier and trace.parents[earlier[0]] == verdict:
-            earlier.append(number)
-        else:
-            turns[op] = [number]
-    return turns
+    trace = facts.trace
+
+    def counts(attempt: Step) -> bool:
+        verdict = trace.parent_of(attempt.number)
+        # A pattern for any op is offered many that it was never meant for.
+        is_offer = attempt.outcome == "declined" and not (attempt.pattern and attempt.pattern.root)
+        return trace.form(verdict).kind == "verdict" and facts.is_listed(verdict) and not is_offer
+
+    ops = (op for op in facts.maybe_tried() if trace.op_name(op) != CAST)
+    tried = {op: own for op in ops if (own := list(filter(counts, facts.steps_on(op, "pattern"))))}
+    for op in sorted(tried, key=lambda op: tried[op][0].number):
+        verdict = trace.parent_of(tried[op][-1].number)
+        yield op, [each for each in tried[op] if trace.parent_of(each.number) == verdict]
 
 
 def _explain(facts: Facts, verdict: Step, groups: Groups) -> Explanation | None:
@@ -92,7 +83,7 @@ def explain_unreplaced(facts: Facts, attempt: Step) -> Explanation | None:
     trace, op = facts.trace, attempt.op
     reshaped = any(next(attempt.events(kind), None) for kind in (ev.Signature, ev.Move, ev.Modify))
     judged_again = any(each.op == op for each in attempt.children())
-    if reshaped or judged_again or attempt.number in trace.undone or trace.replacements(op):
+    if reshaped or judged_again or trace.undone_at(attempt.number) or trace.replacing_steps(op):
         return None
     # A C++ pattern may change attributes without notice, which shows only when the driver is done.
     if facts.entries(op, facts.before(attempt)) != facts.entries(op):

@@ -7,7 +7,7 @@ from functools import partial
 
 from rewritedbg.session.actions import finding, looking, outside, rerunning, stepping
 from rewritedbg.session.session import Action, Session
-from rewritedbg.views.outline import Sort
+from rewritedbg.trace import Sort
 
 
 def _group(

@@ -7,10 +7,9 @@ from rewritedbg.session.scanning import Scan, gathered
 from rewritedbg.session.search import Matches
 from rewritedbg.session.session import Session
 from rewritedbg.text import counted
-from rewritedbg.trace import Step
+from rewritedbg.trace import Sort, Step
 from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted
 from rewritedbg.views.nearest import following, place_among, preceding
-from rewritedbg.views.outline import Sort
 from rewritedbg.views.provenance import node_of
 from rewritedbg.views.step_list import HIDEABLE
 
@@ -87,7 +86,7 @@ def set_breakpoints(session: Session, new: list[Breakpoint]) -> None:
 
 def _shown_passes(session: Session) -> list[int]:
     outline, hidden = session.index.outline, session.cursor.hidden
-    return [step for step in outline.passes if outline.sorts[step] not in hidden]
+    return [step for step in outline.passes if session.trace.sorts[step] not in hidden]
 
 
 def passes(session: Session) -> None:

@@ -11,7 +11,7 @@ from rewritedbg.report.ir_text import module_text
 from rewritedbg.session.runs import Progress
 from rewritedbg.session.session import Session
 from rewritedbg.text import counted
-from rewritedbg.views.attempt import declining_line, nearest_attempt
+from rewritedbg.views.attempt import nearest_attempt
 from rewritedbg.views.lines import Span, muted, remark
 
 
@@ -24,7 +24,7 @@ def edit_source(session: Session) -> None:
 def edit_pattern(session: Session) -> None:
     step = nearest_attempt(session.cursor.current)
     if step and step.pattern and step.pattern.file:
-        session.edit(step.pattern.file, declining_line(step) or step.pattern.line)
+        session.edit(step.pattern.file, step.line or step.pattern.line)
     else:
         session.say(
             muted(

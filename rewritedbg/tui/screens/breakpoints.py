@@ -40,7 +40,7 @@ class Breakpoints(Dialog[list[Breakpoint]]):
         trace = self._index.trace
         names = {
             "pattern": {each.name for each in trace.patterns[1:]},
-            "op": {each.name for each in trace.shapes[1:]},
+            "op": set(trace.op_names),
         }
         specs = [each for each in FORMS if ":" not in each] + sorted(
             f"{prefix}{name}"

@@ -90,7 +90,7 @@ def test_events_that_share_a_line_are_all_read():
     text = log("bare_ptr_dynamic_memref.debug.log")
     trace = opened(re.sub(r".*\*\* Replace : 'func.func'.*\n", "", text))
     applied = next(s for s in steps(trace) if s.op_name == "func.func" and s.outcome == "applied")
-    assert trace.replacements(applied.op)
+    assert trace.replacing_steps(applied.op)
 
 
 def test_conversions_are_told_apart_by_the_ops_that_come_again():

@@ -47,7 +47,7 @@ def test_the_line_after_a_detached_block_is_read():
     block = "** Insert Block into detached Region (nullptr parent op)'    "
     text = lowered("toy.mul").replace("** Replace", block + "** Replace")
     trace = opened(text + turn("toy.add", pattern("toy.add", block)))
-    assert trace.replacements(next(steps(trace)).op)
+    assert trace.replacing_steps(next(steps(trace)).op)
     assert attempts(trace) == [("toy.mul", "applied"), ("toy.add", "declined")]
 
 

@@ -136,16 +136,14 @@ def test_events_grow_linearly_in_one_function():
     def size(ops):
         trace = recorded(llvm_tool("mlir-opt"), *TO_LLVM, text=generate(ops, functions=1))
         # A move makes a slot for each node that it moves.
-        slots = list(trace.layout.slots.values())
-        for slot in slots:
-            slots += [slot.earlier] if slot.earlier else []
-        return len(trace.events) + len(slots)
+        return len(trace.events) + len(trace._index.slots.nodes)
 
     assert size(2000) < 5 * size(500)
 
 
 def test_two_runs_give_the_same_trace_but_for_times():
     first, second = (recorded(llvm_tool("mlir-opt"), *TO_LLVM, text=generate(3000)) for _ in "12")
-    for measure in (*events_of(first, ev.Measure), *events_of(second, ev.Measure)):
+    first, second = list(first.events), list(second.events)
+    for measure in (each for each in (*first, *second) if isinstance(each, ev.Measure)):
         measure.microseconds = 0
-    assert first.events == second.events
+    assert first == second
