@@ -27,6 +27,8 @@ public:
 
   /// What tries its patterns. Others may run inside a pattern.
   const void *applicator = nullptr;
+  /// The ops for which it has a pattern that may be held back by name.
+  Map<const OpName *, bool> heldRoots;
   /// Set during a call of the rewriter that is written as one request.
   bool inRequest = false;
 

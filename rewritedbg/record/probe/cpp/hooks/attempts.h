@@ -15,7 +15,11 @@ REPLACE(void, orderPatterns, void *applicator, Callback<uint16_t(const Pattern *
   auto weigh = [&](const Pattern *pattern) {
     uint16_t benefit = model(pattern);
     watch(session, [&] {
-      if (!session->isDisabled(*pattern) && run)
+      bool isNamed = session->isDisabled(*pattern),
+           isHeld = isNamed && session->options.holds == Options::Named;
+      if (run && isHeld && pattern->root())
+        run->heldRoots[pattern->root()] = true;
+      if (run && (!isNamed || isHeld))
         run->rules.weighed(*pattern, benefit);
     });
     return benefit;

@@ -50,7 +50,9 @@ ENTRY_POINTS(Mode::Analysis, analyzeOne, analyzeMany)
 
 REPLACE(Legality, isLegal, const ConversionTarget *target, Op *op) {
   // An op whose rewrite is held back must be able to stay.
-  bool isHeld = current && !rescue && isCounted(current, false) && isSpent(current);
+  bool isHeld = current && !rescue && current->options.holds && isSpent(current) &&
+                (isCounted(current, false) ||
+                 (current->conversion && current->conversion->heldRoots.find(op->name)));
   Legality found = isHeld ? Legality{false, true} : original(target, op);
   Session *session = op->regionCount ? rewritedbg::session() : nullptr;
   if (Conversion *run = heardIn(session); run && target == run->rules.target)

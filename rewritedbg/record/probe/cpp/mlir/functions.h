@@ -90,7 +90,6 @@ FUNCTION(printAttribute, void(const Attribute *const *, Stream *, bool withoutTy
 FUNCTION(printAttributeWithState,
          void(const Attribute *const *, Stream *, void *state, bool withoutType));
 FUNCTION(printArgument, void(const void *argument, Stream *));
-FUNCTION(printPass, void(void *pass, Stream *, bool isPretty));
 
 FUNCTION(remapsFrom22, void());
 

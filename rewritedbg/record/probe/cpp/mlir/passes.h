@@ -22,7 +22,8 @@ struct Pass {
     std::string set;
     for (Option *option : options())
       if (option->isSet)
-        set += ' ' + Stream::of([&](Stream *to) { option->virtuals[3](option, to); });
+        survives(
+            [&] { set += ' ' + Stream::of([&](Stream *to) { option->virtuals[3](option, to); }); });
     return std::string(name()) + (set.empty() ? "" : '{' + set.substr(1) + '}');
   }
 
@@ -34,30 +35,24 @@ private:
 
   Text callVirtual(int slot) { return at<StringRef (**)(Pass *)>(this, 0)[slot](this); }
 
+  /// Where the list lies depends on the build. It is known by its first item: a member of the
+  /// pass's own class, in which what all options share is not the first base.
   Span<Option *> options() {
-    static ptrdiff_t offset = 0;
-    if (!offset && mlir::printPass &&
-        Stream::of([&](Stream *to) { mlir::printPass(this, to, false); }).find('=') != Text::npos)
-      offset = findOptions();
-    return offset ? at<StdVector<Option *>>(this, offset).items() : Span<Option *>();
-  }
-
-  /// What comes before the list depends on the build. It is the last one that points to members of
-  /// the class of the pass itself, which follow it after one more word.
-  ptrdiff_t findOptions() {
-    ptrdiff_t found = 0, limit = 1024;
-    for (ptrdiff_t offset = 8; offset + 32 <= limit; offset += 8) {
+    static ptrdiff_t found = 0;
+    for (ptrdiff_t offset = 128; !found && offset < 448; offset += 8) {
       auto &list = at<StdVector<Option *>>(this, offset);
-      uintptr_t first = uintptr_t(list.first), bytes = uintptr_t(list.last) - first;
-      if (first < 1 << 16 || first % 8 || !bytes || bytes > 1024 || list.limit < list.last ||
-          uintptr_t(list.limit) - first > 2048)
-        continue;
-      ptrdiff_t member = 0; // Unused room in a list may hold anything.
-      survives([&] { member = intptr_t(*list.first) - intptr_t(this); });
-      if (member >= offset + 32 && member < 1 << 16)
-        found = offset, limit = std::min(limit, member);
+      uintptr_t bytes = uintptr_t(list.last) - uintptr_t(list.first);
+      if (list.first && bytes && bytes <= 1024 && bytes % 8 == 0 && list.last <= list.limit)
+        survives([&] { // Unused room in the pass may hold anything.
+          ptrdiff_t member = intptr_t(*list.first) - intptr_t(this);
+          if (member < offset + 64 || member > 4096)
+            return;
+          if (ptrdiff_t toTop = at<ptrdiff_t>((*list.first)->virtuals, -16);
+              toTop < -64 && toTop > -1024)
+            found = offset;
+        });
     }
-    return found;
+    return found ? at<StdVector<Option *>>(this, found).items() : Span<Option *>();
   }
 };
 
