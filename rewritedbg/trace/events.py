@@ -175,6 +175,8 @@ class Create(_Event, tag="op"):
     file: Natural = 0
     line: Natural = 0
     column: Natural = 0
+    original: Natural = 0
+    """The op that it is a clone of."""
 
 
 class Block(_Event, tag="block"):

@@ -118,7 +118,10 @@ class Validator:
         return {
             ev.Step: [ops(lambda events: {each.op for each in events} - {0})],
             ev.Shape: [texts(_field("result_types", 1)), texts(_field("text")), texts(_entries)],
-            ev.Create: [*uses, texts(lambda events: {each.file for each in events})],
+            ev.Create: [
+                *uses, texts(lambda events: {each.file for each in events}),
+                ops(lambda events: {each.original for each in events} - {0}),
+            ],
             ev.Modify: [
                 *uses, ops(_field("id")), _within(self._shapes, _field("shape")),
                 _Rule(self._keep_their_outline),

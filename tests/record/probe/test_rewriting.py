@@ -95,3 +95,20 @@ def test_a_greedy_pattern_is_disabled(mlir_opt):
     trace = recorded(mlir_opt, "--canonicalize", text=SUMS, disabled=("AddIAddConstant",))
     assert "AddIAddConstant" not in {step.detail for step in steps(trace)}
     assert text_at(trace, len(trace)).count("arith.addi") == 2
+
+
+def test_a_clone_names_its_original(mlir_opt):
+    text = (
+        SQUARES
+        + """
+    func.func @g(%a: i32) -> i32 {
+      %both:2 = call @f(%a) : (i32) -> (i32, i32)
+      return %both#0 : i32
+    }"""
+    )
+    trace = recorded(mlir_opt, "--inline=default-pipeline=", text=text)
+    clones = [each for each in events_of(trace, ev.Create) if each.original]
+    originals = [trace.node(each.original) for each in clones]
+    assert [each.line for each in originals][:2] == [2, 3]
+    assert [each.shape for each in clones] == [each.shape for each in originals]
+    assert {trace.birth(each.id) for each in originals} == {0}

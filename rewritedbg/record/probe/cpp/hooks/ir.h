@@ -115,6 +115,13 @@ REPLACE(void, cloneTo, Region *source, Region *destination, Link *place, void *m
   addingBlocks(destination, place, [&] { original(source, destination, place, mapping); });
 }
 
+REPLACE(Op *, clone, Op *op, void *mapping, uintptr_t options) {
+  Op *made = original(op, mapping, options);
+  Session *session = rewritedbg::session();
+  watch(session, [&] { session->mirror.cloned(op, made); });
+  return made;
+}
+
 /// A rewriter moves the ops one by one, which in a long block is most of all that happens.
 REPLACE(Block *, splitBlock, void *rewriter, Block *block, Link *place) {
   if (!followerIn(session()) || !block->region())

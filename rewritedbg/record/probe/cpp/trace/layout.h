@@ -12,7 +12,12 @@ struct alignas(64) Node {
   Node *prev = nullptr, *next = nullptr;
   Op *op = nullptr;
   Node *regions = nullptr;
-  Id id = 0, firstResult = 0, shape = 0;
+  Id id = 0, firstResult = 0;
+  union {
+    Id shape = 0;
+    /// Until it is written: the op that it is a clone of.
+    Id original;
+  };
   /// Hashes of the op as it was last seen: its operands and successors by id, and all by address.
   uint32_t references = 0;
   uint64_t fingerprint = 0;

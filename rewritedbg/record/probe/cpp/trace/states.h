@@ -51,6 +51,11 @@ public:
     }
   }
 
+  void cloned(Op *original, Op *clone) {
+    if (Node *known = find(original); known && !has(clone))
+      node(clone).original = known->written ? known->id : known->original;
+  }
+
 protected:
   void write(Node &node, Node &after) {
     id(node);
@@ -61,12 +66,16 @@ protected:
         doubt(branch.owner);
     } else {
       Ids operands, successors, results;
+      Id original = node.original;
       take(node, look(node.op), operands, successors);
       for (unsigned index = 0; index < node.op->resultCount; ++index)
         results.add(node.firstResult + index);
       Tables::Place at = tables.place(node.op->location);
-      layout.change("op", node.id, after.id, node.shape, results, operands, successors, at.file,
-                    at.line, at.column);
+      auto create = [&](auto... more) {
+        layout.change("op", node.id, after.id, node.shape, results, operands, successors, at.file,
+                      at.line, at.column, more...);
+      };
+      original ? create(original) : create();
       node.op->forEachUser([&](Op *user) { doubt(user); });
       addRegions(node);
     }
