@@ -13,6 +13,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rewritedbg.pass_options import name_and_options
 from rewritedbg.report.diff.decisions import (
     Decision,
     Detail,
@@ -24,7 +25,6 @@ from rewritedbg.report.diff.identical import identical_steps
 from rewritedbg.report.diff.results import Built
 from rewritedbg.report.diff.shapes import Shapes, spelled
 from rewritedbg.report.diff.sides import Side, side_of_decision, side_of_op
-from rewritedbg.report.why.wording import name_and_options
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Snapshot, Step, Trace
 

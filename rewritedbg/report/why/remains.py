@@ -6,12 +6,12 @@ from bisect import bisect_right
 from collections.abc import Hashable
 from functools import cached_property
 
+from rewritedbg.pass_options import name_and_options
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Kind
 from rewritedbg.report.why.groups import Group, Groups
 from rewritedbg.report.why.known import RECONCILE as RECONCILE
 from rewritedbg.report.why.untouched import explain_untouched
-from rewritedbg.report.why.wording import name_and_options
 from rewritedbg.trace import Step
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from rewritedbg.pass_options import name_and_options, settings
 from rewritedbg.report.why.finding import Evidence
 from rewritedbg.trace import Step
 
@@ -11,15 +12,7 @@ _LISTED = 8
 """How many like lines of evidence are shown before the rest are only counted."""
 
 _LONGEST_QUOTED = 240
-_SETTING = re.compile(r"([\w-]+)=(\{[^}]*\}|[^\s}]*)")
-_OPTIONS = re.compile(r"\{(?!anonymous\})")  # GCC spells a pass's class `{anonymous}::Lower`.
-_UNSET = ("", "0", "false", "{}")
-
-
-def name_and_options(spelling: str) -> tuple[str, str]:
-    """Of a pass as a pipeline spells it."""
-    name, *options = _OPTIONS.split(spelling, maxsplit=1)
-    return name, "".join(options).removesuffix("}")
+_UNSET = ("", "0", "false")
 
 
 def pass_name(step: Step) -> str:
@@ -33,8 +26,8 @@ def pass_label(step: Step) -> str:
     enclosing = step.enclosing_pass
     if enclosing is None:
         return "the conversion"
-    name, settings = name_and_options(enclosing.detail)
-    shown = " ".join(f"{k}={v}" for k, v in _SETTING.findall(settings) if v not in _UNSET)
+    name, options = name_and_options(enclosing.detail)
+    shown = " ".join(each.spelling for each in settings(options) if each.value not in _UNSET)
     return f"{name}{{{shown}}}" if 0 < len(shown) <= 48 else name
 
 
