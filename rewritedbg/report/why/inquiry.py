@@ -1,7 +1,7 @@
 """Decides, by how a run ended, which questions to ask of its trace."""
 
 from rewritedbg.report.why.crashes import crash, deaths
-from rewritedbg.report.why.errors import driver_errors, failures, real_errors
+from rewritedbg.report.why.errors import Errors, driver_errors, failures, real_errors
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding, Kind
@@ -13,6 +13,7 @@ from rewritedbg.report.why.pipes import stages
 from rewritedbg.report.why.refusals import refusals
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Trace
+from rewritedbg.trace import events as ev
 
 
 def findings(trace: Trace) -> list[Finding]:
@@ -34,13 +35,7 @@ def findings(trace: Trace) -> list[Finding]:
             is_last = facts is every[-1]
             errors = real_errors(facts, expectations)
             if facts in died:
-                death, before = crash(facts, *died[facts]), driver_errors(facts, errors)
-                if (looped := hang(facts, died[facts][1])) and died[facts][1].is_endless:
-                    fatal.insert(0, looped)
-                    continue
-                fatal += filter(None, [looped])
-                # Some tools abort when a pass fails. Then no op is in hand, and that is no cause.
-                fatal = [death, *fatal] if death.op else [*before, death, *fatal]
+                fatal = _deaths(facts, errors, *died[facts]) + fatal
                 continue
             # A command may exit 0 though a pass failed, and a pass may survive its own error.
             may_have_failed = facts.failed_passes or not went_well
@@ -64,6 +59,16 @@ def findings(trace: Trace) -> list[Finding]:
     for each in fatal + silent:
         distinct.setdefault((each.kind, each.cause), each)
     return list(distinct.values())
+
+
+def _deaths(facts: Facts, errors: Errors, step: int, event: ev.Crash) -> list[Finding]:
+    """A loop comes first: it is why a stack overflowed, or why someone killed the tool."""
+    looped = hang(facts, event)
+    if looped and event.is_endless:
+        return [looped]
+    death = crash(facts, step, event)
+    # Some tools abort when a pass fails. Then no op is in hand, and that is no cause.
+    return [*filter(None, [looped]), *([] if death.op else driver_errors(facts, errors)), death]
 
 
 def _has_result(facts: Facts) -> bool:

@@ -109,26 +109,35 @@ class _Search:
     def __init__(self, trials: Trials, trace: Trace, disables: bool) -> None:
         self._trials, self._disables = trials, disables
         self._rewrites = list(rewrites(trace))
-        self._needed: list[str] = []
+        self._needed: dict[str, Scope] = {}
         """Passes without whose rewrites no run could be judged."""
         self._last_bad: Trial | None = None
 
     def answer(self, has_test: bool) -> Answer:
-        found = self._among_passes("") or self._among_passes("all")
-        suspects = self._suspects(found) if found else []
-        if len(suspects) != 1 and not self._disables:
-            likely = suspects or self._rewrites * bool(self._needed)
-            named = self._among_patterns(likely)
-            if named and (named.bounds.is_exact or not found):
-                found, suspects = named, self._suspects(named)
-        if not (found and suspects):
+        answer = self._of_kind("") or self._of_kind("all") or self._answer(self._within_needed())
+        if not answer:
             raise UserError(self._why_none(has_test))
-        return Answer(suspects, bool(found.scope.patterns or found.scope.holding.spared))
+        return answer
 
-    def _among_passes(self, kinds: Literal["", "all"]) -> _Found | None:
+    def _of_kind(self, kinds: Literal["", "all"]) -> Answer | None:
         own = [each for each in self._rewrites if bool(kinds) == _is_conversions(each)]
-        if not own:
+        answer = self._answer(self._among_passes(kinds, own)) if own else None
+        if answer and len(answer.suspects) == 1:
+            return answer
+        is_blocked = any(each.holding.scope == kinds for each in self._needed.values())
+        if self._disables or not (answer or is_blocked):  # The probe takes one list of patterns.
+            return answer
+        named = self._among_patterns(answer.suspects if answer else own)
+        return self._answer(named) if named and (named.bounds.is_exact or not answer) else answer
+
+    def _answer(self, found: _Found | None) -> Answer | None:
+        if not found:
             return None
+        return Answer(
+            self._suspects(found), bool(found.scope.patterns or found.scope.holding.spared)
+        )
+
+    def _among_passes(self, kinds: Literal["", "all"], own: list[Step]) -> _Found | None:
         every = {pass_name(each) for each in self._rewrites if kinds or not _is_conversions(each)}
         around = {pass_name(each): set(_passes_around(each)) for each in own}
 
@@ -146,14 +155,16 @@ class _Search:
             return found
         needed: list[str] = []
         found = self._among(_by_count(map(pass_name, own)), scope, needed)
-        self._needed += needed
+        self._needed |= {name: scope([name]) for name in needed}
         # Several passes may each do the bad rewrite, so that no group of them mends the run.
         if not found and (rest := sorted(around.keys() - needed)):
             found = self._narrowed(scope(rest), "rewrites that the pipeline can do without")
-        for name in () if found else needed:
-            if found := self._narrowed(scope([name]), f"rewrites of {name}"):
-                break
         return found
+
+    def _within_needed(self) -> _Found | None:
+        """A pass may need its first rewrites, and not the last."""
+        each = (self._narrowed(s, f"rewrites of {name}") for name, s in self._needed.items())
+        return next(filter(None, each), None)
 
     def _among_patterns(self, likely: Sequence[Step]) -> _Found | None:
         names = _by_count(e.detail for e in likely if e.pattern and e.detail != "(unnamed)")

@@ -15,7 +15,6 @@ from rewritedbg.record.source import Source
 from rewritedbg.rerun.first_run import FirstRun
 from rewritedbg.rerun.runs import Unrepeatable
 from rewritedbg.rerun.tool_runs import ToolRerun, is_embedded, with_its_readers
-from rewritedbg.text import counted
 
 _PYTHON = re.compile(r"python[\d.]*t?")
 
@@ -77,7 +76,7 @@ def subjects(first: FirstRun) -> Iterator[Subject]:
     if len(processes) > 1 and not (process.stdout == processes[-1].stdout != processes[0].stdout):
         names = ", ".join(dict.fromkeys(os.path.basename(each.program) for each in processes))
         raise Unrepeatable(
-            f"the command runs MLIR in {counted(len(processes), 'separate run')} ({names}); give "
+            f"the command runs MLIR in {len(processes)} processes ({names}); give "
             "bisect one of them, and put what follows it in --test"
         )
     if is_embedded(process):
