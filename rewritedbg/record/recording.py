@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rewritedbg import stopping
+from rewritedbg.record.backlog import Backlog
 from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.source import Source
 from rewritedbg.record.stopwatch import Stopwatch
@@ -76,9 +77,12 @@ class Recording(ABC):
 
     def trace(self, progress: Progress = lambda _: None) -> Trace:
         self.started = time.time()
-        events: list[ev.Event] = []
-        self.run(events.extend, progress)
-        return Trace(self.header, events)
+        backlog = Backlog()
+        self._collect(backlog, progress)
+        return Trace(self.header, backlog.drain())
+
+    def _collect(self, backlog: Backlog, progress: Progress) -> None:
+        self.run(backlog.add, progress)
 
     def save(self, path: str | Path) -> tuple[ev.End, Sequence[ev.Event]]:
         """Write the trace as the run goes. Returns its end, and what the user should be told."""

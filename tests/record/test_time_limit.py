@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from rewritedbg.conversion import editor
-from rewritedbg.record import engine
+from rewritedbg.record import backlog, engine
 from rewritedbg.trace import events as ev
 from rewritedbg.trace import load
 from tests.report.why.asking import patterns_file
@@ -76,6 +76,13 @@ def test_the_engine_stores_only_so_many_events(monkeypatch):
     trace = trace_of("arith.constant 1 : i32\n" * 3000, "--convert-arith-to-llvm")
     [(_, crash)] = trace.all(ev.Crash)
     assert crash.is_endless and "5,000 events" in crash.message
+
+
+def test_a_long_run_is_packed_and_loses_nothing(monkeypatch):
+    text = "arith.constant 1 : i32\n" * 3000
+    whole = list(trace_of(text, "--convert-arith-to-llvm").events)
+    monkeypatch.setattr(backlog, "UNPACKED_EVENTS", 10)
+    assert list(trace_of(text, "--convert-arith-to-llvm").events) == whole
 
 
 def test_opt_stops_and_writes_nothing(cli, tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rewritedbg import __version__
 from rewritedbg.errors import UserError, did_you_mean
+from rewritedbg.record.backlog import Backlog
 from rewritedbg.record.ending import Ended
 from rewritedbg.record.pattern_names import expression_for, short_name
 from rewritedbg.record.probe.build import built_probe
@@ -48,6 +49,9 @@ class ProbeRecording(Recording):
 
     def run(self, sink: Sink, progress: Progress) -> ev.End:
         return self._record(lambda data: sink(decode(data)), progress, pass_through=False)
+
+    def _collect(self, backlog: Backlog, progress: Progress) -> None:
+        self._record(backlog.add_lines, progress, pass_through=False)
 
     def save(self, path: str | Path) -> tuple[ev.End, Sequence[ev.Event]]:
         with writing_bytes(path, self.header) as write:

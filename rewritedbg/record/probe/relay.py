@@ -18,6 +18,7 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import encode
 
 _NOTICE_MARK = b"\1"
+_REPEATING = b'["repeating",'
 FAULT = (
     "rewritedbg's probe met IR that it could not read, and left the rest of that pipeline out; the "
     "tool went on unharmed"
@@ -39,9 +40,10 @@ class Relay:
         """The functions that the probe has got at, for each visitor and MLIR."""
         self.deaths: list[bool] = []
         """For each process that died in its turn, whether the probe's own code was running."""
-        self.has_faulted = self.has_strays = self.has_unread_rules = False
+        self.has_faulted = self.has_strays = self.has_unread_rules = self.has_looped = False
 
     def events(self, lines: bytes) -> bytes:
+        self.has_looped = self.has_looped or _REPEATING in lines
         if _NOTICE_MARK not in lines:
             return lines
         first, *marked = lines.split(_NOTICE_MARK)

@@ -28,6 +28,7 @@ _CACHES = {
     "jax": "for JAX, set JAX_ENABLE_COMPILATION_CACHE=false, or call jax.clear_caches()",
 }
 _LINK_ORDER = "verify_asan_link_order=0"
+_LOOPED = "a driver kept rewriting its own results, so the rest of its steps were not stored"
 _FULL = (
     "the run reached the limit of 2 GiB of events, so its later steps were not stored; record "
     "part of it with --only-pass or --only-function"
@@ -157,6 +158,7 @@ class Run:
         """Adds to a header what is known only now."""
         missing = self._missing()
         header.notes += dict.fromkeys(missing.values())
+        header.notes += [_LOOPED] * self.relay.has_looped
         if self.relay.processes and self.kept_out:
             header.notes += self.kept_out
             missing["verdicts"] = self.kept_out[0]

@@ -11,7 +11,6 @@ from itertools import islice
 
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.trace import Snapshot, Step
-from rewritedbg.trace import events as ev
 
 MAX_LINEAGE = 4000
 """How many rewrites an op is followed back through. A producer stores fewer of any one loop."""
@@ -19,8 +18,6 @@ MAX_LINEAGE = 4000
 _MAX_PERIOD = 200
 _CANDIDATES = 40
 _WINDOW = 4096
-_EDITS: tuple[type[ev.Event], ...]
-_EDITS = ev.Create, ev.Block, ev.Move, ev.Erase, ev.Modify, ev.Arguments, ev.Replace
 
 
 @dataclass
@@ -42,14 +39,8 @@ def likeness(step: Step) -> tuple[str, str, str]:
     return step.kind, step.detail, step.op_name
 
 
-def span(step: Step) -> range:
-    return range(step.number, step.last_nested + 1)
-
-
 def is_idle(step: Step) -> bool:
-    within = (Step(step.trace, number) for number in span(step))
-    edits = (event for each in within for kind in _EDITS for event in each.events(kind))
-    return step.outcome != "unknown" and not any(edits)
+    return step.outcome != "unknown" and not step.trace.changes_ir(step.span)
 
 
 def _is_rewrite(step: Step) -> bool:

@@ -13,7 +13,6 @@ from rewritedbg.report.why.cycles import (
     is_idle,
     last_rewrites,
     likeness,
-    span,
 )
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
@@ -49,8 +48,9 @@ def hang(facts: Facts, crash: ev.Crash | None = None) -> Finding | None:
     if not stack:
         return None
     is_endless = bool(crash and crash.is_endless)
-    ending = f"the engine stopped the run: {crash.message}" if crash and is_endless else ""
-    ending = ending or (f"the run died: {crash.message}" if crash else how_it_stopped(end))
+    ending = how_it_stopped(end)
+    if crash:
+        ending = f"{'the engine stopped the run' if is_endless else 'it ended so'}: {crash.message}"
     steps = range(stack[0].number, facts.last + 1)
     last = range(facts.last, facts.last + 1)
     is_repeating = stack[-1].kind == "driver" and bool(facts.trace.count(ev.Repeating, last))
@@ -74,7 +74,7 @@ def drivers_that_gave_up(facts: Facts) -> Iterator[Step]:
 def failure_to_converge(facts: Facts, is_mute: bool) -> Finding | None:
     """For a pass that failed just after its driver gave up. `is_mute` if it gave no error."""
     for failed in reversed(facts.failed_passes):
-        drivers = list(facts.trace.find("driver", span(failed)))
+        drivers = list(facts.trace.find("driver", failed.span))
         driver = next((d for d in map(facts.step, reversed(drivers)) if _is_last(d, failed)), None)
         if driver and driver.outcome == "gave-up":
             ending = [f"{_giving_up(driver)}, and the pass failed"]
@@ -89,7 +89,7 @@ def silent_loops(facts: Facts) -> Iterator[Finding]:
     """Loops that only a driver's limit ended. One that merely needed longer is none."""
     for driver in islice(drivers_that_gave_up(facts), _MOST_DRIVERS):
         if cycle := _proven_cycle(facts, driver):
-            yield _loop(facts, cycle, [_giving_up(driver), *_unstored(facts, span(driver))])
+            yield _loop(facts, cycle, [_giving_up(driver), *_unstored(facts, driver.span)])
 
 
 def _is_last(driver: Step, within: Step) -> bool:
@@ -101,7 +101,7 @@ def _is_last(driver: Step, within: Step) -> bool:
 
 
 def _proven_cycle(facts: Facts, driver: Step) -> Cycle | None:
-    cycle = cycle_at_end(facts, span(driver))
+    cycle = cycle_at_end(facts, driver.span)
     return cycle if cycle and (cycle.is_exact or cycle.is_idle) else None
 
 
@@ -174,7 +174,7 @@ def _rewrite(facts: Facts, step: Step) -> Evidence:
 
 def _restless(facts: Facts, driver: Step, endings: list[str]) -> Finding:
     """No cycle shows, so its last rewrites are all there is to name."""
-    last = list(islice(last_rewrites(facts, span(driver)), 8))[::-1]
+    last = list(islice(last_rewrites(facts, driver.span), 8))[::-1]
     sentences = [f"In {pass_label(driver)}, {endings[0]}", *endings[1:]]
     if last:
         who = listed((_named(*likeness(each)) for each in reversed(last)), 8)

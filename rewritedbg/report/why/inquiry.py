@@ -64,11 +64,11 @@ def findings(trace: Trace) -> list[Finding]:
 def _deaths(facts: Facts, errors: Errors, step: int, event: ev.Crash) -> list[Finding]:
     """A loop comes first: it is why a stack overflowed, or why someone killed the tool."""
     looped = hang(facts, event)
-    if looped and event.is_endless:
-        return [looped]
     death = crash(facts, step, event)
+    if looped:
+        return [looped] if event.is_endless or not death.op else [looped, death]
     # Some tools abort when a pass fails. Then no op is in hand, and that is no cause.
-    return [*filter(None, [looped]), *([] if death.op else driver_errors(facts, errors)), death]
+    return [death] if death.op else [*driver_errors(facts, errors), death]
 
 
 def _has_result(facts: Facts) -> bool:

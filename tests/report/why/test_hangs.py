@@ -55,6 +55,13 @@ def test_two_patterns_that_undo_each_other(greedy):
     assert [line.text.split()[1] for line in found.evidence[1].children] == ["AddToOr", "OrToAdd"]
 
 
+def test_a_loop_is_told_of_and_is_the_cause_when_something_else_kills_the_tool(tmp_path):
+    (path := tmp_path / "in.mlir").write_text(SUM)
+    trace = recorded("timeout", "3", *with_mistakes(path, "greedy{mistake=loop}"))
+    assert_says(findings(trace)[0], "hang", "arith.addi", BOTH)
+    assert any("were not stored" in note for note in trace.header.notes)
+
+
 def test_a_loop_that_never_comes_back_to_one_state(greedy):
     [found] = greedy("mistake=grow", time_limit=2)
     assert_says(found, "hang", "arith.addi", "AddToOr on arith.addi rewrote its own result")
