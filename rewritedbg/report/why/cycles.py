@@ -7,17 +7,25 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from heapq import merge
 from itertools import islice
 
 from rewritedbg.report.why.facts import Facts
-from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace import Snapshot, Step, Trace
+from rewritedbg.trace import events as ev
 
 MAX_LINEAGE = 4000
 """How many rewrites an op is followed back through. A producer stores fewer of any one loop."""
 
 _MAX_PERIOD = 200
 _CANDIDATES = 40
-_WINDOW = 4096
+_WINDOW, _MAX_STEPS_BACK = 4096, 2_000_000
+_REWRITES: tuple[tuple[ev.StepKind, ev.StepOutcome], ...] = (
+    ("pattern", "applied"),
+    ("pattern", "unknown"),
+    ("fold", "folded"),
+    ("fold", "unknown"),
+)
 
 
 @dataclass
@@ -44,7 +52,7 @@ def is_idle(step: Step) -> bool:
 
 
 def _is_rewrite(step: Step) -> bool:
-    return step.kind in ("pattern", "fold") and step.outcome in ("applied", "folded", "unknown")
+    return (step.kind, step.outcome) in _REWRITES
 
 
 def cycle_at_end(facts: Facts, steps: range) -> Cycle | None:
@@ -60,7 +68,15 @@ def cycle_at_end(facts: Facts, steps: range) -> Cycle | None:
 
 def last_rewrites(facts: Facts, steps: range) -> Iterator[Step]:
     """Newest first, from near the end of these steps. Those that never ended count too."""
-    return filter(_is_rewrite, map(facts.step, reversed(steps[-_WINDOW:])))
+    near = steps[-_MAX_STEPS_BACK:]
+    for stop in range(near.stop, near.start, -_WINDOW):
+        window = range(max(stop - _WINDOW, near.start), stop)
+        yield from map(facts.step, reversed(list(rewrites_in(facts.trace, window))))
+
+
+def rewrites_in(trace: Trace, steps: range | None) -> Iterator[int]:
+    """The folds and attempts that held, or never ended, in order."""
+    return merge(*(trace.find(kind, steps, outcome=outcome) for kind, outcome in _REWRITES))
 
 
 class _Lineages:

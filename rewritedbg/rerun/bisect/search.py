@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from heapq import merge
 from typing import Literal, NamedTuple
 
 from rewritedbg.errors import UserError
 from rewritedbg.record.source import Holding
 from rewritedbg.report.why import findings
+from rewritedbg.report.why.cycles import rewrites_in
 from rewritedbg.report.why.wording import listed, pass_name
 from rewritedbg.rerun.bisect.narrowing import Bounds, Verdict, narrow
 from rewritedbg.rerun.bisect.subjects import subjects
@@ -88,14 +88,8 @@ def _trials(first: FirstRun, test: str | None, tell: Callable[[str], object]) ->
 
 def rewrites(trace: Trace, steps: range | None = None) -> Iterator[Step]:
     """Those that the probe counts: one that lies inside another is part of it."""
-    found = merge(
-        trace.find("pattern", steps, outcome="applied"),
-        trace.find("fold", steps, outcome="folded"),
-        trace.find("pattern", steps, outcome="unknown"),
-        trace.find("fold", steps, outcome="unknown"),
-    )
     inside = 0
-    for step in (Step(trace, number) for number in found):
+    for step in (Step(trace, number) for number in rewrites_in(trace, steps)):
         if step.number > inside and not trace.undone_at(step.number):
             inside = step.last_nested
             yield step

@@ -40,8 +40,8 @@ BOTH = "pattern AddToOr on arith.addi and pattern OrToAdd on arith.ori"
 
 @pytest.fixture
 def greedy(tmp_path):
-    def ask(options, time_limit=None):
-        (path := tmp_path / "in.mlir").write_text(SUM)
+    def ask(options, time_limit=None, text=SUM):
+        (path := tmp_path / "in.mlir").write_text(text)
         command = with_mistakes(path, f"greedy{{{options}}}")
         return findings(recorded(*command, time_limit=time_limit))
 
@@ -83,6 +83,13 @@ def test_a_driver_that_gives_up_on_a_loop(greedy, mistake, phrase, strict):
     [found] = greedy(f"mistake={mistake} most=6 strict={strict}")
     assert_says(found, "hang", "arith.addi", phrase, "gave up after 10 iterations")
     assert ("the pass failed" in found.summary) == (strict == "true")
+
+
+def test_a_loop_in_the_middle_of_a_large_module(greedy):
+    others = "func.func private @g{}()\n"
+    text = "".join([*map(others.format, range(5000)), SUM, *map(others.format, range(5000, 10000))])
+    [found] = greedy("mistake=idle", text=text)
+    assert_says(found, "hang", "arith.addi", "reported success 10 times")
 
 
 def test_a_pass_that_fails_for_want_of_iterations():
