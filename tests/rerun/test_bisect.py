@@ -108,7 +108,7 @@ def test_a_pipe_of_one_tool(cli, sums):
     [
         ("true", "passes with every rewrite"),
         ("false", "fails even with every rewrite held back"),
-        ("no-such-program", "not found"),
+        ("no-such-program", "cannot run the test"),
         ("exit 125", "cannot tell"),
     ],
 )
@@ -135,6 +135,19 @@ def test_a_later_pass_that_the_pipeline_cannot_do_without(cli, sums):
     test = f"case $(cat) in {unlowered}) exit 125;; *'constant 280'*) exit 1;; esac"
     found = answer(cli, "--test", test, "--", *sums, "--convert-vector-to-scf")
     assert (found["pass"], found["pattern"]) == ("canonicalize", "AddIAddConstant")
+
+
+def test_a_pattern_of_the_same_pass_that_the_pipeline_cannot_do_without(cli, sums):
+    choice = """func.func @{}(%m: memref<i1>) {{
+      %yes = arith.constant true
+      scf.if %yes {{ memref.store %yes, %m[] : memref<i1> }}
+      return
+    }}
+    """
+    sums[1].write_text(choice.format("first") + SUMS + choice.format("last"))
+    test = "case $(cat) in *scf.if*) exit 125;; *'constant 280'*) exit 1;; esac"
+    status, out, _ = cli("bisect", "--test", test, "--", *sums)
+    assert status == 0 and "AddIAddConstant" in out and "arith.constant 280" in out
 
 
 def test_a_conversion_pattern_that_miscompiles(cli, tmp_path):

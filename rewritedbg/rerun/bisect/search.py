@@ -14,7 +14,7 @@ from rewritedbg.report.why.cycles import rewrites_in
 from rewritedbg.report.why.wording import listed, pass_name
 from rewritedbg.rerun.bisect.narrowing import Bounds, Verdict, narrow
 from rewritedbg.rerun.bisect.subjects import subjects
-from rewritedbg.rerun.bisect.trials import ALL, Scope, Trial, Trials
+from rewritedbg.rerun.bisect.trials import ALL, BadTest, Scope, Trial, Trials
 from rewritedbg.rerun.first_run import FirstRun
 from rewritedbg.rerun.runs import Unrepeatable
 from rewritedbg.trace import Step, Trace
@@ -74,6 +74,8 @@ def _trials(first: FirstRun, test: str | None, tell: Callable[[str], object]) ->
     for subject in subjects(first):
         try:
             trials = Trials(subject, test, limit, tell)
+        except BadTest:
+            raise
         except UserError as error:
             problem = Unrepeatable(f"the tool cannot be run again by itself: {error}")
             continue

@@ -22,8 +22,12 @@ from rewritedbg.trace import events as ev
 
 ALL = (1 << 32) - 1
 """The count that holds nothing back."""
-_SKIP = 125
+_SKIP, _NOT_RUN = 125, (126, 127)
 _ERROR = re.compile(r"(?im)(?:\berror: |^\w*(?:Error|Exception)\b).*")
+
+
+class BadTest(UserError):
+    """The fault is the test's, so it is no use to rerun the tool in another way."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +117,8 @@ class Trials:
         command = Command(("/bin/sh", "-c", test), input=output, time_limit=self._limit)
         ended = command.run({}, lambda: None, pass_through=False)
         _raise_if_interrupted(ended.cancelled)
+        if ended.code in _NOT_RUN and not self.whole:
+            raise BadTest(f"the shell cannot run the test: {ended.last_lines(3)}")
         if ended.cancelled:
             return "bad", "the test reached the time limit"
         return "skip" if ended.code == _SKIP else "bad" if ended.code else "good", ended.last_lines(
