@@ -67,7 +67,8 @@ class Lesson:
 
 
 def bundled() -> list[Lesson]:
-    return [read_lesson(each) for each in sorted(BUNDLED.glob(f"*/{FILE_NAME}"))]
+    paths = BUNDLED.glob(f"*/{FILE_NAME}")
+    return list(map(read_lesson, sorted(paths, key=lambda p: int(p.parent.name.split("-")[0]))))
 
 
 def find_lesson(word: str) -> Lesson:

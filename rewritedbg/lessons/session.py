@@ -134,6 +134,7 @@ class LessonSession(Session):
     def _show(self, opened: Opened, step: int) -> None:
         cursor = self.cursor_in(opened, step)
         if opened is self.opened:
+            cursor.hide(self.cursor.hidden)
             cursor.breakpoints = self.cursor.breakpoints
         self.view = "held"
         self.adopt(opened, cursor)

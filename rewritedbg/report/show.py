@@ -6,7 +6,7 @@ from typing import Any
 
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.views.attempt import candidates, work_of
+from rewritedbg.views.attempt import candidates, driver_of, source_of, work_of
 from rewritedbg.views.lines import plain
 from rewritedbg.views.mapping import Entry
 from rewritedbg.views.panes import PANES
@@ -88,7 +88,8 @@ class Shown:
             "benefit": pattern.benefit,
             "outcome": step.outcome,
             "reason": step.reason,
-            "source": (pattern.file and f"{pattern.file}:{step.line or pattern.line}") or None,
+            "source": source_of(step),
+            "driver": driver_of(trace, step.number),
             "operands": self._names(operands),
             "remapped": work.remapped and [self._names(each) for each in work.remapped],
             "created": [name for node in work.created if (name := trace.op_name(node))],

@@ -27,6 +27,8 @@ FORMS = {
     "line:N": "the ops from a line of the input; also FILE:N",
     "type:TYPE": "the ops that take or give a type",
     "decline": "a pattern declines",
+    "rewrite": "the IR changes outside a conversion",
+    "gave-up": "the greedy driver stops without converging",
     "rollback": "work is undone",
     "cast": "a cast is made or settled",
     "signature": "a block's signature is converted",
@@ -119,7 +121,9 @@ _FINDERS: dict[str, Callable[[Index, str], Scan[Sequence[int] | None]]] = {
     "type": _on_type,
 }
 _EVENTS: dict[str, Callable[[Index], Sequence[int]]] = {
-    "decline": lambda index: index.outline.of_sorts([Sort.DECLINE]),
+    "decline": lambda index: index.outline.of_sorts([Sort.DECLINE, Sort.IDLE_ATTEMPT]),
+    "rewrite": lambda index: index.outline.of_sorts([Sort.REWRITE]),
+    "gave-up": lambda index: index.outline.of_sorts([Sort.GAVE_UP]),
     "rollback": lambda index: index.outline.of_sorts([Sort.ROLLBACK]),
     "failure": lambda index: index.outline.of_sorts([Sort.FAILURE]),
     "cast": lambda index: _ascending(index.trace.casts.births, index.trace.find("cast")),

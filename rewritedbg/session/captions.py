@@ -61,4 +61,5 @@ def selected(index: Index, link: Link) -> list[Span]:
     birth, end = trace.birth(node), replacing_step(index, link)
     facts = [[muted("made at "), step_link(birth)] if birth else [muted("from the input")]]
     facts.append([muted("goes at "), step_link(end)] if end else [muted("stays")])
-    return [name, Span("  "), *joined(facts), Span("  i", "key"), muted(" inspect")]
+    keys = [Span("  i", "key"), muted(" inspect"), Span("  a", "key"), muted(" what was tried")]
+    return [name, Span("  "), *joined(facts), *keys]

@@ -10,7 +10,7 @@ from rewritedbg.trace import Sort, Step
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Link
 from rewritedbg.views.nearest import among, following, preceding
-from rewritedbg.views.step_list import StepRows
+from rewritedbg.views.step_list import HIDEABLE, StepRows
 
 
 class Cursor:
@@ -46,9 +46,27 @@ class Cursor:
 
     def step_rows(self) -> StepRows:
         stops = [each.steps for each in self.breakpoints]
-        return StepRows(
-            self.index.outline, self.step, self.shown, self.hidden, self.matches.steps, stops
-        )
+        outline, matches = self.index.outline, self.matches.steps
+        return StepRows(outline, self.step, self._unfolded, self.shown, self.hidden, matches, stops)
+
+    @property
+    def _unfolded(self) -> range:
+        """This step; if it is a hidden part of a visit, all of that visit."""
+        current = self.current
+        if current and self._is_hidden(current):
+            visits = (each for each in (current, current.parent) if each and each.kind == "visit")
+            return next((each.span for each in visits), current.own)
+        return range(self.step, self.step + 1)
+
+    def _is_hidden(self, step: Step) -> bool:
+        return self.trace.sorts[step.number] in self.hidden
+
+    def _around(self, step: Step) -> Step | None:
+        """The nearest step around one, but for a visit that is not listed."""
+        parent = step.parent
+        if parent and parent.kind == "visit" and self._is_hidden(parent):
+            return parent if parent.number in self._unfolded else parent.parent
+        return parent
 
     def move(self, step: int | None) -> bool:
         """Whether there was anywhere to go."""
@@ -72,35 +90,41 @@ class Cursor:
     def hide(self, sorts: frozenset[Sort]) -> None:
         self.hidden, self.shown = sorts, self.index.outline.without(sorts)
 
+    def fold_idle_steps(self) -> None:
+        """Unless no step would be left."""
+        self.hide(frozenset(HIDEABLE))
+        if not self.shown:
+            self.hide(frozenset())
+
     def step_into(self) -> bool:
-        return self.move(following(self.shown, self.step))
+        return self.move(self.step_rows().after(self.step))
 
     def step_back(self) -> bool:
-        return self.move(preceding(self.shown, self.step))
+        return self.move(self.step_rows().before(self.step))
 
     def step_over(self) -> bool:
         return self._go_past(self.current)
 
     def step_out(self) -> bool:
         current = self.current
-        return self._go_past(current and (current.parent or current))
+        return self._go_past(current and (self._around(current) or current))
 
     def step_back_over(self) -> bool:
         """To the step before this one that is not nested more deeply."""
-        current, step = self.current, preceding(self.shown, self.step)
+        current, step = self.current, self.step_rows().before(self.step)
         found = Step(self.trace, step) if step else None
         while current and found and found.depth > current.depth:
-            found = found.parent
+            found = self._around(found)
         return self.move(found.number if found else None)
 
     def step_up(self) -> bool:
-        parent = self.current and self.current.parent
+        parent = self.current and self._around(self.current)
         return self.move(parent.number if parent else None)
 
     def _go_past(self, step: Step | None) -> bool:
         if step is None:
             return False
-        target = following(self.shown, step.last_nested) or self.last
+        target = self.step_rows().after(step.last_nested) or self.last
         return self.jump(target) if step.kind == "pass" else self.move(target)
 
     def run(self, forwards: bool) -> list[Breakpoint]:

@@ -6,6 +6,7 @@ import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from rewritedbg.report.why import Finding, findings
 from rewritedbg.runtime import bulk_work
@@ -44,6 +45,11 @@ class Opened:
     why: list[Line]
     """The findings in words, or what it means that there are none."""
     timeline: Timeline
+
+    @cached_property
+    def visits(self) -> bool:
+        """Whether a greedy or a walk driver is at work anywhere in it."""
+        return any(self.index.trace.find("visit"))
 
     @staticmethod
     def of(run: Run, progress: Progress = lambda _: None) -> Opened:

@@ -48,6 +48,8 @@ def arrivals(index: Index, ops: Set[int]) -> Scan[list[int]]:
 
     def arrives(step: int) -> bool:
         op, parent = trace.op_at(step), trace.parent_of(step)
+        if trace.form(step).kind in ("driver", "iteration"):
+            return False
         return op != 0 and (trace.op_at(parent) != op or trace.form(parent).kind == "pass")
 
     return (yield from kept((yield from marked(trace.marks_for_ops(ops))), "steps", arrives))

@@ -64,6 +64,8 @@ class Session:
     def start(self, display: Display) -> None:
         """At the first breakpoint; without one, at the root cause of a failure."""
         self.display, cursor = display, self.cursor
+        if self.opened.visits:  # Then nine steps in ten do nothing.
+            cursor.fold_idle_steps()
         stops = [each.steps[0] for each in cursor.breakpoints if each.steps]
         cause = self.opened.findings[0].step if self.opened.findings else None
         if not cursor.move(min(stops, default=cause)):

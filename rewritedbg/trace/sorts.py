@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from itertools import compress
+from itertools import compress, count
 
 from rewritedbg.trace.course import Course
 from rewritedbg.trace.storage.columns import occurrences
-from rewritedbg.trace.storage.index import Form
+from rewritedbg.trace.storage.index import STEP_KINDS, Form
 
 
 class Sort(IntEnum):
@@ -20,11 +20,21 @@ class Sort(IntEnum):
     FAILURE = 5
     """An op that had to be legalized and was not, a cast that was not built, or a failed pass."""
     IDLE_PASS = 6
-    """One that tried no pattern and changed nothing."""
+    """One that changed nothing, and in which no conversion tried a pattern."""
+    VISIT = 7
+    """Of an op that is not dead. Whatever it changes, the steps inside it do."""
+    IDLE_ATTEMPT = 8
+    """A decline in a visit, which left the IR alone."""
+    IDLE_RUN = 9
+    """A run of the greedy or the walk driver, or an iteration, that changed nothing."""
+    REWRITE = 10
+    """A change that takes effect at once: in a visit, or with no driver."""
+    GAVE_UP = 11
+    """A run of the greedy driver that did not converge."""
 
 
 # These stand in until the steps around have been looked at.
-_ILLEGAL, _NO_RULE, _SUCCEEDED, _DEALS_WITH_OP = range(252, 256)
+_RUN, _ILLEGAL, _NO_RULE, _SUCCEEDED, _DEALS_WITH_OP = range(251, 256)
 _BY_OUTCOME: dict[str, int] = {
     "legal": Sort.LEGAL,
     "ignored": Sort.LEGAL,
@@ -34,27 +44,57 @@ _BY_OUTCOME: dict[str, int] = {
     "illegal": _ILLEGAL,
     "no-rule": _NO_RULE,
     "succeeded": _SUCCEEDED,
+    "erased": Sort.REWRITE,
+    "gave-up": Sort.GAVE_UP,
     **dict.fromkeys(("applied", "folded", "unknown"), _DEALS_WITH_OP),
 }
 
 
 def _by_form(form: Form) -> int:
-    return Sort.ROLLBACK if form.kind == "rollback" else _BY_OUTCOME.get(form.outcome, Sort.OTHER)
+    match form.kind, form.outcome:
+        case "rollback", _:
+            return Sort.ROLLBACK
+        case "rewrite", _:
+            return Sort.REWRITE
+        case "visit", "unchanged" | "changed":
+            return Sort.VISIT
+        case "driver" | "iteration", "converged" | "done":
+            return _RUN
+    return _BY_OUTCOME.get(form.outcome, Sort.OTHER)
 
 
 def sorts_of(trace: Course) -> bytearray:
     sorts = bytearray().join(part for _, part in trace.marks(_by_form))
     every = range(len(sorts))
-    deals = sorts.translate(bytes(code == _DEALS_WITH_OP for code in range(256)))
-    for parent in compress(trace._index.steps.parents, deals):
+    _sort_within_visits(trace, sorts)
+    for parent in compress(trace._index.steps.parents, _are(sorts, _DEALS_WITH_OP)):
         if sorts[parent] == _NO_RULE or sorts[parent] == _ILLEGAL:
             sorts[parent] = 0
     for step in occurrences(sorts, _NO_RULE, every):
         sorts[step] = _left_alone(trace, step)
     for step in occurrences(sorts, _SUCCEEDED, every):
-        sorts[step] = Sort.IDLE_PASS if _is_idle(trace, step) else Sort.OTHER
+        sorts[step] = Sort.IDLE_PASS if _is_idle(trace, sorts, step) else Sort.OTHER
+    for step in occurrences(sorts, _RUN, every):
+        sorts[step] = Sort.IDLE_RUN if _is_idle(trace, sorts, step) else Sort.OTHER
     final = bytes([*range(_ILLEGAL), Sort.FAILURE, 0, 0, Sort.OTHER])
     return sorts.translate(final)
+
+
+def _are(codes: bytes | bytearray, wanted: int) -> bytes:
+    return bytes(codes).translate(bytes(code == wanted for code in range(256)))
+
+
+def _sort_within_visits(trace: Course, sorts: bytearray) -> None:
+    steps = trace._index.steps
+    visits = _are(steps.kinds, STEP_KINDS["visit"])
+    for step in compress(count(), map(visits.__getitem__, steps.parents)) if 1 in visits else ():
+        if sorts[step] == Sort.DECLINE:
+            sorts[step] = Sort.IDLE_ATTEMPT
+        elif sorts[step] == _DEALS_WITH_OP and trace.form(step).outcome != "unknown":
+            sorts[step] = Sort.REWRITE
+    for step in trace._index.changing_steps if 1 in visits else ():
+        if sorts[step] == Sort.IDLE_ATTEMPT:
+            sorts[step] = Sort.DECLINE
 
 
 def _left_alone(trace: Course, verdict: int) -> Sort:
@@ -65,7 +105,9 @@ def _left_alone(trace: Course, verdict: int) -> Sort:
     return Sort.OTHER if nests else Sort.LEGAL
 
 
-def _is_idle(trace: Course, step: int) -> bool:
+def _is_idle(trace: Course, sorts: bytearray, step: int) -> bool:
     steps = range(step, trace.last_within(step) + 1)
-    is_told = "ir" not in trace.header.missing
-    return is_told and not trace.changes_ir(steps) and not any(trace.find("pattern", steps))
+    if "ir" in trace.header.missing or trace.changes_ir(steps):
+        return False
+    attempts = bytes(trace._index.steps.kinds[step : steps.stop]).count(STEP_KINDS["pattern"])
+    return attempts == sorts.count(Sort.IDLE_ATTEMPT, step, steps.stop)

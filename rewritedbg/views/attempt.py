@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from rewritedbg.trace import Step
+from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
+
+_TURNS = ("verdict", "visit")
+"""The steps at which a driver comes to an op."""
 
 
 class Candidate(NamedTuple):
@@ -63,31 +66,42 @@ def work_of(step: Step, limit: int | None = None) -> Work:
 
 
 def candidates(step: Step) -> Iterator[Candidate]:
-    """For a verdict or an attempt: all that was tried on its op, then what was not."""
+    """For a verdict, a visit or an attempt: all that was tried on its op, then what was not."""
     trace, parent = step.trace, step.parent
-    verdict = step if step.kind == "verdict" else parent
-    is_verdict = verdict and verdict.kind == "verdict"
+    turn = step if step.kind in _TURNS else parent if parent and parent.kind in _TURNS else None
     tried = set()
-    for each in verdict.children() if verdict and is_verdict else [step]:
+    for each in turn.children() if turn else [step]:
         if each.kind in ("fold", "pattern"):
             pattern = each.pattern
             name, benefit = (pattern.name, pattern.benefit) if pattern else ("fold", None)
             tried.add(name)
             yield Candidate(name, benefit, each)
     run, roots = trace.conversion_at(step.number), (step.op_name, "")
-    for number in run.event.patterns if run else ():
+    for number in run.event.patterns if run and not (turn and turn.kind == "visit") else ():
         pattern = trace.patterns[number]
         if pattern.root in roots and pattern.name not in tried:
             yield Candidate(pattern.name, pattern.benefit, None)
 
 
+def driver_of(trace: Trace, attempt: int) -> str | None:
+    """`conversion`, `greedy` or `walk`; `None` if the trace shows no driver at work."""
+    step = trace.parent_of(attempt)
+    if trace.form(step).kind != "visit":
+        return "conversion" if trace.conversion_at(attempt) else None
+    while step and (form := trace.form(step)).kind != "driver":
+        step = trace.parent_of(step)
+    return trace.texts[form.detail] if step else None
+
+
+def source_of(step: Step) -> str | None:
+    """`FILE:LINE` of an attempt's pattern: where it declined, if that is known."""
+    pattern = step.pattern
+    return f"{pattern.file}:{step.line or pattern.line}" if pattern and pattern.file else None
+
+
 def nearest_attempt(step: Step | None) -> Step | None:
-    """The attempt that a step is; for a verdict, its last one; else the one that it lies in."""
-    if (
-        step
-        and step.kind == "verdict"
-        and (own := [each for each in step.children() if each.pattern])
-    ):
+    """The attempt that a step is; for an op's turn, its last one; else the one it lies in."""
+    if step and step.kind in _TURNS and (own := [each for each in step.children() if each.pattern]):
         return own[-1]
     while step and not step.pattern:
         step = step.parent

@@ -1,4 +1,4 @@
-"""The timeline as three lines: live casts, the steps with their troubles, and the passes."""
+"""The timeline as three lines: live casts or rewrites, the steps' troubles, and the passes."""
 
 from __future__ import annotations
 
@@ -8,17 +8,25 @@ from itertools import groupby
 from rewritedbg.text import counted
 from rewritedbg.trace import Sort, Step
 from rewritedbg.views.lines import BLANK, Line, Role, Span, line, muted
+from rewritedbg.views.panes import converts_at
 from rewritedbg.views.timeline import Timeline
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _TROUBLES: dict[Sort | None, Span] = {
     Sort.FAILURE: Span("✗", "bad"),
+    Sort.GAVE_UP: Span("∞", "bad"),
     Sort.ROLLBACK: Span("↶", "warning"),
     Sort.DECLINE: Span("×", "warning"),
 }
 _NEW_PASS, _HERE = muted("┬"), Span("●", "strong")
 _BEHIND, _AHEAD = Span("━", "op"), Span("─", "faint")
 _ROW_OF_PASSES = 2
+_REWRITES = "rewrites "
+
+
+def _sparks(counts: list[int]) -> str:
+    most = max(counts, default=0) or 1
+    return "".join(_BARS[-(-count * 8 // most)] for count in counts)
 
 
 class Chart:
@@ -26,10 +34,13 @@ class Chart:
 
     def __init__(self, timeline: Timeline, width: int) -> None:
         self._timeline, self._outline, self.width = timeline, timeline.outline, width
-        self._gutter = len(f"{timeline.most_casts} casts ")
+        self._has_rewrites = Sort.REWRITE in bytes(self._outline.trace.sorts)
+        self._gutter = max(
+            len(f"{timeline.most_casts} casts "), len(_REWRITES) * self._has_rewrites
+        )
         self._columns = columns = timeline.columns(max(width - self._gutter, 0))
-        most = max((each.casts for each in columns), default=0) or 1
-        self._sparks = "".join(_BARS[-(-each.casts * 8 // most)] for each in columns)
+        self._sparks = _sparks([each.casts for each in columns])
+        self._rewrites = _sparks([each.rewrites for each in columns])
         self._marks: list[Span | None] = []
         for x, each in enumerate(columns):
             is_new = not x or each.steps != columns[x - 1].steps
@@ -53,6 +64,8 @@ class Chart:
         return column.target
 
     def _casts(self, step: int) -> Line:
+        if self._has_rewrites and not converts_at(self._outline.trace, step):
+            return line(muted(_REWRITES.rjust(self._gutter)), Span(self._rewrites, "keyword"))
         if "casts" in self._outline.trace.header.missing:
             return BLANK
         count = counted(self._outline.trace.casts.count(step), "cast") + " "

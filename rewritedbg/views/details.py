@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, islice
 
 from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.views.attempt import Work, candidates, work_of
+from rewritedbg.views.attempt import Work, candidates, driver_of, work_of
+from rewritedbg.views.effects import EVENTS_READ, net_work, new_values
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import (
     ARROW,
@@ -34,11 +36,12 @@ from rewritedbg.views.lines import (
     value_links,
 )
 from rewritedbg.views.outline import label, outcome_spans
+from rewritedbg.views.overview import measure_lines, overview_lines
 from rewritedbg.views.signature import signature_lines
 from rewritedbg.views.syntax import python_spans
 
-_EVENTS_READ = 1000
 _NAMED = 12
+_SHOWN = 3
 _REPEATS_OP = "see current operation:"
 
 
@@ -96,6 +99,18 @@ class _Details:
                 yield from self._commit()
             case "cast":
                 yield from self._cast()
+            case "driver" | "iteration":
+                yield from self._extent()
+                yield from overview_lines(step)
+            case "visit":
+                yield from self._visit()
+            case "rewrite":
+                yield from self._at_once()
+            case "pattern" | "fold" if driver_of(self.trace, step.number) != "conversion":
+                yield from self._op()
+                yield from self._at_once()
+                yield from fields("others", self._candidates())
+                yield from self._source(step.pattern) if step.pattern else ()
             case _:
                 yield from self._attempt()
 
@@ -126,9 +141,8 @@ class _Details:
         step, trace, last = self.step, self.trace, self.step.last_nested
         if step.op:
             yield field("runs on", op_link(trace, step.op))
-        if last > step.number:
-            count = muted(f"{last - step.number:,} inside it, up to ")
-            yield field("steps", count, step_link(last))
+        yield from measure_lines(step)
+        yield from self._extent()
         run = trace.conversion_at(step.number + 1) if last > step.number else None
         if run and not trace.header.lowers_calls:
             mode = "" if run.event.mode == "unknown" else f"{run.event.mode} "
@@ -136,20 +150,62 @@ class _Details:
             rollback = "on" if run.event.rollback else "off"
             yield field("driver", f"{mode}conversion{patterns}, rollback {rollback}")
             yield from fields("target", map(line, run.event.rules))
-        yield from self._effects(work_of(step, _EVENTS_READ))
+        yield from self._effects(work_of(step, EVENTS_READ))
+        yield from overview_lines(step)
         if step.number == 1:
             yield from fields("note", map(remark, trace.header.notes))
+
+    def _extent(self) -> Iterator[Line]:
+        if count := (last := self.step.last_nested) - self.step.number:
+            yield field("steps", muted(f"{count:,} inside it, up to "), step_link(last))
+
+    def _visit(self) -> Iterator[Line]:
+        yield from self._op()
+        yield from self._maker()
+        if self.step.outcome == "erased":
+            yield field("meaning", "nothing uses it and it has no side effect")
+        else:
+            none = [remark("it did not fold, and no pattern was tried on it")]
+            yield from fields("tried", list(self._candidates()) or none)
+
+    def _at_once(self) -> Iterator[Line]:
+        """Of a step whose changes wait for no commit."""
+        work, trace = net_work(self.step), self.trace
+        before = Snapshot(trace, self.step.number - 1)
+        for each in work.replaced[:_SHOWN]:
+            old = Link("node", each.op)
+            is_own = each.op == self.step.op and self.step.kind != "rewrite"
+            values = new_values(each)
+            if not is_own:
+                verb = "replaced" if values else "erased"
+                yield field(verb, self.index.wording.line(before, each.op), link=old)
+            elif not values:
+                yield field("erased", op_link(trace, each.op))
+            owners = dict.fromkeys(map(trace.owner, values))
+            news = (self._definition(owner, values) for owner in islice(owners, _SHOWN))
+            yield from fields("becomes" if is_own else "with", news)
+        yield from self._effects(replace(work, replaced=work.replaced[_SHOWN:]))
+
+    def _definition(self, owner: int, values: ev.Ids) -> Line:
+        if self.trace.is_block(owner):
+            own = tuple(each for each in values if self.trace.owner(each) == owner)
+            return line(typed(self.snapshot, own), muted("  a block's argument"))
+        return line(self.index.wording.line(self.snapshot, owner), link=Link("node", owner))
+
+    def _maker(self) -> Iterator[Line]:
+        step = self.step
+        birth = self.trace.birth(step.op) if step.op else 0
+        if birth and birth != self.trace.parent_of(step.number):
+            maker = Step(self.trace, birth)
+            name = Span(maker.detail if maker.pattern else maker.kind, "pattern")
+            yield field("made by", name, muted(" at "), step_link(birth))
 
     def _verdict(self) -> Iterator[Line]:
         step = self.step
         rule = [line(step.detail)] if step.detail else not_captured(self.trace, "verdicts")
         yield from fields("rule", rule)
         yield from self._op()
-        birth = self.trace.birth(step.op) if step.op else 0
-        if birth and birth != self.trace.parent_of(step.number):
-            maker = Step(self.trace, birth)
-            name = Span(maker.detail if maker.pattern else maker.kind, "pattern")
-            yield field("made by", name, muted(" at "), step_link(birth))
+        yield from self._maker()
         if step.outcome in ("illegal", "no-rule", "unknown"):
             none = [remark("no pattern was tried on this op")]
             yield from fields("tried", list(self._candidates()) or none)
@@ -170,10 +226,10 @@ class _Details:
         yield from self._op()
         if self.step.outcome in _CAST_OUTCOMES:
             yield field("meaning", _CAST_OUTCOMES[self.step.outcome])
-        yield from self._effects(work_of(self.step, _EVENTS_READ))
+        yield from self._effects(work_of(self.step, EVENTS_READ))
 
     def _attempt(self) -> Iterator[Line]:
-        step, work = self.step, work_of(self.step, _EVENTS_READ)
+        step, work = self.step, work_of(self.step, EVENTS_READ)
         if step.kind == "rollback" and (parent := step.parent) and parent.kind != "pass":
             yield field("undoes", self.index.outline.line(parent.number).spans, link=_at(parent))
         elif step.kind in ("pattern", "fold"):
@@ -223,7 +279,7 @@ class _Details:
             yield field("", muted(f"and {work.unread:,} more events"))
 
     def _replacement(self, event: ev.Replace) -> Line:
-        values = tuple(value for values in event.values for value in values)
+        values = new_values(event)
         new = [muted(" with "), *value_links(self.trace, values)] if values else []
         return line(op_link(self.trace, event.op), new)
 

@@ -78,7 +78,7 @@ class Index:
 
 def _leaves_all_as_it_is(event: ev.Event) -> bool:
     if type(event) is ev.Step:
-        return event.kind in ("verdict", "fold", "pattern")
+        return event.kind in ("verdict", "fold", "pattern", "driver", "iteration", "visit")
     if type(event) is ev.Outcome:
         return event.outcome not in ev.UNDOING
     return type(event) in (ev.Remap, ev.ConvertType)

@@ -19,6 +19,7 @@ from rewritedbg.views.lines import (
     typed,
 )
 
+_NO_CONVERSION = "No conversion is running. Outside one, nothing is mapped."
 _LONGEST_CHAIN = 64
 _WIDEST_HOP = 256
 """Entries of one to many can double a chain's width at every hop."""
@@ -60,6 +61,8 @@ class Mapping:
 
     def entries(self, step: int, nodes: Iterable[int] | None = None) -> Iterator[Entry]:
         """Newest first, with those that this very step undid. Of some nodes' values, or of all."""
+        if self.trace.conversion_at(step) is None:  # A replacement there is mapped nowhere.
+            return
         for made, event in self.trace.mapped_in(range(self.first_step(step), step + 1), nodes):
             if (self.trace.undone_at(made) or step) >= step:
                 yield from reversed(self._entries_of(made, event))
@@ -102,7 +105,7 @@ class Mapping:
         if run and not run.event.rollback and not trace.header.lowers_calls:
             yield remark("Rollback is off, so each replacement takes effect at once.")
         elif is_empty and "mapping" not in trace.header.missing:
-            yield remark("No value is mapped yet." if run else "No conversion is running.")
+            yield remark("No value is mapped yet." if run else _NO_CONVERSION)
 
     def _line(self, entry: Entry, snapshot: Snapshot) -> Line:
         stands, is_new = self.trace.stands(entry.step, snapshot.step), entry.step == snapshot.step

@@ -12,6 +12,7 @@ from rewritedbg.errors import UserError
 from rewritedbg.text import counted
 from rewritedbg.trace import Sort, Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.views.effects import effect_words
 from rewritedbg.views.lines import ARROW, Line, Link, Role, Span, line, muted
 from rewritedbg.views.marked import Marked
 
@@ -19,6 +20,7 @@ from rewritedbg.views.marked import Marked
 class Outline:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
+        self._effect = lru_cache(1 << 10)(lambda number: effect_words(Step(trace, number)))
 
     @cached_property
     def passes(self) -> list[int]:
@@ -40,8 +42,9 @@ class Outline:
         step = Step(self.trace, number)
         nests = number < len(self.trace) and self.trace.parent_of(number + 1) == number
         name, sort = self._name(step), self.trace.sorts[number]
+        detail = self._effect(number) if step.kind == "rewrite" else step.detail
         return Summary(
-            step.kind, step.op_name, name, step.outcome, step.detail, step.reason, sort, nests
+            step.kind, step.op_name, name, step.outcome, detail, step.reason, sort, nests
         )
 
     def _name(self, step: Step) -> str:
@@ -76,6 +79,7 @@ class Summary(NamedTuple):
     """The op's symbol, or a cast's results."""
     outcome: ev.StepOutcome
     detail: str
+    """As the step's; for a rewrite, what it did."""
     reason: str | None
     sort: int
     nests: bool
@@ -91,6 +95,10 @@ _OUTCOMES: dict[str, tuple[str, Role]] = {
     "rolled-back": ("↶", "warning"),
     "stayed": ("~", "cast"),
     "done": ("◆", "keyword"),
+    "converged": ("✓", "good"),
+    "gave-up": ("∞", "bad"),
+    "changed": ("◇", "keyword"),
+    "erased": ("−", "warning"),
 }
 
 
@@ -108,10 +116,15 @@ def label(step: Summary) -> tuple[Span, ...]:
     if step.kind == "verdict" and step.outcome == "unknown" and step.nests:
         # A log does not tell an illegal op from one with no rule.
         sign, word = outcome_spans("illegal")[0], muted("not legal")
+    if step.sort == Sort.IDLE_RUN:
+        sign, word = muted("· "), muted("no change")
+    if step.sort == Sort.IDLE_ATTEMPT:
+        sign, word = muted("✗ "), muted(word.text)
     is_quiet = sign.role == "muted"
     name = [Span(f" {step.name}", "muted" if is_quiet else "")] if step.name else []
     op = [Span(step.op, "muted" if is_quiet else "op"), *name]
     outcome = [Span("  "), word]
+    tone: Role = "muted" if is_quiet else "keyword"
     match step.kind:
         case "pass" if step.sort == Sort.IDLE_PASS:
             spans = [muted(f"· pass {step.detail} {step.name}".rstrip() + "  no change")]
@@ -122,6 +135,17 @@ def label(step: Summary) -> tuple[Span, ...]:
             spans = [Span("✗ ", "bad"), *op, Span(f"  {word.text}, not legalized", "bad")]
         case "verdict":
             spans = [sign, *op, *outcome]
+        case "driver":
+            spans = [sign, Span(f"{step.detail} driver", tone), muted(" in "), *op]
+            spans += outcome if word.text != "done" else []
+        case "iteration":
+            spans = [sign, Span(f"iteration {step.detail}", tone), *outcome * is_quiet]
+        case "visit" if step.outcome == "erased":
+            spans = [sign, *op, Span("  dead, erased", word.role)]
+        case "visit":
+            spans = [sign, muted("visit "), *op, *outcome]
+        case "rewrite":
+            spans = [sign, Span(step.detail or "a rewrite that leaves every op as it was")]
         case "pattern":
             spans = [sign, op[0], ARROW, Span(step.detail, "pattern")]
             spans += outcome if step.outcome != "applied" else []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from rewritedbg.trace import Step, Trace
 from rewritedbg.views.details import step_lines
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line
@@ -51,3 +52,12 @@ CASTS = ListView(
 )
 LISTS = (PATTERN, MAPPING, CASTS)
 PANES = (OP_TREE, *LISTS)
+
+
+def converts_at(trace: Trace, number: int) -> bool:
+    """Whether the mapping and the casts matter around a step. It is the same for a whole pass."""
+    within = Step(trace, number).enclosing_pass if number else None
+    if within is None or trace.conversion_at(number):
+        return True
+    span = within.span
+    return bool(trace.conversions_in(span) or trace.casts.most(span))

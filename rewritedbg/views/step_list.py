@@ -15,15 +15,19 @@ HIDEABLE = {
     Sort.LEGAL: "legal verdicts",
     Sort.IDLE_FOLD: "failed folds",
     Sort.IDLE_PASS: "idle passes",
+    Sort.VISIT: "visits",
+    Sort.IDLE_ATTEMPT: "their declines",
+    Sort.IDLE_RUN: "idle drivers",
 }
 
 
 @dataclass(frozen=True)
 class StepRows:
-    """Keys are steps. The current one is listed even if a filter hides its sort."""
+    """Keys are steps. The `unfolded` ones are listed even if a filter hides their sort."""
 
     outline: Outline
     current: int
+    unfolded: range
     shown: Sequence[int]
     hidden: Collection[Sort]
     matches: Sequence[int]
@@ -31,6 +35,8 @@ class StepRows:
 
     @property
     def detail(self) -> str:
+        if len(self.hidden) == len(HIDEABLE):
+            return f"{len(self.outline.trace) - len(self.shown):,} that did nothing are folded; f"
         hidden = ", ".join(name for sort, name in HIDEABLE.items() if sort in self.hidden)
         return f"without {hidden}" if hidden else ""
 
@@ -38,12 +44,12 @@ class StepRows:
         return self.after(0)
 
     def after(self, step: int) -> int | None:
-        current, shown = self.current, following(self.shown, step)
-        return min(current, shown or current) if step < current else shown
+        nearest = following(self.shown, step), following(self.unfolded, step)
+        return min(filter(None, nearest), default=None)
 
     def before(self, step: int) -> int | None:
-        current, shown = self.current, preceding(self.shown, step)
-        return max(current, shown or current) if step > current else shown
+        nearest = preceding(self.shown, step), preceding(self.unfolded, step)
+        return max(filter(None, nearest), default=None)
 
     def line(self, step: int) -> Line:
         trace, is_current = self.outline.trace, step == self.current

@@ -12,6 +12,8 @@ class Column(NamedTuple):
     steps: range
     casts: int
     """The most that were live at once."""
+    rewrites: int
+    """Outside conversions."""
     pass_number: int
     trouble: Sort | None
     target: int
@@ -32,9 +34,10 @@ class Timeline:
             steps, sorts = range(first, stop), bytes(trace.sorts[first:stop])
             found = ((sort, first + sorts.find(sort)) for sort in _TROUBLES if sort in sorts)
             trouble, target = next(found, (None, first))
+            rewrites = sorts.count(Sort.REWRITE)
             casts, pass_number = trace.casts.most(steps), outline.pass_number(stop - 1)
-            columns.append(Column(steps, casts, pass_number, trouble, target))
+            columns.append(Column(steps, casts, rewrites, pass_number, trouble, target))
         return columns
 
 
-_TROUBLES = (Sort.FAILURE, Sort.ROLLBACK, Sort.DECLINE)
+_TROUBLES = (Sort.FAILURE, Sort.GAVE_UP, Sort.ROLLBACK, Sort.DECLINE)

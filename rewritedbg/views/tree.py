@@ -109,7 +109,8 @@ class Tree:
             return ROLLED_BACK if trace.undone_at(birth) == step else ERASED
         is_eventful = trace.is_eventful(node)
         if is_eventful and (replaced := self.snapshot.replaced_at(node)):
-            return REPLACED if replaced == step else WAITING
+            mark = REPLACED if replaced == step else WAITING
+            return mark if trace.conversion_at(replaced) else mark._replace(note="replaced")
         is_cast = trace.is_cast(node)
         note = f"{trace.cast_kind(node)} cast" if is_cast else ""
         if birth == step > 0:

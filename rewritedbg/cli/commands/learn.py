@@ -19,7 +19,7 @@ from rewritedbg.text import counted, one_line
 @click.option("--trust", is_flag=True, help="Let a lesson that is not bundled run its Python.")
 @click.option("--theme", type=click.Choice(["dark", "light"]), envvar="REWRITEDBG_THEME")
 def command(name: str | None, lists: bool, check: bool, trust: bool, theme: str | None) -> int:
-    """Take a guided lesson on dialect conversion.
+    """Take a guided lesson on MLIR's rewrite drivers.
 
     LESSON is a name, a number, or the path of one that a teacher wrote.
 
@@ -44,7 +44,7 @@ def command(name: str | None, lists: bool, check: bool, trust: bool, theme: str 
         width = max(len(each.name) for each in lessons)
         for number, each in enumerate(lessons, 1):
             done = "  ✓" * course_of(each).is_solved
-            result(f"{number}  {each.name:<{width}}  {each.script.title}{done}")
+            result(f"{number:>2}  {each.name:<{width}}  {each.script.title}{done}")
         return 0
     lesson = find_lesson(name)
     if lesson.python_files and not (lesson.is_bundled or trust):

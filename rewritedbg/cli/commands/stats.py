@@ -17,7 +17,7 @@ _PIPED_WIDTH = 140
 @source_command("stats")
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
 def command(source: Source, as_json: bool) -> int:
-    """Count attempts, successes, rollbacks and casts.
+    """Count ops, time, attempts, rollbacks and casts.
 
     \b
     rewritedbg stats kernel.mlir --convert-to-llvm

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rewritedbg.report.explain.wording import Explanation, actor, because, op_names
+from rewritedbg.report.explain.wording import Explanation, actor, because
 from rewritedbg.trace import Step
-from rewritedbg.views.attempt import work_of
+from rewritedbg.views.attempt import driver_of
+from rewritedbg.views.effects import effect_words
 
-_EVENTS_READ = 1000
 _WORKLIST = "GreedyPatternRewriteDriver::processWorklist"
 _ENDINGS = {
     "converged": " It ends once nothing changes any more.",
@@ -30,14 +30,9 @@ def explain_rewriting(step: Step) -> Explanation | None:
         case "rewrite":
             text = f"With no pattern, the code in hand {_work(step)}. It takes effect at once."
             return Explanation(text, "RewriterBase")
-        case "fold" | "pattern" if not _is_conversions(step):
+        case "fold" | "pattern" if driver_of(step.trace, step.number) != "conversion":
             return _attempt(step)
     return None
-
-
-def _is_conversions(attempt: Step) -> bool:
-    is_visited = attempt.parent is not None and attempt.parent.kind == "visit"
-    return not is_visited and attempt.trace.conversion_at(attempt.number) is not None
 
 
 def _driver(step: Step) -> Explanation:
@@ -84,14 +79,4 @@ def _attempt(step: Step) -> Explanation:
 
 
 def _work(step: Step) -> str:
-    work, trace = work_of(step, _EVENTS_READ), step.trace
-    replaced = [each.op for each in work.replaced]
-    parts = {
-        "makes": op_names(trace, work.created),
-        "replaces": op_names(trace, replaced),
-        "changes": op_names(trace, work.modified),
-        "erases": op_names(trace, (each for each in work.erased if each not in replaced)),
-    }
-    done = [f"{verb} {names}" for verb, names in parts.items() if names]
-    done += ["moves ops"] * bool(work.moves)
-    return "; ".join(done) or "changes no op that the trace shows"
+    return effect_words(step) or "changes no op that the trace shows"

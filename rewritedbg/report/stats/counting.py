@@ -5,15 +5,18 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from heapq import nlargest
 from typing import Literal, TypeVar
 
 from msgspec import Struct, field
 
+from rewritedbg.report.stats.pipeline import Stage, pipeline
 from rewritedbg.trace import Form, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.mapping import Mapping
 
 _COUNTED_FROM: tuple[ev.Capability, ...] = ("outcomes", "casts")
+_MOST_IN_VAIN = 10
 _LONGEST_STRETCH = 1 << 18
 _Key = tuple[str, str, str]
 """A pass, a pattern and its root."""
@@ -43,6 +46,10 @@ class PassCounts(Counts, kw_only=True):
     folds: int = 0
 
 
+class WastedPattern(Counts, kw_only=True):
+    pattern: str
+
+
 class IdlePattern(Struct, kw_only=True):
     """One that a conversion was given, and that succeeded nowhere in the run."""
 
@@ -57,6 +64,9 @@ class Stats(Struct, kw_only=True):
     passes: list[PassCounts]
     patterns: list[PatternCounts]
     """By pass, the most tried first."""
+    in_vain: list[WastedPattern]
+    """The patterns that declined most often in the whole run, the most first."""
+    pipeline: list[Stage]
     never_fired: list[IdlePattern]
     missing: dict[ev.Capability, str]
     """What would have been counted had the trace held it."""
@@ -82,9 +92,19 @@ def stats(trace: Trace, progress: Callable[[str], object] = lambda _: None) -> S
         total=_counted(Counts(), sum(walk.by_pass.values(), Counter[str]())),
         passes=passes,
         patterns=patterns,
+        in_vain=_most_in_vain(walk.by_pattern),
+        pipeline=pipeline(trace),
         never_fired=[] if "outcomes" in missing else list(dict(walk.idle_patterns()).values()),
         missing=missing,
     )
+
+
+def _most_in_vain(by_pattern: dict[_Key, Counter[str]]) -> list[WastedPattern]:
+    by_name: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for (_, name, _), tally in by_pattern.items():
+        by_name[name] += tally
+    every = (_counted(WastedPattern(pattern=name), tally) for name, tally in by_name.items())
+    return nlargest(_MOST_IN_VAIN, (e for e in every if e.declines), lambda each: each.declines)
 
 
 def _counted(counts: C, tally: Counter[str]) -> C:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from itertools import groupby
 
 from rewritedbg.report.stats.counting import Counts, IdlePattern, Stats
+from rewritedbg.report.stats.pipeline import Stage
 from rewritedbg.text import counted, one_line
+from rewritedbg.views.measures import duration
 
 _BLOCKS = {"successes": "█", "rollbacks": "▒", "declines": "░", "unknown": "·"}
 _COLUMNS = {
@@ -17,6 +20,7 @@ _COLUMNS = {
     "casts": "casts",
 }
 _SHORTEST_BAR, _LONGEST_BAR, _NARROWEST_NAME, _ROOM_FOR_ROOTS = 8, 30, 16, 110
+_MOST_STAGES, _MOST_UNAPPLIED = 40, 5
 _NO_PASS = "(outside any known pass)"
 _Row = tuple[str, Counts | None]
 
@@ -32,10 +36,18 @@ def stats_lines(stats: Stats, width: int, lists_all_idle: bool) -> Iterator[str]
     ]
     patterns: list[_Row] = []
     is_wide = width >= _ROOM_FOR_ROOTS
-    for within, members in groupby(stats.patterns, lambda each: each.pass_name):
+    for within, group in groupby(stats.patterns, lambda each: each.pass_name):
+        members = list(group)
+        unapplied = [each for each in members if each.declines == each.attempts]
+        rest = {(each.pattern, each.op) for each in unapplied[_MOST_UNAPPLIED:]}
+        listed = (each for each in members if (each.pattern, each.op) not in rest)
         patterns.append((within or _NO_PASS, None))
-        patterns += ((f"  {_named(each.pattern, each.op * is_wide)}", each) for each in members)
+        patterns += ((f"  {_named(each.pattern, each.op * is_wide)}", each) for each in listed)
+        if rest:
+            patterns.append((f"  and {len(rest):,} more that always declined; see --json", None))
+    wasted: list[_Row] = [(each.pattern, each) for each in stats.in_vain]
     table = _Table(stats, [*passes, *patterns], width)
+    yield from _pipeline_lines(stats.pipeline)
     yield from table.lines("PASS", passes)
     if len(passes) > 1:
         yield from table.row("total", stats.total, scale=0)
@@ -44,14 +56,33 @@ def stats_lines(stats: Stats, width: int, lists_all_idle: bool) -> Iterator[str]
     if patterns:
         yield ""
         yield from table.lines("PATTERN", patterns)
+    if wasted:
+        yield ""
+        yield from table.lines("MOST IN VAIN", wasted)
     yield ""
     kinds = (key for key in _BLOCKS if getattr(stats.total, key))
     legend = "   ".join(f"{_BLOCKS[key]} {_COLUMNS.get(key, 'end not known')}" for key in kinds)
-    yield legend or "No attempt was recorded; patterns outside dialect conversions are not."
+    yield legend or "No attempt was recorded."
     if folds := sum(each.folds for each in stats.passes):
         yield f"{counted(folds, 'fold')} needed no pattern."
     yield from (f"Not captured: {one_line(how)}" for how in dict.fromkeys(stats.missing.values()))
     yield from _idle_lines(stats.never_fired, width, lists_all_idle)
+
+
+def _pipeline_lines(stages: Sequence[Stage]) -> Iterator[str]:
+    if not stages:
+        return
+    slowest = nlargest(_MOST_STAGES, stages, lambda each: each.microseconds)
+    longest = slowest[0].microseconds or 1
+    yield f"     step  ops before      after       time  {'':{_SHORTEST_BAR}}  PIPELINE"
+    for each in sorted(slowest, key=lambda each: each.step):
+        bar = "▇" * round(each.microseconds * _SHORTEST_BAR / longest)
+        counts = f"{each.step:>9}  {each.ops_before:>10,}  {each.ops_after:>9,}"
+        name = one_line(each.pass_name.partition("{")[0]) + f" ×{each.runs}" * (each.runs > 1)
+        yield f"{counts}  {duration(each.microseconds):>9}  {bar:{_SHORTEST_BAR}}  {name}"
+    if rest := len(stages) - len(slowest):
+        yield f"{rest:,} more took less time; see --json."
+    yield ""
 
 
 def _named(pattern: str, op: str) -> str:
@@ -68,7 +99,7 @@ class _Table:
             for key, title in _COLUMNS.items()
         }
         room = width - sum(each + 2 for each in self._widths.values()) - 2
-        longest = max(len(name) for name, _ in [*rows, ("PATTERN", None)])
+        longest = max(len(name) for name, _ in [*rows, ("MOST IN VAIN", None)])
         self._name = min(longest, max(room - _SHORTEST_BAR, _NARROWEST_NAME))
         self._bar = min(max(room - self._name, _SHORTEST_BAR), _LONGEST_BAR)
 

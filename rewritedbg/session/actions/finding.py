@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from rewritedbg.session.breakpoints import Breakpoint, breakpoint_at
-from rewritedbg.session.scanning import Scan, gathered
+from rewritedbg.session.scanning import Scan
 from rewritedbg.session.search import Matches
 from rewritedbg.session.session import Session
 from rewritedbg.text import counted
 from rewritedbg.trace import Sort, Step
+from rewritedbg.trace import events as ev
 from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted
+from rewritedbg.views.measures import declines
 from rewritedbg.views.nearest import following, place_among, preceding
+from rewritedbg.views.pass_list import pass_line
 from rewritedbg.views.provenance import node_of
 from rewritedbg.views.step_list import HIDEABLE
+
+_STEPS_AT_ONCE = 1 << 14
+_UNFOLDS = muted(" in the debugger lists them too.")
 
 
 def why(session: Session) -> None:
@@ -97,13 +105,18 @@ def passes(session: Session) -> None:
 
 
 def _list_passes(session: Session, steps: list[int]) -> Scan[None]:
-    def row(step: int) -> Line:
-        size = Step(session.trace, step).last_nested - step + 1
-        return session.index.outline.line(step)._replace(note=counted(size, "step"))
-
-    lines = yield from gathered(steps, "passes", lambda batch: map(row, batch))
+    trace, outline, lines = session.trace, session.index.outline, list[Line]()
+    for step in (Step(trace, number) for number in steps):
+        span, declined = step.span, Counter[str]()
+        for start in range(0, len(span), _STEPS_AT_ONCE):
+            yield f"{len(lines):,} of {len(steps):,} passes"
+            declined += declines(trace, trace.tally(span[start : start + _STEPS_AT_ONCE]))
+        lines.append(pass_line(outline, step, declined))
+    title = "Passes" + ": ops before and after, and time" * bool(trace.count(ev.Measure))
+    if idle := len(outline.passes) - len(steps):
+        lines += BLANK, line(muted(f"{idle:,} more changed nothing; "), Span("f", "key"), _UNFOLDS)
     here = Link("step", preceding(steps, session.cursor.step + 1) or steps[0])
-    session.display.offer("Passes", lines, here)
+    session.display.offer(title, lines, here)
 
 
 def to_pass(session: Session, forwards: bool) -> None:

@@ -13,6 +13,7 @@ from rewritedbg.views.provenance import (
     users_of,
 )
 from rewritedbg.views.rules import rule_lines
+from rewritedbg.views.tried import tried_lines
 
 
 def _subject(session: Session) -> Link | None:
@@ -25,6 +26,15 @@ def inspect(session: Session) -> None:
     if subject := _subject(session):
         lines = provenance_lines(session.index, subject, session.cursor.step)
         session.display.offer("Inspect", lines)
+
+
+def tried(session: Session) -> None:
+    if subject := _subject(session):
+        if session.trace.is_block(node := node_of(session.trace, subject)):
+            session.say(muted("Patterns are tried on ops, and this belongs to a block."))
+        else:
+            lines = tried_lines(session.index, node, session.cursor.step)
+            session.display.offer("Tried on this op", lines)
 
 
 def definition(session: Session) -> None:

@@ -37,7 +37,7 @@ from rewritedbg.tui.widgets.step_list import StepList, Stepped
 from rewritedbg.tui.widgets.timeline import TimelineView
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import BLANK, Line, Link, muted
-from rewritedbg.views.panes import LISTS
+from rewritedbg.views.panes import LISTS, converts_at
 
 T = TypeVar("T")
 _UNNOTICED = 0.015
@@ -134,7 +134,9 @@ class DebuggerScreen(Screen[None]):
         self.op_tree.show(index, step, session.view, is_still=is_still)
         self.source.show(index, session.location_of(Link("node", cursor.op) if cursor.op else None))
         self.show_marks()
+        converts = not session.opened.visits or converts_at(index.trace, step)
         for view, pane in self.lists.items():
+            pane.set_class(view.follows_ir and not converts, "-idle")
             if not (is_still and view.follows_ir):
                 pane.show(partial(session.lines, view))
         self.explanation.show(lambda: explanation_lines(index.trace, step))
