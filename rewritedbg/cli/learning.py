@@ -23,7 +23,7 @@ def course_of(lesson: Lesson) -> Course:
 
 def lesson_menu() -> Menu:
     choices = [choice_of(course_of(each)) for each in bundled()]
-    return Menu("lessons on dialect conversion, best taken in order", choices)
+    return Menu("lessons on conversion and rewriting, best taken in order", choices)
 
 
 def start_menu() -> Menu:

@@ -53,20 +53,10 @@ class Cursor:
     def _unfolded(self) -> range:
         """This step; if it is a hidden part of a visit, all of that visit."""
         current = self.current
-        if current and self._is_hidden(current):
+        if current and self.trace.sorts[current.number] in self.hidden:
             visits = (each for each in (current, current.parent) if each and each.kind == "visit")
             return next((each.span for each in visits), current.own)
         return range(self.step, self.step + 1)
-
-    def _is_hidden(self, step: Step) -> bool:
-        return self.trace.sorts[step.number] in self.hidden
-
-    def _around(self, step: Step) -> Step | None:
-        """The nearest step around one, but for a visit that is not listed."""
-        parent = step.parent
-        if parent and parent.kind == "visit" and self._is_hidden(parent):
-            return parent if parent.number in self._unfolded else parent.parent
-        return parent
 
     def move(self, step: int | None) -> bool:
         """Whether there was anywhere to go."""
@@ -107,18 +97,19 @@ class Cursor:
 
     def step_out(self) -> bool:
         current = self.current
-        return self._go_past(current and (self._around(current) or current))
+        return self._go_past(current and (self.step_rows().around(current) or current))
 
     def step_back_over(self) -> bool:
         """To the step before this one that is not nested more deeply."""
-        current, step = self.current, self.step_rows().before(self.step)
+        rows = self.step_rows()
+        current, step = self.current, rows.before(self.step)
         found = Step(self.trace, step) if step else None
-        while current and found and found.depth > current.depth:
-            found = self._around(found)
+        while current and found and rows.depth(found) > rows.depth(current):
+            found = rows.around(found)
         return self.move(found.number if found else None)
 
     def step_up(self) -> bool:
-        parent = self.current and self._around(self.current)
+        parent = self.current and self.step_rows().around(self.current)
         return self.move(parent.number if parent else None)
 
     def _go_past(self, step: Step | None) -> bool:

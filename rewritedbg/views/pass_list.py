@@ -8,7 +8,7 @@ from rewritedbg.text import counted
 from rewritedbg.trace import Step
 from rewritedbg.views.lines import Line, Role, Span, line, muted
 from rewritedbg.views.measures import duration, measure_of
-from rewritedbg.views.outline import Outline
+from rewritedbg.views.outline import Outline, label
 
 
 def pass_line(outline: Outline, step: Step, declined: Counter[str]) -> Line:
@@ -23,4 +23,5 @@ def pass_line(outline: Outline, step: Step, declined: Counter[str]) -> Line:
     ops = Span(f"{before:>7,} → {after:<7,}", role)
     time = muted(f"{duration(measure.microseconds):>9}  ")
     indent = Span("│ " * step.depth, "faint")
-    return line(row.spans[0], ops, time, indent, row.spans[1:], link=row.link, note=note)
+    name = label(outline.summary(step.number)._replace(detail=step.detail.partition("{")[0]))
+    return line(row.spans[0], ops, time, indent, name, link=row.link, note=note)

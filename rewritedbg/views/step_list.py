@@ -36,7 +36,7 @@ class StepRows:
     @property
     def detail(self) -> str:
         if len(self.hidden) == len(HIDEABLE):
-            return f"{len(self.outline.trace) - len(self.shown):,} that did nothing are folded; f"
+            return f"{len(self.outline.trace) - len(self.shown):,} that did nothing are folded away"
         hidden = ", ".join(name for sort, name in HIDEABLE.items() if sort in self.hidden)
         return f"without {hidden}" if hidden else ""
 
@@ -51,17 +51,33 @@ class StepRows:
         nearest = preceding(self.shown, step), preceding(self.unfolded, step)
         return max(filter(None, nearest), default=None)
 
+    def around(self, step: Step) -> Step | None:
+        """The step that one is listed in. A visit that is folded away does not count."""
+        parent = step.parent
+        if parent and Sort.VISIT in self.hidden and parent.kind == "visit":
+            return parent if parent.number in self.unfolded else parent.parent
+        return parent
+
+    def depth(self, step: Step) -> int:
+        if Sort.VISIT not in self.hidden:
+            return step.depth
+        depth, outer = 0, self.around(step)
+        while outer:
+            depth, outer = depth + 1, self.around(outer)
+        return depth
+
     def line(self, step: int) -> Line:
         trace, is_current = self.outline.trace, step == self.current
         listed, width = Step(trace, step), len(str(len(trace)))
-        depth = f"{listed.depth}⋯ " if listed.depth > _DEEPEST_INDENT else ""
+        depth = self.depth(listed)
+        beyond = f"{depth}⋯ " if depth > _DEEPEST_INDENT else ""
         return line(
             Span("▶" if is_current else " ", "key"),
             Span("●", "bad")
             if any(among(stops, step) for stops in self.breakpoints)
             else Span("»" if among(self.matches, step) else " ", "key"),
             Span(f" {step:>{width}} ", "strong" if is_current else "muted"),
-            Span("│ " * min(listed.depth, _DEEPEST_INDENT) + depth, "faint"),
+            Span("│ " * min(depth, _DEEPEST_INDENT) + beyond, "faint"),
             label(self.outline.summary(step)),
             link=Link("node", listed.op) if listed.op else None,
             tone="current" if is_current else "",

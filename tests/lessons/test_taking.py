@@ -45,6 +45,12 @@ ANSWERS = {
         (2, "rollback builtin.module done"),
     ],
     "old-names": [(3, "pattern func.func applied"), (2, "commit builtin.module done")],
+    "greedy": [
+        (3, "visit arith.muli erased"),
+        (1, "fold arith.addi folded"),
+        (2, "pattern arith.addi applied"),
+        (1, "iteration builtin.module done"),
+    ],
 }
 
 
@@ -83,6 +89,9 @@ async def test_a_lesson_is_played_to_its_end_on_a_small_screen(lesson):
             assert "▶" in user.sees("#tree")
             await user.press("space")
         assert not answers
+        if exercise is None:
+            assert "The lesson is over." in user.sees("#keys")
+            return
         assert f"Mend it. {as_shown(exercise.text)}" in user.sees("#guide")
         assert not course_of(lesson).is_solved
         await user.press("e")

@@ -13,7 +13,7 @@ def rewrite(path, old, new):
 
 def test_the_list_names_every_lesson_in_order(cli):
     rows = cli("learn").out.splitlines()
-    assert len(rows) == 9
+    assert len(rows) == 10
     assert rows[0].split(maxsplit=2) == ["1", "legality", "Legality and targets"]
     assert cli("learn", "--list").out.splitlines() == rows
 
@@ -22,7 +22,7 @@ def test_the_list_names_every_lesson_in_order(cli):
 def test_bundled_lessons_are_sound_and_checking_writes_nothing(cli, name, learner_home):
     ran = cli("learn", "--check", name)
     assert (ran.status, ran.err) == (0, "")
-    assert "its solution mends its exercise" in ran.out
+    assert ("its solution mends its exercise" in ran.out) == (name != "greedy")
     assert not (learner_home / "data").exists()
 
 
@@ -30,7 +30,7 @@ def test_bundled_lessons_are_sound_and_checking_writes_nothing(cli, name, learne
     ("arguments", "message"),
     [
         (["rollbak"], "did you mean 'rollback'?"),
-        (["10"], "there is no lesson, file or folder '10'"),
+        (["11"], "there is no lesson, file or folder '11'"),
         (["--check"], "--check needs a LESSON"),
         (["3"], "a lesson needs a terminal"),
     ],

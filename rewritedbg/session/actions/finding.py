@@ -11,7 +11,7 @@ from rewritedbg.session.session import Session
 from rewritedbg.text import counted
 from rewritedbg.trace import Sort, Step
 from rewritedbg.trace import events as ev
-from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted
+from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted, remark
 from rewritedbg.views.measures import declines
 from rewritedbg.views.nearest import following, place_among, preceding
 from rewritedbg.views.pass_list import pass_line
@@ -19,7 +19,6 @@ from rewritedbg.views.provenance import node_of
 from rewritedbg.views.step_list import HIDEABLE
 
 _STEPS_AT_ONCE = 1 << 14
-_UNFOLDS = muted(" in the debugger lists them too.")
 
 
 def why(session: Session) -> None:
@@ -114,7 +113,7 @@ def _list_passes(session: Session, steps: list[int]) -> Scan[None]:
         lines.append(pass_line(outline, step, declined))
     title = "Passes" + ": ops before and after, and time" * bool(trace.count(ev.Measure))
     if idle := len(outline.passes) - len(steps):
-        lines += BLANK, line(muted(f"{idle:,} more changed nothing; "), Span("f", "key"), _UNFOLDS)
+        lines += BLANK, remark(f"{idle:,} more changed nothing, and are folded away.")
     here = Link("step", preceding(steps, session.cursor.step + 1) or steps[0])
     session.display.offer(title, lines, here)
 
