@@ -190,7 +190,7 @@ async def test_the_start_picker_opens_a_lesson_and_gets_it_back():
     menu = start_menu()
     async with debugging(menu) as user:
         await user.press(*["down"] * (len(menu.choices) - 1), "enter")
-        assert "ArgConverter" in user.sees("#guide")
+        assert "--canonicalize" in user.sees("#guide")
         await user.press("escape")
         assert isinstance(user.app.screen, Picker)
 

@@ -128,7 +128,7 @@ async def test_search_can_select_an_op_without_leaving_the_step():
 async def test_filters_hide_steps_from_the_list_and_from_stepping():
     async with debugging("at") as user:
         await user.press("f")
-        assert "without legal verdicts, failed folds, idle passes" in user.sees("#steps")
+        assert "17 that did nothing are folded away" in user.sees("#steps")
         assert "unchanged" not in user.sees("#steps")
         assert await steps_after(user, *"sssp") == [4, 6, 11, 6]
         assert await steps_after(user, *"fs") == [6, 7]
