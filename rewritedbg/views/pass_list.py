@@ -6,9 +6,18 @@ from collections import Counter
 
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
-from rewritedbg.views.lines import Line, Role, Span, line, muted
+from rewritedbg.views.lines import BLANK, Line, Role, Span, joined, line, muted
 from rewritedbg.views.measures import duration, measure_of
 from rewritedbg.views.outline import Outline, label
+
+_NAMED = 3
+
+
+def waste_lines(declined: Counter[str]) -> list[Line]:
+    """To go above the list."""
+    most = declined.most_common(_NAMED)
+    named = ([Span(name, "pattern"), muted(f" {count:,}×")] for name, count in most)
+    return [line(muted("Declined most: "), joined(named), hang=2), BLANK] if most else []
 
 
 def pass_line(outline: Outline, step: Step, declined: Counter[str]) -> Line:
@@ -23,5 +32,5 @@ def pass_line(outline: Outline, step: Step, declined: Counter[str]) -> Line:
     ops = Span(f"{before:>7,} → {after:<7,}", role)
     time = muted(f"{duration(measure.microseconds):>9}  ")
     indent = Span("│ " * step.depth, "faint")
-    name = label(outline.summary(step.number)._replace(detail=step.detail.partition("{")[0]))
-    return line(row.spans[0], ops, time, indent, name, link=row.link, note=note)
+    title = label(outline.summary(step.number)._replace(detail=step.detail.partition("{")[0]))
+    return line(row.spans[0], ops, time, indent, title, link=row.link, note=note)

@@ -77,9 +77,10 @@ def _pipeline_lines(stages: Sequence[Stage]) -> Iterator[str]:
     yield f"     step  ops before      after       time  {'':{_SHORTEST_BAR}}  PIPELINE"
     for each in sorted(slowest, key=lambda each: each.step):
         bar = "▇" * round(each.microseconds * _SHORTEST_BAR / longest)
+        indent = "  " * each.depth
         counts = f"{each.step:>9}  {each.ops_before:>10,}  {each.ops_after:>9,}"
         name = one_line(each.pass_name.partition("{")[0]) + f" ×{each.runs}" * (each.runs > 1)
-        yield f"{counts}  {duration(each.microseconds):>9}  {bar:{_SHORTEST_BAR}}  {name}"
+        yield f"{counts}  {duration(each.microseconds):>9}  {bar:{_SHORTEST_BAR}}  {indent}{name}"
     if rest := len(stages) - len(slowest):
         yield f"{rest:,} more took less time; see --json."
     yield ""

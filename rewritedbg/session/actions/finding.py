@@ -9,12 +9,12 @@ from rewritedbg.session.scanning import Scan
 from rewritedbg.session.search import Matches
 from rewritedbg.session.session import Session
 from rewritedbg.text import counted
-from rewritedbg.trace import Sort, Step
+from rewritedbg.trace import Sort, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted, remark
 from rewritedbg.views.measures import declines
 from rewritedbg.views.nearest import following, place_among, preceding
-from rewritedbg.views.pass_list import pass_line
+from rewritedbg.views.pass_list import pass_line, waste_lines
 from rewritedbg.views.provenance import node_of
 from rewritedbg.views.step_list import HIDEABLE
 
@@ -103,14 +103,19 @@ def passes(session: Session) -> None:
         session.say(muted("There is no pass to list."))
 
 
+def _declines_in(trace: Trace, steps: range) -> Scan[Counter[str]]:
+    declined = Counter[str]()
+    for start in range(0, len(steps), _STEPS_AT_ONCE):
+        yield f"{steps[start]:,} of {len(trace):,} steps"
+        declined += declines(trace, trace.tally(steps[start : start + _STEPS_AT_ONCE]))
+    return declined
+
+
 def _list_passes(session: Session, steps: list[int]) -> Scan[None]:
     trace, outline, lines = session.trace, session.index.outline, list[Line]()
+    lines += waste_lines((yield from _declines_in(trace, range(1, len(trace) + 1))))
     for step in (Step(trace, number) for number in steps):
-        span, declined = step.span, Counter[str]()
-        for start in range(0, len(span), _STEPS_AT_ONCE):
-            yield f"{len(lines):,} of {len(steps):,} passes"
-            declined += declines(trace, trace.tally(span[start : start + _STEPS_AT_ONCE]))
-        lines.append(pass_line(outline, step, declined))
+        lines.append(pass_line(outline, step, (yield from _declines_in(trace, step.span))))
     title = "Passes" + ": ops before and after, and time" * bool(trace.count(ev.Measure))
     if idle := len(outline.passes) - len(steps):
         lines += BLANK, remark(f"{idle:,} more changed nothing, and are folded away.")
