@@ -26,7 +26,7 @@ def pass_line(outline: Outline, step: Step, declined: Counter[str]) -> Line:
     for name, count in declined.most_common(1):
         note += f"; {name} declined {counted(count, 'time')}"
     if measure is None:
-        return row._replace(note=note)
+        return line(row.spans, link=row.link, note=note)
     before, after = measure.ops_before, measure.ops_after
     role: Role = "muted" if before == after else ""
     ops = Span(f"{before:>7,} → {after:<7,}", role)
