@@ -1,0 +1,1 @@
+"""Where an op came from and what it became, for the debugger and for `rewritedbg history`."""
