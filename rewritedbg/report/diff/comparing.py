@@ -18,9 +18,12 @@ from rewritedbg.report.diff.decisions import (
     Decision,
     Detail,
     cast_fate,
+    decisions_after,
     kept_instead,
     paired_decisions,
 )
+from rewritedbg.report.diff.detours import rejoining
+from rewritedbg.report.diff.drops import Drops
 from rewritedbg.report.diff.identical import identical_steps
 from rewritedbg.report.diff.results import Built
 from rewritedbg.report.diff.shapes import Shapes, spelled
@@ -28,7 +31,7 @@ from rewritedbg.report.diff.sides import Side, side_of_decision, side_of_op
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Snapshot, Step, Trace
 
-Kind = Literal["op", "action", "pattern", "result", "casts", "end", "ir"]
+Kind = Literal["op", "action", "pattern", "result", "dropped", "casts", "end", "ir"]
 _DECISIONS_PER_REPORT = 1 << 13
 _Unlike = tuple[Kind, str]
 
@@ -52,10 +55,16 @@ class Comparison(Struct):
 def compare(a: Trace, b: Trace, progress: Callable[[str], object] = lambda _: None) -> Comparison:
     judge = _Judge(a, b)
     agreed, last, parting = 0, (0, 0), None
-    for ours, theirs in paired_decisions(a, b, judge.detail, judge.identical):
-        if ours is not theirs and judge.unlike(ours, theirs):
-            parting = judge.parting(ours, theirs, last)
-            break
+    pairs = paired_decisions(a, b, judge.detail, judge.identical)
+    while pair := next(pairs, None):
+        ours, theirs = pair
+        if ours is not theirs and (unlike := judge.unlike(ours, theirs)):
+            if not (passes := judge.detour(ours, theirs, unlike[0])):
+                parting = judge.parting(ours, theirs, last)
+                break
+            pairs = zip(*(decisions_after(each, judge.detail) for each in passes), strict=False)
+            last = passes[0].last_nested, passes[1].last_nested
+            continue
         agreed, last = agreed + (ours.action != "ends"), (ours.step, theirs.step)
         if not agreed % _DECISIONS_PER_REPORT:
             progress(f"comparing: step {ours.step:,} of {len(a):,}")
@@ -67,8 +76,19 @@ class _Judge:
     def __init__(self, a: Trace, b: Trace) -> None:
         self.a, self.b, self.detail = a, b, Detail.shared_by(a, b)
         self._lenient, self._strict = Shapes(a, b, strict=False), Shapes(a, b, strict=True)
+        self._drops = Drops(a, b)
         self.identical = identical_steps(a, b)
         self._are_rivals = cache(self._rivals)
+        self._reordered: dict[str, None] = {}
+
+    def detour(self, ours: Decision, theirs: Decision, kind: Kind) -> tuple[Step, Step] | None:
+        """The passes to go on after, if two decisions differ only by the order of work."""
+        if not self.detail.rewrites or kind in ("end", "dropped"):
+            return None
+        passes = rejoining(Step(self.a, ours.step), Step(self.b, theirs.step), self._strict)
+        if passes:
+            self._reordered[name_and_options(passes[0].detail)[0]] = None
+        return passes
 
     def parting(self, ours: Decision, theirs: Decision, last: tuple[int, int]) -> Parting:
         """`last` holds the steps of the last decision that was alike."""
@@ -79,9 +99,14 @@ class _Judge:
             ours, theirs = (ours, in_b) if in_b else (in_a or ours, theirs)
         elif ours.action == theirs.action == "settles":
             ours, theirs = _odd_cast(a, ours, theirs), _odd_cast(b, theirs, ours)
-        unlike, at = self.unlike(ours, theirs), self._unlike_built(ours, theirs)[0]
+        unlike, (at, what) = self.unlike(ours, theirs), self._unlike_built(ours, theirs)
         assert unlike
-        return Parting(*unlike, side_of_decision(a, ours, at), side_of_decision(b, theirs, at))
+        place = at if what and ours.built and theirs.built else None
+        loss = self._drops.one_sided(ours, theirs) if unlike[0] == "dropped" else None
+        places = loss.places if loss else (place, place)
+        located = bool(loss and loss.is_location)
+        sides = map(side_of_decision, (a, b), (ours, theirs), places, (located, located))
+        return Parting(*unlike, *sides)
 
     def unlike(self, ours: Decision, theirs: Decision) -> _Unlike | None:
         op = ours.op
@@ -95,20 +120,23 @@ class _Judge:
             return ("end", "they end differently") if differs else None
         if op != theirs.op:
             return "op", "they come to different ops"
-        if ours.action != theirs.action:
+        one, other = self.a.form(ours.step), self.b.form(theirs.step)
+        if ours.action != theirs.action or (one.kind == "rewrite") != (other.kind == "rewrite"):
             return "action", f"they deal with {op} in different ways"
         if ours.namesakes != theirs.namesakes:
             return "op", "they come to different ops"
-        if ours.action in ("rewrites", "tries"):
-            patterns = self.a.form(ours.step).detail, self.b.form(theirs.step).detail
-            if self._are_rivals(*patterns):
-                return "pattern", f"different patterns take {op}"
+        if one.kind == other.kind == "pattern" and self._are_rivals(one.detail, other.detail):
+            return "pattern", f"different patterns take {op}"
         if (ours.built or theirs.built) and (what := self._unlike_built(ours, theirs)[1]):
             return "result", f"they rewrite {op} {what}"
+        if ours.built and self.detail.ir and (loss := self._drops.one_sided(ours, theirs)):
+            return "dropped", f"they rewrite {op} to the same ops, but {loss.words}"
         if ours.effect == theirs.effect:
             return None
         if ours.action == "settles":
             return "casts", "different casts survive"
+        if one.kind == "rewrite":
+            return "result", f"they erase or replace different things as they rewrite {op}"
         return "result", f"they put different values or arguments in the place of {op}'s"
 
     def _unlike_built(self, ours: Decision, theirs: Decision) -> tuple[int, str]:
@@ -168,6 +196,8 @@ class _Judge:
         if may_differ and (ops := self._lenient.first_unlike(Snapshot(a, 0), Snapshot(b, 0))):
             places = [side_of_op(trace, op).place for trace, op in zip((a, b), ops, strict=True)]
             yield f"The inputs differ already, at {places[0]} in A and {places[1]} in B."
+        if self._reordered:
+            yield f"The rewrites of {', '.join(self._reordered)} differ, but leave the same IR."
         yield from _pipeline_notes(_passes(a), _passes(b))
         may_differ = not parting and self.identical < max(len(a), len(b))
         if may_differ and (counts := (_declines(a), _declines(b)))[0] != counts[1]:

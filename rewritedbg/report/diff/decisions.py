@@ -16,7 +16,9 @@ from rewritedbg.report.diff.results import Built, Results
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.views.failing import ends_conversion
 
-Action = Literal["keeps", "stuck", "folds", "rewrites", "tries", "settles", "fails", "ends"]
+Action = Literal[
+    "keeps", "stuck", "folds", "rewrites", "erases", "tries", "settles", "fails", "ends"
+]
 _SURVIVING = ("materialized", "stayed", "failed")
 
 
@@ -30,6 +32,8 @@ class Detail(NamedTuple):
     casts: bool
     assembly: bool
     """Whether ops are SPIR-V instructions, of which the text says all."""
+    rewrites: bool
+    """Whether what is done outside a conversion is told step by step."""
 
     @staticmethod
     def shared_by(*traces: Trace) -> Detail:
@@ -42,7 +46,13 @@ class Detail(NamedTuple):
             has_ir,
             has_ir and "casts" not in missing,
             all(each.header.lowers_calls for each in traces),
+            has_ir and not any(map(_only_sums_up, traces)),
         )
+
+
+def _only_sums_up(trace: Trace) -> bool:
+    """Whether a trace has work outside conversions, and all of it as lumps of changes."""
+    return any(trace.find("change")) and not any(chain(trace.find("driver"), trace.find("rewrite")))
 
 
 class Decision(Struct):
@@ -70,6 +80,12 @@ def paired_decisions(
         yield from ((each, each) for each in reader.read(range(identical + 1), None))
         rests = reader.rest_of(a, identical), reader.rest_of(b, identical)
     yield from zip(chain(rests[0], [_ending(a)]), chain(rests[1], [_ending(b)]), strict=False)
+
+
+def decisions_after(step: Step, detail: Detail) -> Iterator[Decision]:
+    """Those after a whole pass, with nothing of what went before."""
+    trace = step.trace
+    return chain(_Reader(trace, detail).rest_of(trace, step.last_nested), [_ending(trace)])
 
 
 def _ending(trace: Trace) -> Decision:
@@ -114,7 +130,7 @@ class _Reader:
         yield from reader._settled(reader._casts)
 
     def read(self, steps: range, results: Results | None) -> Iterator[Decision]:
-        undecided, casts = self._undecided, self._casts
+        undecided, casts, has_rewrites = self._undecided, self._casts, self._detail.rewrites
         for number, form, op, parent in self._trace.outline(steps):
             kind, depth, outcome = form[:3]
             while undecided and undecided[-1][1] >= depth:
@@ -131,17 +147,27 @@ class _Reader:
                 if outcome != "declined" and outcome != "unchanged":
                     if is_judged and outcome != "rolled-back":
                         undecided.pop()
-                    action: Action = "folds" if kind == "fold" else "rewrites"
-                    decision = self._decision(action, number, op)
-                    if results:
-                        decision.built, decision.effect = results.of(number, op)
-                    else:
-                        self._skipped.append(number)
-                    yield decision
+                    if is_judged or has_rewrites or self._trace.form(parent).kind != "visit":
+                        yield self._deed(kind, number, op, results)
+            elif kind == "rewrite" and has_rewrites:
+                yield self._deed(kind, number, op, results)
+            elif kind == "visit" and has_rewrites:
+                if outcome == "erased":
+                    yield self._decision("erases", number, op)
+                elif outcome == "unchanged":
+                    self._kept.append(op)
             elif kind == "cast":
                 casts += [number] * (outcome in _SURVIVING and self._detail.casts)
             elif kind != "rollback":
                 self._kept.clear()
+
+    def _deed(self, kind: str, number: int, op: int, results: Results | None) -> Decision:
+        decision = self._decision("folds" if kind == "fold" else "rewrites", number, op)
+        if results:
+            decision.built, decision.effect = results.of(number, op, kind == "rewrite")
+        else:
+            self._skipped.append(number)
+        return decision
 
     def _decision(self, action: Action, number: int, op: int) -> Decision:
         op_name, kept = self._trace.op_name, self._kept
@@ -172,11 +198,15 @@ class _Reader:
 def kept_instead(
     ours: Trace, since: int, decision: Decision, theirs: Trace, gap: range
 ) -> Decision | None:
-    """The verdict with which the other run, in the steps of `gap`, let a decision's op stay."""
+    """The verdict or visit in `gap` at which the other run let a decision's op stay."""
     if decision.action in ("ends", "settles", "fails"):
         return None
     verdict = Step(ours, decision.step)
-    own = verdict.number if verdict.kind == "verdict" else ours.parent_of(verdict.number)
+    own = (
+        verdict.number
+        if verdict.kind in ("verdict", "visit", "rewrite")
+        else ours.parent_of(verdict.number)
+    )
     earlier = len(_kept_among(ours, range(since + 1, own), decision.op))
     kept = _kept_among(theirs, gap, decision.op)[earlier:]
     return Decision("keeps", kept[0], decision.op) if kept else None
@@ -184,11 +214,11 @@ def kept_instead(
 
 def _kept_among(trace: Trace, numbers: range, op: str) -> list[int]:
     steps = (Step(trace, each) for each in numbers)
-    verdicts = (each for each in steps if each.kind == "verdict" and each.op_name == op)
+    verdicts = (each for each in steps if each.kind in ("verdict", "visit") and each.op_name == op)
     return [
         each.number
         for each in verdicts
-        if each.outcome != "ignored" and each.last_nested < numbers.stop
+        if each.outcome not in ("ignored", "changed", "erased") and each.last_nested < numbers.stop
     ]
 
 

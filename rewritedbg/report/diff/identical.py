@@ -18,12 +18,13 @@ def identical_steps(a: Trace, b: Trace) -> int:
 
 def _first_difference(a: Trace, b: Trace) -> int | None:
     for position in a.events.differences(b.events):
-        if not (_is_file(a, position) and _is_file(b, position)):
+        if not (_is_incidental(a, position) and _is_incidental(b, position)):
             return position
     return None if len(a.events) == len(b.events) else min(len(a.events), len(b.events))
 
 
-def _is_file(trace: Trace, position: int) -> bool:
-    """The input's name is no difference."""
+def _is_incidental(trace: Trace, position: int) -> bool:
+    """The input's name, or the time that a pass took, is no difference."""
     event = trace.events[position]
-    return isinstance(event, ev.Text) and event.text in trace.header.sources
+    is_file = isinstance(event, ev.Text) and event.text in trace.header.sources
+    return is_file or isinstance(event, ev.Measure)

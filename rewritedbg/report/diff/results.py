@@ -20,6 +20,7 @@ class Built(Struct, gc=False):
     shape: int
     operands: tuple[int, ...]
     """The origin of each."""
+    is_located: bool
 
 
 class _Origins(dict[int, int]):
@@ -50,38 +51,51 @@ class Results:
         self._names = [each.name for each in trace.shapes]
         self._skipped = skipped
 
-    def of(self, number: int, op: int) -> tuple[list[Built], object]:
-        """Only the net result counts: an op may be built bit by bit, or built and taken back."""
+    def of(self, number: int, op: int, is_driverless: bool) -> tuple[list[Built], object]:
+        """Only the net result counts: an op may be built bit by bit, or built and taken back.
+
+        With no driver, `op` is only the first that went, so the changes to any other count too.
+        """
         if self._skipped:
             self._catch_up()
         trace, has_ir, origin = self._trace, self._has_ir, self._origins.__getitem__
         states: dict[int, Any] = {}
         replacement: tuple[ev.Ids, ...] | None = None
         signatures: list[list[str]] = []
+        unlocated: set[int] = set()
+        erased: list[str] = []
         for event in self._events(number):
             kind = type(event)
             if kind is ev.Create:
                 if self._names[event.shape] != CAST:
                     states[event.id] = event
+                if not event.line:
+                    unlocated.add(event.id)
                 if has_ir:
                     self._note_origins(event)
             elif kind is ev.Replace or kind is ev.Erase:
                 gone = event.op if kind is ev.Replace else event.id
-                states.pop(gone, None)
+                if not states.pop(gone, None) and is_driverless and kind is ev.Erase:
+                    erased += filter(None, [trace.op_name(gone)])
                 if gone == op:
                     replacement = event.values if kind is ev.Replace else replacement or ()
             elif kind is ev.Modify and has_ir:
-                if event.id in states or (event.id == op and replacement is None):
+                if is_driverless or event.id in states or (event.id == op and replacement is None):
                     states[event.id] = event
             elif kind is ev.Signature and has_ir:
                 block: Any = trace.node(event.new)
                 signatures.append([trace.texts[each] for each in block.types])
         built = [
-            Built(each, state.shape, tuple(map(origin, state.operands)) if has_ir else ())
+            Built(
+                each,
+                state.shape,
+                tuple(map(origin, state.operands)) if has_ir else (),
+                each not in unlocated,
+            )
             for each, state in states.items()
         ]
         values = [origin(v) for each in replacement or () for v in each] if has_ir else []
-        return built, (values, signatures)
+        return built, (values, signatures, erased)
 
     def _events(self, number: int) -> Iterator[Any]:
         return self._trace.events_in(range(number, number + 1))

@@ -10,13 +10,10 @@ from itertools import count, zip_longest
 from textwrap import shorten
 from typing import Any
 
+from rewritedbg.report.diff.spelling import is_same
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace.events import Create
-
-_BOOKKEEPING = ("operandSegmentSizes", "resultSegmentSizes")
-"""These only say how operands and results are grouped."""
-_AS_WRITTEN = re.compile(r"\b(dense|affine_map|affine_set)<(?:->|>=|[^>])*>")
-"""The engine and MLIR may spell the insides of these differently."""
+from rewritedbg.views.losses import BOOKKEEPING
 
 
 class Shapes:
@@ -24,7 +21,6 @@ class Shapes:
 
     def __init__(self, a: Trace, b: Trace, strict: bool) -> None:
         self._a, self._b, self._strict = a, b, strict
-        self._is_mixed = a.header.is_respelled != b.header.is_respelled
         self.difference = cache(self._difference)
         """What tells two shapes apart, in a word or two; empty if nothing does."""
 
@@ -35,26 +31,21 @@ class Shapes:
         )
         if name != other_name:
             return "name"
-        if list(map(self._plain, types)) != list(map(self._plain, other_types)):
+        if len(types) != len(other_types) or not all(map(is_same, types, other_types)):
             return "result types"
         keys = entries.keys() | others.keys() if self._strict else entries.keys() & others.keys()
-        unlike = sorted(
-            key
-            for key in keys
-            if self._plain(entries.get(key, "")) != self._plain(others.get(key, ""))
-        )
+        unlike = sorted(k for k in keys if not is_same(entries.get(k, ""), others.get(k, "")))
         if not unlike:
             return ""
         values = (shorten(each.get(unlike[0], "none"), 60) for each in (entries, others))
         return "{} ({} in A, {} in B)".format(unlike[0], *values)
 
-    def _plain(self, text: str) -> str:
-        return _AS_WRITTEN.sub(r"\1", text) if self._is_mixed else text
-
-    def first_unlike(self, a: Snapshot, b: Snapshot) -> tuple[int, int] | None:
-        """The first ops at which two modules differ; 0 for a module that has no more."""
+    def first_unlike(
+        self, a: Snapshot, b: Snapshot, *, roots: tuple[int, int] = (0, 0)
+    ) -> tuple[int, int] | None:
+        """The first ops at which two modules, or two ops, differ; 0 for one that has no more."""
         for (op, shape, links), (other, other_shape, other_links) in zip_longest(
-            _outline(a), _outline(b), fillvalue=(0, 0, None)
+            _outline(a, roots[0] or a.root), _outline(b, roots[1] or b.root), fillvalue=(0, 0, None)
         ):
             if links != other_links or self.difference(shape, other_shape):
                 return op, other
@@ -64,18 +55,18 @@ class Shapes:
 def spelled(trace: Trace, number: int) -> tuple[str, list[str], dict[str, str]]:
     shape, texts = trace.shapes[number], trace.texts
     both = shape.properties | shape.attributes
-    entries = {key: texts[each] for key, each in both.items() if key not in _BOOKKEEPING}
+    entries = {key: texts[each] for key, each in both.items() if key not in BOOKKEEPING}
     if shape.text:
         entries["text"] = re.sub(r"%[\w.]+", "%", texts[shape.text])
     return shape.name, [texts[each] for each in shape.result_types], entries
 
 
-def _outline(snapshot: Snapshot) -> Iterator[tuple[int, int, Hashable]]:
+def _outline(snapshot: Snapshot, root: int) -> Iterator[tuple[int, int, Hashable]]:
     """Each op, its shape and what it refers to. Values and blocks count from first mention."""
     trace = snapshot.trace
     values: defaultdict[int, int] = defaultdict(count().__next__)
     blocks: defaultdict[int, int] = defaultdict(count().__next__)
-    for op in snapshot.walk(snapshot.root) if snapshot.root else ():
+    for op in snapshot.walk(root) if root else ():
         state = snapshot.state(op)
         made: Any = state if type(state) is Create else trace.node(op)
         mentioned = made.results

@@ -29,22 +29,27 @@ class Side(Struct, kw_only=True):
     passed_over: list[str] = []
     """The patterns that were tried on the op before, and did not work."""
     result: list[str] = []
+    differs: int | None = None
+    """Which line of `result` is the first that the other side has otherwise."""
 
     @property
     def place(self) -> str:
         return self.location or self.op or "its end"
 
 
-def side_of_decision(trace: Trace, decision: Decision, unlike: int) -> Side:
-    """Of a long result, the part is shown from just before the op at the place `unlike`."""
+def side_of_decision(trace: Trace, decision: Decision, unlike: int | None, located: bool) -> Side:
+    """Of a long result, the part is shown from just before the op at the place `unlike`.
+
+    With `located`, that op's location is shown too.
+    """
     if decision.action == "ends":
         status = str(decision.effect)
         return Side(step=decision.step, does=_ENDS.get(status, f"the run has {status}"))
     step = Step(trace, decision.step)
     side = _about(trace, step.number, step.op, step.number - 1, _deed(decision, step))
     side.pattern = step.detail if step.pattern else None
-    verdict = step if step.kind == "verdict" else step.parent
-    if verdict and verdict.kind == "verdict":
+    verdict = step if step.kind in ("verdict", "visit") else step.parent
+    if verdict and verdict.kind in ("verdict", "visit"):
         side.passed_over = [
             f"{each.detail} {each.outcome.replace('-', ' ')} at step {each.number}"
             + (f": {each.reason}" if each.reason else "")
@@ -52,7 +57,13 @@ def side_of_decision(trace: Trace, decision: Decision, unlike: int) -> Side:
             if each.pattern and (verdict is step or each.number < step.number)
         ]
     if decision.action in ("rewrites", "folds"):
-        side.result = _result(step, [each.op for each in decision.built], unlike)
+        ops = [each.op for each in decision.built]
+        first = max(min((unlike or 0) - _OPS_BEFORE, len(ops) - _OPS_SHOWN), 0)
+        side.result = _result(step, ops, first)
+        if unlike is not None and unlike < len(ops):
+            side.differs = unlike - first + bool(first)
+            at = Snapshot(trace, step.number).op(ops[unlike]).location
+            side.result[side.differs] += f" loc({at or 'unknown'})" * located
     return side
 
 
@@ -86,6 +97,10 @@ def _deed(decision: Decision, step: Step) -> str:
             return f"it cannot be legalized{rule}"
         case "folds":
             return f"it folds{undone}"
+        case "erases":
+            return "it is erased as dead"
+        case "rewrites" if step.kind == "rewrite":
+            return "the pass rewrites it, with no pattern"
         case "rewrites" if step.outcome != "unknown":
             return f"{step.detail} rewrites it{undone}"
         case "rewrites" | "tries":
@@ -95,9 +110,8 @@ def _deed(decision: Decision, step: Step) -> str:
     return "the cast is materialized" if step.outcome == "materialized" else "the cast stays"
 
 
-def _result(step: Step, ops: list[int], unlike: int) -> list[str]:
+def _result(step: Step, ops: list[int], first: int) -> list[str]:
     trace, snapshot, work = step.trace, Snapshot(step.trace, step.number), work_of(step)
-    first = max(min(unlike - _OPS_BEFORE, len(ops) - _OPS_SHOWN), 0)
     lines = [f"… {counted(first, 'earlier op')}"] * bool(first)
     lines += (op_line(snapshot, op) for op in ops[first : first + _OPS_SHOWN])
     if (rest := len(ops) - first - _OPS_SHOWN) > 0:

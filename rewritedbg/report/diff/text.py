@@ -36,7 +36,8 @@ def _fields(side: Side, source: str) -> Iterator[tuple[str, str]]:
         yield "op", side.text
     yield from _listed("tried", side.passed_over)
     yield "decision", side.does
-    yield from _listed("result", side.result)
+    for row, (label, text) in enumerate(_listed("result", side.result)):
+        yield f"{label:<7}>" if row == side.differs else label, text
     if side.step:
         yield "open", f"rewritedbg show --step {side.step} {source}"
 
