@@ -110,6 +110,8 @@ class Run:
         """Passes on the rest: first the shared spool's, and then each other's, whole."""
         self.forward(has_ended=True)
         self._ended = [self._spool.counters()]
+        if self._ended[0].error == errno.EFBIG:  # The limit is the whole run's.
+            return
         for path in sorted(self.folder.glob("events-*"), key=lambda path: path.stat().st_mtime_ns):
             with path.open("r+b") as file:
                 if (
