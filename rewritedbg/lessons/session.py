@@ -172,7 +172,8 @@ class LessonSession(Session):
             elif setup.patterns:
                 yield from guide.code_lines(read_text(str(lesson.folder / setup.patterns)))
             else:
-                yield remark(f"This lesson has no code of its own. {' '.join(setup.passes)}")
+                command = " ".join(setup.passes or self.trace.header.command).removeprefix("-- ")
+                yield remark(f"This lesson has no code of its own. It shows a run of {command}")
         except UserError as error:
             yield from error_lines(error)
 

@@ -28,7 +28,7 @@ FORMS = {
     "type:TYPE": "the ops that take or give a type",
     "decline": "a pattern declines",
     "rewrite": "the IR changes outside a conversion",
-    "gave-up": "the greedy driver stops without converging",
+    "gave-up": "the greedy driver loops, or does not converge",
     "rollback": "work is undone",
     "cast": "a cast is made or settled",
     "signature": "a block's signature is converted",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 from itertools import compress, count
 
+from rewritedbg.trace import events as ev
 from rewritedbg.trace.course import Course
 from rewritedbg.trace.storage.columns import occurrences
 from rewritedbg.trace.storage.index import STEP_KINDS, Form
@@ -22,7 +23,7 @@ class Sort(IntEnum):
     IDLE_PASS = 6
     """One that changed nothing, and in which no conversion tried a pattern."""
     VISIT = 7
-    """Of an op that is not dead. Whatever it changes, the steps inside it do."""
+    """One that ended, of an op that is not dead. What it changes, the steps inside it do."""
     IDLE_ATTEMPT = 8
     """A decline in a visit, which left the IR alone."""
     IDLE_RUN = 9
@@ -30,7 +31,7 @@ class Sort(IntEnum):
     REWRITE = 10
     """A change that takes effect at once: in a visit, or with no driver."""
     GAVE_UP = 11
-    """A run of the greedy driver that did not converge."""
+    """A run of the greedy driver that gave up, or was seen to loop."""
 
 
 # These stand in until the steps around have been looked at.
@@ -76,6 +77,10 @@ def sorts_of(trace: Course) -> bytearray:
         sorts[step] = Sort.IDLE_PASS if _is_idle(trace, sorts, step) else Sort.OTHER
     for step in occurrences(sorts, _RUN, every):
         sorts[step] = Sort.IDLE_RUN if _is_idle(trace, sorts, step) else Sort.OTHER
+    for step in trace.steps_with(ev.Repeating):
+        while step and trace.form(step).kind != "driver":
+            step = trace.parent_of(step)
+        sorts[step] = Sort.GAVE_UP if step else Sort.OTHER
     final = bytes([*range(_ILLEGAL), Sort.FAILURE, 0, 0, Sort.OTHER])
     return sorts.translate(final)
 
@@ -90,7 +95,9 @@ def _sort_within_visits(trace: Course, sorts: bytearray) -> None:
     for step in compress(count(), map(visits.__getitem__, steps.parents)) if 1 in visits else ():
         if sorts[step] == Sort.DECLINE:
             sorts[step] = Sort.IDLE_ATTEMPT
-        elif sorts[step] == _DEALS_WITH_OP and trace.form(step).outcome != "unknown":
+        elif sorts[step] == _DEALS_WITH_OP and trace.form(step).outcome == "unknown":
+            sorts[steps.parents[step]] = Sort.OTHER
+        elif sorts[step] == _DEALS_WITH_OP:
             sorts[step] = Sort.REWRITE
     for step in trace._index.changing_steps if 1 in visits else ():
         if sorts[step] == Sort.IDLE_ATTEMPT:
@@ -108,6 +115,8 @@ def _left_alone(trace: Course, verdict: int) -> Sort:
 def _is_idle(trace: Course, sorts: bytearray, step: int) -> bool:
     steps = range(step, trace.last_within(step) + 1)
     if "ir" in trace.header.missing or trace.changes_ir(steps):
+        return False
+    if sorts.count(_DEALS_WITH_OP, step, steps.stop):  # Such as a fold that never returned.
         return False
     attempts = bytes(trace._index.steps.kinds[step : steps.stop]).count(STEP_KINDS["pattern"])
     return attempts == sorts.count(Sort.IDLE_ATTEMPT, step, steps.stop)

@@ -21,6 +21,7 @@ _TROUBLES: dict[Sort | None, Span] = {
 _NEW_PASS, _HERE = muted("┬"), Span("●", "strong")
 _BEHIND, _AHEAD = Span("━", "op"), Span("─", "faint")
 _ROW_OF_PASSES = 2
+_OUTSIDE = (Sort.REWRITE, Sort.VISIT)
 _REWRITES = "rewrites "
 
 
@@ -34,7 +35,7 @@ class Chart:
 
     def __init__(self, timeline: Timeline, width: int) -> None:
         self._timeline, self._outline, self.width = timeline, timeline.outline, width
-        self._has_rewrites = Sort.REWRITE in bytes(self._outline.trace.sorts)
+        self._has_rewrites = any(map(bytes(self._outline.trace.sorts).__contains__, _OUTSIDE))
         self._gutter = max(
             len(f"{timeline.most_casts} casts "), len(_REWRITES) * self._has_rewrites
         )

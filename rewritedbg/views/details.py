@@ -172,6 +172,9 @@ class _Details:
         """Of a step whose changes wait for no commit."""
         work, trace = net_work(self.step), self.trace
         before = Snapshot(trace, self.step.number - 1)
+        is_told = "ir" not in trace.header.missing
+        if self.step.outcome == "applied" and is_told and not trace.changes_ir(self.step.span):
+            yield field("effect", Span("it claims success, and no op changed", "warning"))
         for each in work.replaced[:_SHOWN]:
             old = Link("node", each.op)
             is_own = each.op == self.step.op and self.step.kind != "rewrite"

@@ -64,8 +64,13 @@ class Mapping:
         if self.trace.conversion_at(step) is None:  # A replacement there is mapped nowhere.
             return
         for made, event in self.trace.mapped_in(range(self.first_step(step), step + 1), nodes):
-            if (self.trace.undone_at(made) or step) >= step:
+            if (self.trace.undone_at(made) or step) >= step and not self._is_at_once(made):
                 yield from reversed(self._entries_of(made, event))
+
+    def _is_at_once(self, step: int) -> bool:
+        """A conversion's pattern may run another driver, whose replacements are not mapped."""
+        form = self.trace.form
+        return form(step).kind == "rewrite" or form(self.trace.parent_of(step)).kind == "visit"
 
     def entry(self, values: ev.Ids, step: int) -> Entry | None:
         """The entry that a tuple has at a step."""

@@ -118,6 +118,10 @@ def label(step: Summary) -> tuple[Span, ...]:
         sign, word = outcome_spans("illegal")[0], muted("not legal")
     if step.sort == Sort.IDLE_RUN:
         sign, word = muted("· "), muted("no change")
+    if step.sort == Sort.GAVE_UP and step.outcome != "gave-up":
+        sign, word = Span("∞ ", "bad"), Span(f"loops; {word.text}".removesuffix("; unknown"), "bad")
+    if step.kind == "visit" and step.sort == Sort.OTHER:
+        sign, word = outcome_spans("unknown")
     if step.sort == Sort.IDLE_ATTEMPT:
         sign, word = muted("✗ "), muted(word.text)
     is_quiet = sign.role == "muted"

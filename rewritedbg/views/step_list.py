@@ -54,9 +54,12 @@ class StepRows:
     def around(self, step: Step) -> Step | None:
         """The step that one is listed in. A visit that is folded away does not count."""
         parent = step.parent
-        if parent and Sort.VISIT in self.hidden and parent.kind == "visit":
+        if parent and parent.kind == "visit" and self._is_hidden(parent):
             return parent if parent.number in self.unfolded else parent.parent
         return parent
+
+    def _is_hidden(self, step: Step) -> bool:
+        return self.outline.trace.sorts[step.number] in self.hidden
 
     def depth(self, step: Step) -> int:
         if Sort.VISIT not in self.hidden:

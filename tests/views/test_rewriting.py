@@ -104,6 +104,25 @@ def test_outside_a_conversion_nothing_is_mapped_or_waits():
     assert not any(word in text for word in ("commit", "operands", "types"))
 
 
+def test_what_never_ended_is_not_said_to_have_changed_nothing():
+    whole = load(RECORDED)
+    start = next(at for at in range(len(whole.events)) if whole.step_at(at) == 45)
+    cut = Trace(whole.header, [*whole.events[: start + 1], ev.Step("fold", 4, whole.op_at(45))])
+    rows = listed(cut)
+    assert (rows[41], rows[44]) == ("◆ iteration 2", "? visit arith.addi  unknown")
+    looping = Trace(whole.header, [*whole.events[: start + 1], ev.Repeating(2000)])
+    assert listed(looping)[1] == "∞ greedy driver in builtin.module  loops"
+
+
+def test_a_success_that_changes_nothing_is_called_so():
+    whole = load(RECORDED)
+    start = next(at for at in range(len(whole.events)) if whole.step_at(at) == 21)
+    empty = Trace(whole.header, [*whole.events[: start + 1], ev.Outcome(4, "applied")])
+    said = "it claims success, and no op changed"
+    assert said in Shown(empty, 21).text()
+    assert said not in Shown(whole, 21).text()
+
+
 @pytest.mark.parametrize(
     ("spec", "steps"),
     [

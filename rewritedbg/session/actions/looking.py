@@ -29,11 +29,12 @@ def inspect(session: Session) -> None:
 
 
 def tried(session: Session) -> None:
+    """For a block or its argument, on the op around it."""
     if subject := _subject(session):
-        if session.trace.is_block(node := node_of(session.trace, subject)):
-            session.say(muted("Patterns are tried on ops, and this belongs to a block."))
-        else:
-            lines = tried_lines(session.index, node, session.cursor.step)
+        node = node_of(session.trace, subject)
+        op = session.snapshot.parent(node) if session.trace.is_block(node) else node
+        if op:
+            lines = tried_lines(session.index, op, session.cursor.step)
             session.display.offer("Tried on this op", lines)
 
 
