@@ -124,6 +124,7 @@ def traces(inputs: Inputs) -> Rows:
     other = inputs.trace("many", 100_000)
     for what, arguments in [
         ("`show` of its whole module", ("show", trace)),
+        ("`history` of one op", ("history", "--of", "llvm.return", "--limit", "1", trace)),
         ("`diff` with itself", ("diff", trace, trace)),
         ("`diff` with the engine's trace", ("diff", trace, other)),
     ]:

@@ -206,3 +206,16 @@ def test_a_module_that_comes_in_later_is_input_too(cli, tmp_path):
     )
     found = histories(cli, "stablehlo.tanh", "--", compiler("python"), script)
     assert all(each["reaches_input"] and each["step"] for each in found)
+
+
+def test_what_an_ops_body_becomes_is_left_of_the_op(cli, tool):
+    text = """func.func @f(%m: memref<4xf32>) {
+      linalg.map ins(%m : memref<4xf32>) outs(%m : memref<4xf32>) (%x: f32, %o: f32) {
+        %y = math.exp %x : f32
+        linalg.yield %y : f32
+      }
+      return
+    }"""
+    source = tool(text, "--convert-linalg-to-loops")
+    assert {"scf.for", "math.exp"} <= histories(cli, "linalg.map", *source)[0]["left"].keys()
+    assert histories(cli, "%y", *source)[0]["left"] == {"math.exp": 1}

@@ -23,8 +23,8 @@ Relation = (
 )
 _OPS_READ = 500
 """Of a step that makes very many."""
-_USERS_READ = 8
-_DEAD_ENDS = 12
+_NAMESAKES_READ, _USERS_READ = 40, 8
+_DEAD_ENDS = 8
 """How many heirs are followed in vain, before the one that lasted longest is taken."""
 
 
@@ -62,30 +62,32 @@ def hops_back(lineage: Lineage, node: int) -> Iterator[Hop]:
 def hops_on(lineage: Lineage, node: int) -> Iterator[Hop]:
     """Follows one heir at each hop: if it can, one of which something is left at the end."""
     trace, since = lineage.trace, 0
-    for hop in _main_line(lineage, node):
-        yield from _changes(lineage, node, range(since, hop.step))
-        yield hop._replace(losses=_losses(lineage, hop)) if hop.new else hop
-        node, since = hop.new, hop.step
+    while node and since < trace.gone_by(node) < NEVER:
+        for hop in _main_line(lineage, node):
+            yield from _changes(lineage, node, range(since, hop.step))
+            yield hop._replace(losses=_losses(lineage, hop)) if hop.new else hop
+            node, since = hop.new, hop.step
     if node:
         yield from _changes(lineage, node, range(since, trace.gone_by(node)))
 
 
 def _main_line(lineage: Lineage, node: int) -> list[Hop]:
+    """From an op that does not stay, up to one that does, or that is erased or merged."""
     trace, path, dead_ends = lineage.trace, list[Hop](), list[list[Hop]]()
-    choices = [_next_hops(lineage, node)] * (trace.gone_by(node) != NEVER)
+    choices = [_next_hops(lineage, node)]
     while choices and len(dead_ends) < _DEAD_ENDS:
         del path[len(choices) - 1 :]
         if not (hop := next(choices[-1], None)):
             choices.pop()
             continue
         path.append(hop)
-        if hop.new and trace.gone_by(hop.new) == NEVER:
-            return path
-        if hop.new and trace.gone_by(hop.new) > hop.step:
-            choices.append(_next_hops(lineage, hop.new))
-        else:
+        if not hop.new or hop.relation in ("merge", "users"):
             dead_ends.append(path.copy())
-    return max(dead_ends, key=lambda each: each[-1].step, default=[])
+        elif trace.gone_by(hop.new) == NEVER:
+            return path
+        else:
+            choices.append(_next_hops(lineage, hop.new))
+    return max(dead_ends, key=lambda each: each[-1].step)
 
 
 def _next_hops(lineage: Lineage, op: int) -> Iterator[Hop]:
@@ -109,14 +111,15 @@ def _next_hops(lineage: Lineage, op: int) -> Iterator[Hop]:
 
 
 def heirs(lineage: Lineage, op: int, limit: int | None = None) -> Iterator[tuple[int, Basis]]:
-    """The ops that come from an op. `limit` is how many are looked at in each place."""
+    """The ops that come from an op. With a `limit`, only so many of a step's are looked at."""
     trace, end = lineage.trace, lineage.trace.gone_by(op)
     if trace.is_block(op):
         return
     own = {n for n in trace.steps_on(op) if trace.changes_ir(range(n, n + 1))}
     own.update(trace.replacing_steps(op))
     # What an op holds is rewritten with it, though a conversion erases it only at the commit.
-    around = Snapshot(trace, min(end - 1, len(trace))).ancestors(op)
+    last = Snapshot(trace, min(end - 1, len(trace)))
+    around = last.ancestors(op)
     shared = {step for step in (end, *map(trace.gone_by, around)) if step <= min(end, NEVER - 1)}
     made = [
         each
@@ -124,27 +127,29 @@ def heirs(lineage: Lineage, op: int, limit: int | None = None) -> Iterator[tuple
         for each in lineage.made_in(step, limit)
         if step in own or lineage.place(each)[1] in (0, lineage.place(op)[1])
     ]
-    for each in dict.fromkeys([*made, *islice(lineage.namesakes(op), limit)]):
+    for each in dict.fromkeys([*made, *islice(lineage.namesakes(op), limit and _NAMESAKES_READ)]):
         born = trace.birth(each)
         lasts = trace.erased_by(each) > born and not trace.undone_at(born)
         origin = lineage.origin(each) if lasts and not trace.is_cast(each) else None
         if origin and origin.op == op:
             yield each, origin.basis
+        elif origin and born == end and op in last.ancestors(origin.op):
+            yield each, "rewrite" if trace.form(born).kind == "pattern" else "step"
 
 
 def survivors(lineage: Lineage, op: int, most: int | None = None) -> list[int] | None:
     """The ops at the end of the run that come from an op; `None` if it leads to over `most` ops."""
-    pending, found, seen = [op], [], 0
+    pending, found, seen = [op], [], set[int]()
     while pending:
         op = pending.pop()
         later = dict(heirs(lineage, op, most and most + 1))
-        seen += len(later)
-        if most and seen > most:
+        pending += later.keys() - seen
+        seen.update(later)
+        if most and len(seen) > most:
             return None
         # A program that reads its module anew may never be seen to free the old one.
         if lineage.trace.gone_by(op) == NEVER and not any(map(lineage.is_input, later)):
             found.append(op)
-        pending += later
     return sorted(found)
 
 
