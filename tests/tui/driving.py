@@ -105,3 +105,11 @@ async def debugging(start, size=LARGE, **options):
         user = User(pilot)
         await user.settle()
         yield user
+
+
+async def steps_after(user, *keys):
+    steps = []
+    for key in keys:
+        await user.press(key)
+        steps.append(user.step)
+    return steps

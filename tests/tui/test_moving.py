@@ -1,15 +1,7 @@
 from dataclasses import replace
 
 from rewritedbg.tui.screens.search import Search
-from tests.tui.driving import SMALL, debugging, sample
-
-
-async def steps_after(user, *keys):
-    steps = []
-    for key in keys:
-        await user.press(key)
-        steps.append(user.step)
-    return steps
+from tests.tui.driving import SMALL, debugging, sample, steps_after
 
 
 async def test_the_stepping_keys():

@@ -2,33 +2,25 @@
 
 from rewritedbg.record.source import Source
 from tests.tools import llvm_tool
-from tests.tui.driving import debugging
+from tests.tui.driving import debugging, steps_after
 from tests.views.test_rewriting import LESSON, RECORDED
-
-
-async def stops(user, *keys):
-    found = []
-    for key in keys:
-        await user.press(key)
-        found.append(user.step)
-    return found
 
 
 async def test_steps_that_did_nothing_are_folded_at_first():
     async with debugging(Source(RECORDED)) as user:
         assert "VALUE MAPPING" not in user.sees()
         assert "48 that did nothing are folded" in user.sees()
-        assert await stops(user, *"sssssnnPPO") == [2, 3, 4, 6, 9, 10, 21, 10, 9, 3]
+        assert await steps_after(user, *"sssssnnPPO") == [2, 3, 4, 6, 9, 10, 21, 10, 9, 3]
         await user.press("f")
-        assert await stops(user, *"sss") == [4, 5, 6]
+        assert await steps_after(user, *"sss") == [4, 5, 6]
 
 
 async def test_a_folded_visit_opens_while_one_is_in_it():
     async with debugging(Source(RECORDED)) as user:
         await user.go(17)
         assert "visit arith.addi" in user.sees("#steps")
-        assert await stops(user, *"pOsss") == [16, 13, 14, 15, 16]
-        assert await stops(user, "o") == [21]
+        assert await steps_after(user, *"pOsss") == [16, 13, 14, 15, 16]
+        assert await steps_after(user, "o") == [21]
         assert "visit" not in user.sees("#steps")
 
 
