@@ -27,7 +27,7 @@ public:
     for (Session *each : std::exchange(sessions, {}))
       if (!each->isBusy)
         each->dropMirror(), delete each;
-    options = newOptions, unfit = newUnfit;
+    options = newOptions, unfit = newUnfit, hasFailed = false;
   }
 
   /// A child of fork has only the thread that forked it, and must not write where its parent does.
@@ -42,15 +42,18 @@ public:
     std::lock_guard<std::mutex> held(lock);
     // Other threads may be at work on the rest of a module.
     Op *module = syscall(SYS_gettid) == getpid() ? op->outermost() : op;
-    if (!options || !fits(module))
+    if (!options || hasFailed || !fits(module))
       return nullptr;
     // One that knows the module can go on with its history.
     Session *taken = takeIdle([&](Session *each) { return each->mirror.top == module; });
     auto isShared = [](Session *each) { return each->isShared; };
     if (!taken && !anyOf(sessions, isShared))
       add(true);
-    if (!taken && !(taken = takeIdle(isShared)) &&
-        !(taken = takeIdle([](Session *) { return true; })))
+    if (!taken)
+      taken = takeIdle(isShared);
+    if (!taken && (hasFailed = anyOf(sessions, [](Session *each) { return each->out.hasError(); })))
+      return nullptr;
+    if (!taken && !(taken = takeIdle([](Session *) { return true; })))
       taken = takeIdle([made = add(false)](Session *each) { return each == made; });
     for (Session *each : sessions) // Only one hears of its ops being freed.
       if (!each->isBusy && each->mirror.top == module)
@@ -65,6 +68,7 @@ public:
     std::lock_guard<std::mutex> held(lock);
     if (std::exchange(session->isBusy, false))
       session->out.endTurn();
+    hasFailed |= session->out.hasError();
     if (session->isBroken)
       eraseIf(sessions, [&](Session *each) { return each == session; });
   }
@@ -140,6 +144,8 @@ private:
   std::vector<Session *> sessions;
   std::atomic<size_t> count = 0;
   std::atomic<bool> mayKnowOps = false;
+  /// Once a spool is full or cannot be written, no other takes its place.
+  bool hasFailed = false;
   Options *options = nullptr;
   void (*unfit)(const char *) = nullptr;
   enum { Unknown, Good, Bad } fit = Unknown;

@@ -71,6 +71,8 @@ public:
     return hasRoom;
   }
 
+  /// Whether any who took a turn at it could not write on.
+  bool hasError() const { return shared && shared->error; }
   bool hasFailed() const { return buffer != shared->buffer; }
 
   void commit() {
