@@ -211,6 +211,15 @@ class Modify(_Event, tag="modify"):
     successors: Ids = ()
 
 
+class Locate(_Event, tag="locate"):
+    """An op lost its place in a file, or gained one, while it stood."""
+
+    id: Natural
+    file: Natural = 0
+    line: Natural = 0
+    column: Natural = 0
+
+
 class Arguments(_Event, tag="arguments"):
     """A block's arguments changed in place. This is its new state."""
 
@@ -398,7 +407,7 @@ class End(_Event, tag="end"):
 
 Event = (
     Text | Shape | Pattern | Names | Definitions
-    | Root | Create | Block | Move | Erase | Modify | Arguments
+    | Root | Create | Block | Move | Erase | Modify | Locate | Arguments
     | Step | Outcome | Measure | Repeating
     | Conversion | ConversionEnd | Remap | ConvertType | Replace | Map | Cast | Signature
     | Unreported | Process | Revised | Diagnostic | Crash | End

@@ -86,7 +86,11 @@ class Snapshot:
         """An op's state. One that is erased keeps its last, and one not yet made has its first."""
         state, texts = self.state(op), self.trace.texts.at
         made: Any = state if type(state) is ev.Create else self.trace.node(op)
-        shape = self.trace.shapes.at(state.shape)
+        shape, at = self.trace.shapes.at(state.shape), made
+        for step, moved in (
+            self.trace.about(ev.Locate, "id", op) if self._nodes.eventful[op] else ()
+        ):
+            at = moved if step <= self.step else at
         return OpState(
             op,
             shape.name,
@@ -97,7 +101,7 @@ class Snapshot:
             tuple(texts(each) for each in shape.result_types),
             {name: texts(each) for name, each in shape.properties.items()},
             {name: texts(each) for name, each in shape.attributes.items()},
-            Location(texts(made.file), made.line, made.column) if made.line else None,
+            Location(texts(at.file), at.line, at.column) if at.line else None,
         )
 
     def printed(self, op: int) -> str:

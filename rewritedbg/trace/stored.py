@@ -107,8 +107,8 @@ class StoredTrace:
     def about(self, kind: type[E], field: str, key: int) -> list[tuple[int, E]]:
         """With their steps, the events of a kind whose field holds an id, or begins with it.
 
-        For a `Replace`, `Modify` or `Arguments` by its node, a `Cast` by `op` or `original`, and a
-        `Map` or `Signature` by `old` or `new`.
+        For a `Replace`, `Modify`, `Locate` or `Arguments` by its node, a `Cast` by `op` or
+        `original`, and a `Map` or `Signature` by `old` or `new`.
         """
         listing = self._listings[kind]
         rows = listing.keys[field].rows(key)

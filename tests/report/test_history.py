@@ -188,6 +188,21 @@ def test_history_is_unbroken_through_tiling_vectors_and_buffers(cli, tool):
     assert "linked only by their name and location" in text
 
 
+@pytest.mark.parametrize("flag", ["--strip-debuginfo", "--canonicalize"])
+def test_a_location_cleared_in_place_is_dropped_there_and_not_later(cli, tool, flag):
+    text = """func.func @f(%x: i32) -> i32 {
+      %c = arith.constant 7 : i32
+      %a = arith.muli %x, %c : i32
+      %d = arith.constant 7 : i32
+      %b = arith.divsi %a, %d : i32
+      return %b : i32
+    }"""
+    source = tool(text, flag, "--convert-arith-to-llvm")
+    found = histories(cli, "llvm.mlir.constant", *source)[0]
+    hops = {hop["link"]: dropped([hop]) for hop in found["came_from"]}
+    assert hops == {"replacement": [], "change": [("location", "")]}
+
+
 @pytest.mark.parametrize(("flag", "links"), [("--cse", "users merge"), ("--canonicalize", "merge")])
 def test_an_op_that_is_merged_leads_to_the_one_that_stays(cli, tool, flag, links):
     text = """func.func @f() -> (i32, i32) {
@@ -195,7 +210,7 @@ def test_an_op_that_is_merged_leads_to_the_one_that_stays(cli, tool, flag, links
       %b = arith.constant 1 : i32
       return %a, %b : i32, i32
     }"""
-    (hop,) = histories(cli, "%b", *tool(text, flag))[0]["became"]
+    hop = histories(cli, "%b", *tool(text, flag))[0]["became"][0]
     assert hop["link"] in links.split()
     assert hop["text"].startswith("%a =")
 

@@ -37,6 +37,7 @@ SPACES: dict[type, dict[str, str]] = {
     ev.Move: {"first": "nodes", "last": "nodes", "after": "nodes"},
     ev.Erase: {"id": "nodes"},
     ev.Modify: _OP_STATE,
+    ev.Locate: {"id": "nodes", "file": "texts"},
     ev.Arguments: _ARGUMENTS,
     ev.Step: {"op": "nodes", "detail": "texts"},
     ev.Outcome: {"reason": "texts"},

@@ -25,6 +25,7 @@ OP, BLOCK, REGION = 1, 2, 3
 
 KEYS: dict[type, tuple[str, ...]] = {
     ev.Modify: ("id",),
+    ev.Locate: ("id",),
     ev.Arguments: ("id",),
     ev.Replace: ("op",),
     ev.Map: ("old", "new"),

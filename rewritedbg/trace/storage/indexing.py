@@ -24,7 +24,13 @@ from rewritedbg.trace.storage.validation import Validator
 from rewritedbg.trace.storage.values import ValueIndexer
 
 _BATCH = 4096
-_ABOUT_NODES = {ev.Modify: "id", ev.Arguments: "id", ev.Replace: "op", ev.Cast: "op"}
+_ABOUT_NODES = {
+    ev.Modify: "id",
+    ev.Locate: "id",
+    ev.Arguments: "id",
+    ev.Replace: "op",
+    ev.Cast: "op",
+}
 
 
 class Indexer:

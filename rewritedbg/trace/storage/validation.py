@@ -126,6 +126,7 @@ class Validator:
                 *uses, ops(_field("id")), _within(self._shapes, _field("shape")),
                 _Rule(self._keep_their_outline),
             ],
+            ev.Locate: [ops(_field("id")), texts(_field("file"))],
             ev.Block: arguments,
             ev.Arguments: arguments,
             ev.Root: [ops(_optional("op"))],

@@ -180,14 +180,18 @@ def _given_to_users(lineage: Lineage, op: int, end: int) -> Iterator[int]:
 
 
 def _changes(lineage: Lineage, op: int, steps: range) -> list[Hop]:
-    """The changes in place that cost an op an attribute."""
+    """The changes in place that cost an op an attribute or its location."""
     trace, hops = lineage.trace, []
     for step in () if trace.is_block(op) else dict.fromkeys(trace.changing_steps(op)):
         if step in steps and step != trace.birth(op) and not trace.undone_at(step):
             old, new = (Snapshot(trace, each).state(op).shape for each in (step - 1, step))
             if old != new and (lost := dropped_attributes(trace, old, [new])):
                 hops.append(Hop(step, "change", op, op, _of_attributes(lost)))
-    return hops
+    for step, moved in trace.about(ev.Locate, "id", op):
+        place = Snapshot(trace, step - 1).op(op).location
+        if step in steps and place and not moved.line:
+            hops.append(Hop(step, "change", op, op, [Loss("location", "", str(place))]))
+    return sorted(hops, key=lambda hop: hop.step)
 
 
 def _losses(lineage: Lineage, hop: Hop) -> list[Loss]:

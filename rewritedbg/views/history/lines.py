@@ -142,6 +142,6 @@ def _remarks(hop: Hop) -> Iterator[Line]:
 
 def _worded(loss: Loss) -> str:
     if loss.kind == "location":
-        return f"dropped the location {loss.value} (unless the older op had lost it in place)"
+        return f"dropped the location {loss.value}"
     value = loss.value[:_LONGEST_VALUE] + "…" * (len(loss.value) > _LONGEST_VALUE)
     return f"dropped the attribute {loss.name}" + f" = {value}" * (value != "unit")

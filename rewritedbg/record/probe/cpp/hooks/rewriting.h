@@ -76,7 +76,22 @@ inline bool iterating(bool runs) {
   return goOn;
 }
 
-PRECEDE(gatherConstant) { return iterating(false); }
+/// A constant that is hoisted, or that others are merged into, loses its location unannounced.
+REPLACE(bool, gatherConstant, void *folder, Op *op, void *value) {
+  iterating(false);
+  Session *session = rewritedbg::session();
+  Rewriting *run = driving(session);
+  if (!run || !op->resultCount)
+    return original(folder, op, value);
+  Location location = op->location;
+  Use<Value> *use = op->result(0)->uses.first;
+  bool stays = original(folder, op, value);
+  // A user of a merged constant leads to the one that is left.
+  Op *left = stays ? op : use ? use->used->op() : nullptr;
+  if (left && (!stays || op->location != location))
+    watch(session, [&] { run->modified(left); });
+  return stays;
+}
 
 /// Each iteration is an action, and nothing else tells where one begins.
 PRECEDE(beginAction) { return iterating(true); }

@@ -28,6 +28,8 @@ struct alignas(64) Node {
   bool replaced = false, covered = false, coversContents : 1;
   /// Set for a moment, while nodes are listed once each.
   bool isListed : 1;
+  /// Whether the trace has it at a place in a file.
+  bool isLocated : 1;
   /// Whether it uses a value that has been freed.
   bool isOrphan : 1;
   /// Whether a replacement has been asked for one of its results or arguments.
@@ -35,7 +37,7 @@ struct alignas(64) Node {
   /// Whether it is a cast whose users are wanted.
   bool isFollowed : 1;
 
-  Node() : coversContents(), isListed(), isOrphan(), givesWay(), isFollowed() {}
+  Node() : coversContents(), isListed(), isLocated(), isOrphan(), givesWay(), isFollowed() {}
 
   Block *block() const;
   bool stands() const { return next; }

@@ -71,6 +71,7 @@ protected:
       for (unsigned index = 0; index < node.op->resultCount; ++index)
         results.add(node.firstResult + index);
       Tables::Place at = tables.place(node.op->location);
+      node.isLocated = at.line;
       auto create = [&](auto... more) {
         layout.change("op", node.id, after.id, node.shape, results, operands, successors, at.file,
                       at.line, at.column, more...);
@@ -143,6 +144,7 @@ private:
 
   static State look(const Op *op) {
     Hash shape = shapeHash(op), all = shape;
+    all.add(op->location);
     for (Use<Value> &operand : op->operands())
       all.add(operand.used);
     for (Use<Block> &successor : op->successors())
@@ -157,6 +159,10 @@ private:
     take(node, state, operands, successors);
     if (node.shape != oldShape || node.references != oldReferences)
       layout.change("modify", node.id, node.shape, operands, successors);
+    if (Tables::Place at = tables.place(node.op->location); bool(at.line) != node.isLocated) {
+      node.isLocated = at.line;
+      layout.change("locate", node.id, at.file, at.line, at.column);
+    }
   }
 
   /// Takes an op's state as the trace's, and gives its operands and successors.
