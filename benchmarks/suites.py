@@ -66,7 +66,7 @@ def goals(inputs: Inputs) -> Rows:
     races = [
         (
             "read, lower and record 10k plain ops; `xdsl-opt`, untraced",
-            4,
+            10,
             lambda: ours("record", "-o", trace, plain, *PLAIN).seconds,
             lambda: _xdsl_opt(plain),
         ),
