@@ -1,15 +1,19 @@
 """Compilers from their makers' wheels."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.inputs import Inputs
-from benchmarks.processes import cost, ours, output
+from benchmarks.inputs import MLIR_OPT, PIPELINE, Inputs
+from benchmarks.processes import cost, in_turns, ours, output
 
 COMPILERS_BIN = Path(os.environ.get("COMPILERS_BIN", "/opt/compilers/bin"))
-RUNS = 3
+RUNS = 5
+LOG_SECONDS = 30
+_TIMED_OUT = 124
 FOR_CPU = (
     *("--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"),
     "--iree-llvmcpu-target-cpu=generic",
@@ -29,24 +33,37 @@ def compilers(inputs: Inputs) -> Iterator[tuple[str, ...]]:
     """Real compilers, on one thread"""
     if not (COMPILERS_BIN / "iree-compile").exists():
         sys.exit("set COMPILERS_BIN to the bin folder of an environment with IREE, JAX and HEIR")
-    yield "Run", "Recorded", "Baseline", "Ratio", "Goal"
+    yield "Run", "Plain", "With `--log-actions-to`", "Recorded", "Ratio", "Goal"
     model, layer, trace, log = (inputs.folder / each for each in ("m.mlir", "l.mlir", "t", "log"))
     script = Path(__file__).with_name("transformer.py")
     model.write_text(output(COMPILERS_BIN / "python", script, "8"))
     layer.write_text(LAYER)
     iree, heir = COMPILERS_BIN / "iree-compile", COMPILERS_BIN / "heir-opt"
-    lowering = "--canonicalize", "--convert-scf-to-cf", "--convert-to-llvm"
-    logging = [f"--log-actions-to={log}"]
-    for what, command, flags, goal in [
-        ("IREE, 8 transformer layers; its plain run", (iree, model, *FOR_CPU), [], 1.25),
-        ("HEIR, 20k ops; its log flag", (heir, inputs.file("many", 20_000), *lowering), logging, 1),
-        ("HEIR, 5 ops, a whole pipeline; its log flag", (heir, layer, *TO_OPENFHE), logging, 1),
+    large = inputs.file("many", 100_000), "--canonicalize", "--cse", *PIPELINE
+    small = inputs.file("many", 20_000), "--canonicalize", *PIPELINE[:2]
+    for what, command, baseline, goal in [
+        ("IREE, 8 transformer layers", (iree, model, *FOR_CPU), "plain", 1.25),
+        ("`mlir-opt`, canonicalize, CSE and lower 100k ops", (MLIR_OPT, *large), "plain", 1.5),
+        ("HEIR, which is stripped, 20k ops", (heir, *small), "log", 1),
+        ("HEIR, a whole pipeline on 5 ops", (heir, layer, *TO_OPENFHE), "log", 1),
     ]:
         alone = (*command, "--mlir-disable-threading")
-        rounds = [
-            (ours("record", "-o", trace, "--", *alone).seconds, cost(*alone, *flags).seconds)
-            for _ in range(RUNS)
-        ]
-        recorded, baseline = map(min, zip(*rounds, strict=True))
-        verdict = f"within {goal}×: {'met' if recorded <= goal * baseline else 'missed'}"
-        yield what, f"{recorded:.2f} s", f"{baseline:.2f} s", f"{recorded / baseline:.2f}×", verdict
+        logging = (*alone, f"--log-actions-to={log}")
+        measures = {
+            "plain": partial(cost, *alone),
+            "recorded": partial(ours, "record", "-o", trace, "--", *alone),
+        }
+        if logs_in_time := _ends_in_time(logging):
+            measures["log"] = partial(cost, *logging)
+        best = dict(zip(measures, in_turns(RUNS, *measures.values()), strict=True))
+        shown = {name: f"{each.seconds:.2f} s" for name, each in best.items()}
+        logged = shown["log"] if logs_in_time else f"over {LOG_SECONDS} s"
+        ratio = best["recorded"].seconds / best[baseline].seconds
+        verdict = f"within {goal}×: {'met' if ratio <= goal else 'missed'}"
+        yield what, shown["plain"], logged, shown["recorded"], f"{ratio:.2f}× {baseline}", verdict
+
+
+def _ends_in_time(command: tuple[str | Path, ...]) -> bool:
+    limited = ("timeout", str(LOG_SECONDS), *command)
+    done = subprocess.run(limited, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return done.returncode != _TIMED_OUT

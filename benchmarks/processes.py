@@ -4,9 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+T = TypeVar("T")
 LLVM_BIN = Path(os.environ.get("LLVM_BIN", "/usr/lib/llvm-22/bin"))
 
 # A process starts with its parent's peak memory on its record, so its parent must be small.
@@ -41,6 +43,12 @@ def cost(*command: str | Path, statuses: tuple[int, ...] = (0,)) -> Cost:
 
 def ours(*arguments: str | Path, statuses: tuple[int, ...] = (0,)) -> Cost:
     return cost(installed("rewritedbg"), *arguments, statuses=statuses)
+
+
+def in_turns(runs: int, *measures: Callable[[], T]) -> list[T]:
+    """The best of each. Taking turns, all meet the same moods of the machine."""
+    rounds = [[measure() for measure in measures] for _ in range(runs)]
+    return [min(each) for each in zip(*rounds, strict=True)]
 
 
 def peak_megabytes(pid: int) -> float:

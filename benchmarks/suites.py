@@ -2,17 +2,15 @@
 
 import statistics
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from benchmarks.compilers import compilers
 from benchmarks.inputs import APART, MLIR_OPT, PIPELINE, PLAIN, Inputs
-from benchmarks.processes import Cost, cost, installed, ours, output, peak_megabytes
+from benchmarks.processes import Cost, cost, in_turns, installed, ours, output, peak_megabytes
 from benchmarks.terminal import Terminal
 from benchmarks.weights import weights
 
-T = TypeVar("T")
 Rows = Iterator[tuple[str, ...]]
 
 SIZES = (1_000, 10_000, 100_000)
@@ -20,12 +18,6 @@ XDSL_PASSES = ("convert-func-to-riscv-func", "convert-arith-to-riscv", "reconcil
 RUNS, TOOL_RUNS = 3, 9
 ENTER, ESCAPE = "\r", "\x1b"
 OTHER_KEYS = "noPddDDvvxxff" + "".join(dialog + ESCAPE for dialog in "wtilb?")
-
-
-def _in_turns(runs: int, *measures: Callable[[], T]) -> list[T]:
-    """The best of each. Taking turns, all meet the same moods of the machine."""
-    rounds = [[measure() for measure in measures] for _ in range(runs)]
-    return [min(each) for each in zip(*rounds, strict=True)]
 
 
 def _xdsl_opt(file: object) -> float:
@@ -90,11 +82,11 @@ def goals(inputs: Inputs) -> Rows:
         ),
     ]
     for what, goal, *measures in races:
-        yield _faster(what, goal, *_in_turns(RUNS, *measures))
+        yield _faster(what, goal, *in_turns(RUNS, *measures))
 
     small = (MLIR_OPT, inputs.file("one", 4_000), *PIPELINE)
     timed = (sys.executable, "-m", "benchmarks.tool_alone", str(trace), *map(str, small))
-    both = _in_turns(TOOL_RUNS, lambda: float(output(*timed)), lambda: cost(*small).seconds)
+    both = in_turns(TOOL_RUNS, lambda: float(output(*timed)), lambda: cost(*small).seconds)
     yield _within("the tool's own process, one function of 4k ops; its plain run", 1.5, *both)
 
 
@@ -105,7 +97,7 @@ def traces(inputs: Inputs) -> Rows:
     command = (MLIR_OPT, inputs.file("many", 100_000), *PIPELINE)
     ours("record", "-o", trace, "--", *command)  # The probe is compiled once.
     middle = inputs.steps_in(trace) // 2
-    alone, probed, first, again = _in_turns(
+    alone, probed, first, again = in_turns(
         TOOL_RUNS,
         lambda: cost(*command).seconds,
         lambda: ours("record", "-o", trace, "--", *command).seconds,
@@ -128,7 +120,7 @@ def traces(inputs: Inputs) -> Rows:
         ("`diff` with itself", ("diff", trace, trace)),
         ("`diff` with the engine's trace", ("diff", trace, other)),
     ]:
-        (taken,) = _in_turns(RUNS, lambda each=arguments: ours(*each, statuses=(0, 1)).seconds)
+        (taken,) = in_turns(RUNS, lambda each=arguments: ours(*each, statuses=(0, 1)).seconds)
         yield _within(f"{what}; the limit", 1, taken, 3)
 
 
