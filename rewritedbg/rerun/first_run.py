@@ -16,7 +16,7 @@ from rewritedbg.record.recording import Recording
 from rewritedbg.record.source import Source
 from rewritedbg.report.ir_text import module_text
 from rewritedbg.report.why import Finding, findings
-from rewritedbg.report.why.inquiry import inputs
+from rewritedbg.report.why.pipes import inputs
 from rewritedbg.rerun.runs import EngineRerun, Rerun, Unrepeatable
 from rewritedbg.rerun.tool_runs import ToolRerun, with_its_readers
 from rewritedbg.trace import Snapshot, Trace

@@ -15,7 +15,7 @@ from rewritedbg.ir.verifier import InvalidOp, verify
 from rewritedbg.record.fortran import is_fortran
 from rewritedbg.report.ir_text import module_text
 from rewritedbg.report.why import doubt, findings
-from rewritedbg.report.why.inquiry import inputs
+from rewritedbg.report.why.pipes import inputs
 from rewritedbg.rerun.cuts import CUTS, Cut
 from rewritedbg.rerun.first_run import Failure, FirstRun
 from rewritedbg.rerun.runs import Unrepeatable

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rewritedbg.report.why import Finding
-from rewritedbg.report.why.remains import RECONCILE
+from rewritedbg.report.why.known import RECONCILE
 from rewritedbg.report.why.wording import listed
 from rewritedbg.rerun.known_passes import ends_in_llvm, passes_for
 from rewritedbg.rerun.pass_list import PassList

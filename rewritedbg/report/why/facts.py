@@ -11,11 +11,12 @@ from rewritedbg.errors import excerpt
 from rewritedbg.report.ir_text import op_line
 from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
 from rewritedbg.report.why.known import dialect_of
-from rewritedbg.report.why.wording import brief, listed, pass_label, pass_name, sentence, source_of
+from rewritedbg.report.why.wording import brief, listed, pass_label, pass_name, sentence
 from rewritedbg.trace import Census, ConversionRun, Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import disabled_patterns
 from rewritedbg.trace.snapshot import Location
+from rewritedbg.views.attempt import source_of
 
 E = TypeVar("E")
 

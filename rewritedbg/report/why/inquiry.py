@@ -8,7 +8,6 @@ from rewritedbg.report.why.finding import Cause, Finding, Kind
 from rewritedbg.report.why.hangs import failure_to_converge, hang, silent_loops
 from rewritedbg.report.why.leftovers import leftovers
 from rewritedbg.report.why.other_errors import mismatch, unexplained
-from rewritedbg.report.why.pipes import inputs as inputs
 from rewritedbg.report.why.pipes import stages
 from rewritedbg.report.why.refusals import refusals
 from rewritedbg.runtime import bulk_work

@@ -10,7 +10,7 @@ from rewritedbg.pass_options import name_and_options
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Kind
 from rewritedbg.report.why.groups import Group, Groups
-from rewritedbg.report.why.known import RECONCILE as RECONCILE
+from rewritedbg.report.why.known import RECONCILE
 from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.trace import Step
 

@@ -36,12 +36,6 @@ def actor(step: Step) -> str:
     return f"pattern {step.detail}" if step.kind == "pattern" else "a fold"
 
 
-def source_of(step: Step) -> str | None:
-    """`FILE:LINE` of an attempt's pattern, or of where it declined."""
-    pattern = step.pattern
-    return f"{pattern.file}:{step.line or pattern.line}" if pattern and pattern.file else None
-
-
 def sentence(text: str) -> str:
     """With a capital and a full stop. A leading name keeps its case."""
     if re.match(r"(the|a|an|its|it|pattern|no|every) ", text):
