@@ -9,7 +9,7 @@ from rewritedbg.trace import events as ev
 NO_IDS = {
     *("Shape.regions", "Pattern.benefit", "Pattern.line", "Create.line", "Create.column"),
     *("Step.depth", "Outcome.depth", "Outcome.line", "Unreported.count", "Process.number"),
-    *("Crash.own_frame", "End.exit_code", "Repeating.rewrites"),
+    *("Crash.own_frame", "End.exit_code", "Repeating.rewrites", "Locate.line", "Locate.column"),
     *("Measure.depth", "Measure.ops_before", "Measure.ops_after", "Measure.microseconds"),
 }
 
