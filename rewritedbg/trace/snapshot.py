@@ -86,11 +86,7 @@ class Snapshot:
         """An op's state. One that is erased keeps its last, and one not yet made has its first."""
         state, texts = self.state(op), self.trace.texts.at
         made: Any = state if type(state) is ev.Create else self.trace.node(op)
-        shape, at = self.trace.shapes.at(state.shape), made
-        for step, moved in (
-            self.trace.about(ev.Locate, "id", op) if self._nodes.eventful[op] else ()
-        ):
-            at = moved if step <= self.step else at
+        shape = self.trace.shapes.at(state.shape)
         return OpState(
             op,
             shape.name,
@@ -101,8 +97,16 @@ class Snapshot:
             tuple(texts(each) for each in shape.result_types),
             {name: texts(each) for name, each in shape.properties.items()},
             {name: texts(each) for name, each in shape.attributes.items()},
-            Location(texts(at.file), at.line, at.column) if at.line else None,
+            self._location(made),
         )
+
+    def _location(self, made: ev.Create) -> Location | None:
+        at: ev.Create | ev.Locate = made
+        if self._nodes.eventful[made.id]:
+            for step, moved in self.trace.about(ev.Locate, "id", made.id):
+                if step <= self.step:
+                    at = moved
+        return Location(self.trace.texts.at(at.file), at.line, at.column) if at.line else None
 
     def printed(self, op: int) -> str:
         """The op's text, if the producer had that and not its parts."""

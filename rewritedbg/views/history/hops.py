@@ -188,8 +188,8 @@ def _changes(lineage: Lineage, op: int, steps: range) -> list[Hop]:
             if old != new and (lost := dropped_attributes(trace, old, [new])):
                 hops.append(Hop(step, "change", op, op, _of_attributes(lost)))
     for step, moved in trace.about(ev.Locate, "id", op):
-        place = Snapshot(trace, step - 1).op(op).location
-        if step in steps and place and not moved.line:
+        is_cleared = step in steps and not moved.line
+        if is_cleared and (place := Snapshot(trace, step - 1).op(op).location):
             hops.append(Hop(step, "change", op, op, [Loss("location", "", str(place))]))
     return sorted(hops, key=lambda hop: hop.step)
 
