@@ -6,11 +6,12 @@ from typing import Any
 
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.views.attempt import candidates, driver_of, source_of, work_of
+from rewritedbg.views.attempt import candidates, driver_of, work_of
 from rewritedbg.views.lines import plain
 from rewritedbg.views.mapping import Entry
 from rewritedbg.views.panes import PANES
 from rewritedbg.views.scope import Scope
+from rewritedbg.views.sites import source_of
 from rewritedbg.views.users import live_users
 from rewritedbg.views.wording import Wording
 

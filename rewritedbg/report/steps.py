@@ -4,10 +4,11 @@ import json
 from collections.abc import Hashable, Iterator
 
 from rewritedbg.trace import Step, Trace
-from rewritedbg.views.attempt import driver_of, source_of
+from rewritedbg.views.attempt import driver_of
 from rewritedbg.views.effects import net_work
 from rewritedbg.views.lines import Line
 from rewritedbg.views.outline import Outline, Summary, label
+from rewritedbg.views.sites import source_of
 
 _MOST_KEPT = 1 << 16
 

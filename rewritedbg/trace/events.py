@@ -2,6 +2,7 @@
 
 Ops, blocks and regions are *nodes* and share one space of ids; values have their own. Both count
 from 1, and 0 means none. Texts, shapes and patterns are tables: the n-th such event has number n.
+A field called `site` holds the id of a `Site`: the place in the user's code that did the thing.
 """
 
 from collections.abc import Mapping
@@ -137,6 +138,40 @@ class Pattern(_Event, tag="pattern"):
     line: Natural = 0
     code: str = ""
     """The pattern's source text from `line` on, where the producer has it."""
+    site: Natural = 0
+    """Where its C++ begins."""
+
+
+class Frame(Struct, array_like=True, frozen=True, gc=False):
+    """A place in a compiler's code. Without debug information there is only the function."""
+
+    function: str
+    file: str = ""
+    line: Natural = 0
+
+    @property
+    def place(self) -> str | None:
+        return f"{self.file}:{self.line}" if self.file else None
+
+    def __str__(self) -> str:
+        return self.place or self.function
+
+
+class Site(_Event, tag="site"):
+    """May come after the events that refer to it, or never, as in a trace that was cut."""
+
+    id: Natural
+    frames: tuple[Frame, ...]
+    """Those outside MLIR's plumbing, innermost first, up to the pattern or the pass."""
+
+
+class Callback(_Event, tag="callback"):
+    """Where the code is that answers for a subject, from this step on."""
+
+    kind: Literal["fold", "legality", "pass"]
+    subject: Natural
+    """A text: the name of the op that folds, the verdict's rule, or the pass's detail."""
+    site: Natural
 
 
 class Names(_Event, tag="names"):
@@ -177,6 +212,7 @@ class Create(_Event, tag="op"):
     column: Natural = 0
     original: Natural = 0
     """The op that it is a clone of."""
+    site: Natural = 0
 
 
 class Block(_Event, tag="block"):
@@ -200,6 +236,7 @@ class Erase(_Event, tag="erase"):
     """Take out an op with all it holds, or just the label of a block."""
 
     id: Natural
+    site: Natural = 0
 
 
 class Modify(_Event, tag="modify"):
@@ -209,6 +246,8 @@ class Modify(_Event, tag="modify"):
     shape: Natural
     operands: Ids = ()
     successors: Ids = ()
+    site: Natural = 0
+    """None if the rewriter was not told."""
 
 
 class Locate(_Event, tag="locate"):
@@ -252,6 +291,8 @@ class Outcome(_Repeated, tag="outcome", frozen=True):
     """The line of the pattern's file that declined."""
     ground: Ground | None = None
     """The kind of an attempt's reason; `None` if only its words say."""
+    sites: Ids = ()
+    """Where each of its reasons was given."""
 
 
 class Measure(_Event, tag="measure"):
@@ -306,6 +347,8 @@ class ConvertType(_Repeated, tag="type", frozen=True):
     type: Natural
     to: Ids | None
     reason: Natural = 0
+    site: Natural = 0
+    """The conversion that answered."""
 
 
 class Replace(_Event, tag="replace"):
@@ -313,6 +356,7 @@ class Replace(_Event, tag="replace"):
 
     op: Natural
     packed: Packed = ()
+    site: Natural = 0
 
     @property
     def values(self) -> tuple[Ids, ...]:
@@ -373,6 +417,7 @@ class Diagnostic(_Event, tag="diagnostic"):
     origin: Literal["compiler", "verifier", "stderr", "mismatch"] = "compiler"
     """`verifier` is known to be the IR's verifier. `stderr` is the last that a failed command
     printed, about whatever. `mismatch` is a complaint of `--verify-diagnostics`."""
+    site: Natural = 0
 
 
 class Crash(_Event, tag="crash"):
@@ -388,6 +433,7 @@ class Crash(_Event, tag="crash"):
     """By a signal from outside, which may come at any step."""
     is_endless: bool = False
     """The engine ended the run itself, at a limit past which patterns are taken to loop."""
+    site: Natural = 0
 
 
 class End(_Event, tag="end"):
@@ -406,7 +452,7 @@ class End(_Event, tag="end"):
 
 
 Event = (
-    Text | Shape | Pattern | Names | Definitions
+    Text | Shape | Pattern | Site | Callback | Names | Definitions
     | Root | Create | Block | Move | Erase | Modify | Locate | Arguments
     | Step | Outcome | Measure | Repeating
     | Conversion | ConversionEnd | Remap | ConvertType | Replace | Map | Cast | Signature

@@ -108,11 +108,16 @@ class StoredTrace:
         """With their steps, the events of a kind whose field holds an id, or begins with it.
 
         For a `Replace`, `Modify`, `Locate` or `Arguments` by its node, a `Cast` by `op` or
-        `original`, and a `Map` or `Signature` by `old` or `new`.
+        `original`, a `Map` or `Signature` by `old` or `new`, and a `Callback` by `subject`.
         """
         listing = self._listings[kind]
         rows = listing.keys[field].rows(key)
         return [(listing.steps[row], self._listed(listing, row)) for row in rows]
+
+    def frames(self, site: int) -> tuple[ev.Frame, ...]:
+        """Of a site, innermost first; none if the trace does not say."""
+        found = self.about(ev.Site, "id", site) if site else None
+        return found[-1][1].frames if found else ()
 
     def _positions(self, steps: range) -> range:
         """Of the events of these steps, from the first one's `Step` on."""

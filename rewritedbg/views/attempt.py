@@ -93,12 +93,6 @@ def driver_of(trace: Trace, attempt: int) -> str | None:
     return trace.texts[form.detail] if step else None
 
 
-def source_of(step: Step) -> str | None:
-    """`FILE:LINE` of an attempt's pattern: where it declined, if that is known."""
-    pattern = step.pattern
-    return f"{pattern.file}:{step.line or pattern.line}" if pattern and pattern.file else None
-
-
 def nearest_attempt(step: Step | None) -> Step | None:
     """The attempt that a step is; for an op's turn, its last one; else the one it lies in."""
     if step and step.kind in _TURNS and (own := [each for each in step.children() if each.pattern]):

@@ -18,12 +18,17 @@ class Offsets(NamedTuple):
     patterns: int
     nodes: int
     values: int
+    sites: int
 
 
-_OP_STATE = {"id": "nodes", "shape": "shapes", "operands": "values", "successors": "nodes"}
+_SITE = {"site": "sites"}
+_OP_STATE = {"id": "nodes", "shape": "shapes", "operands": "values", "successors": "nodes", **_SITE}
 _ARGUMENTS = {"id": "nodes", "arguments": "values", "types": "texts"}
 SPACES: dict[type, dict[str, str]] = {
     ev.Shape: dict.fromkeys(("result_types", "properties", "attributes", "text"), "texts"),
+    ev.Pattern: _SITE,
+    ev.Site: {"id": "sites"},
+    ev.Callback: {"subject": "texts", **_SITE},
     ev.Names: {"values": "values", "blocks": "nodes"},
     ev.Root: {"op": "nodes"},
     ev.Create: {
@@ -35,20 +40,21 @@ SPACES: dict[type, dict[str, str]] = {
     },
     ev.Block: {"after": "nodes", **_ARGUMENTS},
     ev.Move: {"first": "nodes", "last": "nodes", "after": "nodes"},
-    ev.Erase: {"id": "nodes"},
+    ev.Erase: {"id": "nodes", **_SITE},
     ev.Modify: _OP_STATE,
     ev.Locate: {"id": "nodes", "file": "texts"},
     ev.Arguments: _ARGUMENTS,
     ev.Step: {"op": "nodes", "detail": "texts"},
-    ev.Outcome: {"reason": "texts"},
+    ev.Outcome: {"reason": "texts", "sites": "sites"},
     ev.Conversion: {"root": "nodes", "patterns": "patterns"},
     ev.Remap: {"packed": "values"},
-    ev.ConvertType: {"type": "texts", "to": "texts", "reason": "texts"},
-    ev.Replace: {"op": "nodes", "packed": "values"},
+    ev.ConvertType: {"type": "texts", "to": "texts", "reason": "texts", **_SITE},
+    ev.Replace: {"op": "nodes", "packed": "values", **_SITE},
     ev.Map: {"old": "values", "new": "values"},
     ev.Cast: {"op": "nodes", "original": "values"},
     ev.Signature: {"old": "nodes", "new": "nodes", "arguments": "values"},
-    ev.Diagnostic: {"op": "nodes"},
+    ev.Diagnostic: {"op": "nodes", **_SITE},
+    ev.Crash: _SITE,
 }
 """The space of each field that holds ids."""
 

@@ -11,7 +11,7 @@ import struct
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-_COUNTERS = struct.Struct("=5Q2IQ10I")
+_COUNTERS = struct.Struct("=5Q2IQ11I4x")
 EMPTY_BYTES = _COUNTERS.size + (1 << 16)
 _CHUNK_BYTES = 120_000  # Below the size at which each piece would get new pages from the system.
 
@@ -35,6 +35,7 @@ class Counters(NamedTuple):
     patterns: int
     nodes: int
     values: int
+    sites: int
     steps: int
     root: int
     errors: int

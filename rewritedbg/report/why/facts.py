@@ -16,7 +16,7 @@ from rewritedbg.trace import Census, ConversionRun, Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import disabled_patterns
 from rewritedbg.trace.snapshot import Location
-from rewritedbg.views.attempt import source_of
+from rewritedbg.views.sites import source_of
 
 E = TypeVar("E")
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 Kind = Literal[
     "no-pattern", "declined", "unconvertible-type", "illegal-result", "live-cast",  # a pass failed
     "leftover-op", "leftover-cast",                                                 # exit status 0
-    "crash", "error", "hang",
+    "crash", "error", "hang", "misuse",
 ]
 # fmt: on
 

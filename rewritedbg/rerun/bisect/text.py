@@ -13,7 +13,7 @@ from rewritedbg.report.why.text import wrapped
 from rewritedbg.report.why.wording import actor, brief, pass_label, pass_name
 from rewritedbg.rerun.bisect.search import Answer
 from rewritedbg.trace import Snapshot, Step
-from rewritedbg.views.attempt import source_of
+from rewritedbg.views.sites import source_of
 from rewritedbg.views.tree import function_around
 
 _CONTEXT = 3

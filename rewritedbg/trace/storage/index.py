@@ -31,6 +31,8 @@ KEYS: dict[type, tuple[str, ...]] = {
     ev.Map: ("old", "new"),
     ev.Cast: ("op", "original"),
     ev.Signature: ("old", "new"),
+    ev.Site: ("id",),
+    ev.Callback: ("subject",),
 }
 """The fields by which events are looked up. A tuple of ids goes by its first."""
 UNCOPIED = (ev.Block, ev.Modify, ev.Replace, ev.Map, ev.Names, ev.Revised)
@@ -48,6 +50,7 @@ class Form(NamedTuple):
     reason: int = 0
     line: int = 0
     ground: ev.Ground | None = None
+    sites: ev.Ids = ()
 
 
 class Steps(Struct):

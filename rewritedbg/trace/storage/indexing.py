@@ -113,6 +113,9 @@ class Indexer:
                 raise batch.fault(names)
             self._value_names.add(names.values)
             self._block_names.add(names.blocks)
+        for site in batch.of[ev.Site]:
+            if site.id > batch.id_limit:
+                raise batch.fault(site)
         for revised in batch.of[ev.Revised]:
             self.header = revised.header
 

@@ -124,5 +124,5 @@ class Nesting:
 
     def _ended_form(self, key: tuple[int, ev.Outcome]) -> int:
         form, end = self.forms[key[0]], key[1]
-        why = (end.reason, end.line, end.ground) if end.reason or end.line or end.ground else ()
-        return self._numbers[form.kind, form.depth, end.outcome, form.detail, *why]
+        why = end.reason, end.line, end.ground, end.sites
+        return self._numbers[form.kind, form.depth, end.outcome, form.detail, *why * any(why)]

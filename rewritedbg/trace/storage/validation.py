@@ -129,6 +129,7 @@ class Validator:
             ev.Locate: [ops(_field("id")), texts(_field("file"))],
             ev.Block: arguments,
             ev.Arguments: arguments,
+            ev.Callback: [texts(_field("subject"))],
             ev.Root: [ops(_optional("op"))],
             ev.Outcome: [texts(lambda events: {each.reason for each in events})],
             ev.Conversion: [ops(_optional("root")), _Rule(self._have_patterns)],

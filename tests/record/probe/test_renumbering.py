@@ -26,13 +26,14 @@ def test_every_number_of_every_event_is_moved_or_known_to_be_no_id():
 
 
 def test_each_space_moves_by_its_own_offset():
-    renumbering = Renumbering(Offsets(texts=10, shapes=20, patterns=30, nodes=40, values=50), 9)
+    renumbering = Renumbering(Offsets(10, 20, 30, nodes=40, values=50, sites=60), 9)
     pairs = [
         (ev.Shape("a.b", (1,), {"x": 2}), ev.Shape("a.b", (11,), {"x": 12})),
         (ev.Create(1, 0, 1, (1, 2), line=3), ev.Create(41, 0, 21, (51, 52), line=3)),
         (ev.Names({1: "v"}, {2: "b"}), ev.Names({51: "v"}, {42: "b"})),
         (ev.Step("pass", 1, 1, detail=1), ev.Step("pass", 1, 41, detail=11)),
         (ev.Step("pattern", 1, 1, detail=1), ev.Step("pattern", 1, 41, detail=31)),
+        (ev.Erase(1, 2), ev.Erase(41, 62)),
         (ev.Remap((1, (2, 3), ())), ev.Remap((51, (52, 53), ()))),
         (ev.ConvertType(1, None), ev.ConvertType(11, None)),
     ]

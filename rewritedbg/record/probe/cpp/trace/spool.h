@@ -16,7 +16,7 @@ class Spool {
 public:
   /// How far the numbering has got. Those who take turns at one spool go on with each other's.
   struct Counts {
-    Id texts, shapes, patterns, nodes, values, steps, root, errors;
+    Id texts, shapes, patterns, nodes, values, sites, steps, root, errors;
     /// While rewrites are held back: how many were let through, and where the last began.
     Id rewrites, stepsBeforeRewrite;
   } counts = {};
@@ -33,7 +33,7 @@ public:
     /// Whether the probe's own code is running.
     volatile uint64_t isAtWork;
     Counts counts;
-    char buffer[1 << 16];
+    alignas(8) char buffer[1 << 16];
   } *shared = nullptr;
 
   /// So that no loop fills the disk. The `error` is then `isFull`.
