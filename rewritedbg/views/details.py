@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, islice
@@ -11,6 +10,7 @@ from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.attempt import Work, candidates, driver_of, work_of
+from rewritedbg.views.code import code_lines, frame_spans, quoted_line
 from rewritedbg.views.effects import EVENTS_READ, net_work, new_values
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import (
@@ -27,7 +27,6 @@ from rewritedbg.views.lines import (
     muted,
     not_captured,
     op_link,
-    place_link,
     remark,
     step_link,
     type_spans,
@@ -38,7 +37,7 @@ from rewritedbg.views.lines import (
 from rewritedbg.views.outline import label, outcome_spans
 from rewritedbg.views.overview import measure_lines, overview_lines
 from rewritedbg.views.signature import signature_lines
-from rewritedbg.views.syntax import python_spans
+from rewritedbg.views.sites import frame_at, maker_frame, reason_frames
 
 _NAMED = 12
 _SHOWN = 3
@@ -88,7 +87,8 @@ class _Details:
         elif step.outcome == "unknown" and step.kind != "verdict":
             unended = [remark("the trace does not say how this step ended")]
             yield from fields("outcome", list(not_captured(self.trace, "outcomes")) or unended)
-        yield from self._declining_code()
+        files = self.index.code_files
+        yield from (quoted_line(files, step, each) for each in reason_frames(step))
         yield from problem_lines(self.trace, step.number)
         match step.kind:
             case "pass":
@@ -110,9 +110,13 @@ class _Details:
                 yield from self._op()
                 yield from self._at_once()
                 yield from fields("others", self._candidates())
-                yield from self._source(step.pattern) if step.pattern else ()
             case _:
                 yield from self._attempt()
+        yield from self._source()
+        if step.kind == "verdict" and (parent := step.parent) and parent.pattern:
+            yield BLANK
+            yield line(Span("inside ", "heading"), step_link(parent.number), link=_at(parent))
+            yield from _Details(self.index, parent).lines()
 
     def _headline(self) -> Line:
         step, pattern = self.step, self.step.pattern
@@ -124,13 +128,6 @@ class _Details:
         benefit = muted("" if pattern.benefit is None else f"  benefit {pattern.benefit}")
         root, name = op_link(self.trace, step.op), Span(pattern.name, "pattern")
         return line(sign, root, ARROW, name, "  ", word, benefit, hang=2)
-
-    def _declining_code(self) -> Iterator[Line]:
-        pattern, number = self.step.pattern, self.step.line
-        if pattern and number >= pattern.line:
-            for text in pattern.code.splitlines()[number - pattern.line :][:1]:
-                place = Link("place", number, pattern.file)
-                yield field(f"line {number}", python_spans(text.strip()), link=place)
 
     def _op(self) -> Iterator[Line]:
         if op := self.step.op:
@@ -201,7 +198,9 @@ class _Details:
         if birth and birth != self.trace.parent_of(step.number):
             maker = Step(self.trace, birth)
             name = Span(maker.detail if maker.pattern else maker.kind, "pattern")
-            yield field("made by", name, muted(" at "), step_link(birth))
+            frame = maker_frame(self.trace, step.op)
+            place = [muted(", "), *frame_spans(frame)] if frame else []
+            yield field("made by", name, muted(" at "), step_link(birth), place)
 
     def _verdict(self) -> Iterator[Line]:
         step = self.step
@@ -212,10 +211,6 @@ class _Details:
         if step.outcome in ("illegal", "no-rule", "unknown"):
             none = [remark("no pattern was tried on this op")]
             yield from fields("tried", list(self._candidates()) or none)
-        if (parent := step.parent) and parent.pattern:
-            yield BLANK
-            yield line(Span("inside ", "heading"), step_link(parent.number), link=_at(parent))
-            yield from _Details(self.index, parent).lines()
 
     def _commit(self) -> Iterator[Line]:
         trace, number = self.trace, self.step.number
@@ -239,15 +234,13 @@ class _Details:
             yield from self._op()
         if step.kind == "pattern":
             yield from fields("operands", self._operands(work))
-            answers = [line(answer_spans(self.trace, each)) for each in work.types]
+            answers = list(self._answers(work))
             yield from fields("types", answers or not_captured(self.trace, "types"))
         yield from self._effects(work)
         for signature in work.signatures:
             yield from signature_lines(self.index, signature, self.snapshot)
         if step.kind in ("pattern", "fold"):
             yield from fields("others", self._candidates())
-        if step.pattern:
-            yield from self._source(step.pattern)
 
     def _operands(self, work: Work) -> Iterator[Line]:
         step = self.step
@@ -315,28 +308,17 @@ class _Details:
                 at = [muted(" at "), step_link(step.number)]
                 yield line(sign, about, "  ", word, at, reason, link=_at(step))
 
-    def _source(self, pattern: ev.Pattern) -> Iterator[Line]:
-        if pattern.full_name and pattern.full_name != pattern.name:
+    def _source(self) -> Iterator[Line]:
+        pattern = self.step.pattern
+        if pattern and pattern.full_name and pattern.full_name != pattern.name:
             yield field("full name", muted(pattern.full_name))
-        if not pattern.file:
-            return
-        declined = self.step.line
-        shown = pattern.file.removeprefix("rewritedbg/")
-        yield field("source", place_link(pattern.file, declined or pattern.line, shown))
-        code = textwrap.dedent(pattern.code).splitlines()
-        if code:
-            yield BLANK
-        width = len(str(pattern.line + len(code)))
-        for number, text in enumerate(code, pattern.line):
-            is_it = number == declined
-            yield line(
-                Span("▶" if is_it else " ", "bad"),
-                Span(f"{number:>{width}} ", "faint"),
-                python_spans(text.expandtabs(4)),
-                link=Link("place", number, pattern.file),
-                tone="changed" if is_it else "",
-                note="declined here" * is_it,
-            )
+        yield from code_lines(self.index.code_files, self.step)
+
+    def _answers(self, work: Work) -> Iterator[Line]:
+        for answer in work.types:
+            frame = frame_at(self.trace, answer.site)
+            place = [muted("  by "), *frame_spans(frame)] if frame else []
+            yield line(answer_spans(self.trace, answer), place)
 
 
 def _at(step: Step) -> Link:

@@ -10,6 +10,7 @@ from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.overlay import Gaps, Overlay
 from rewritedbg.views.casts import Casts
+from rewritedbg.views.code_files import CodeFiles
 from rewritedbg.views.commit import Commit, Need
 from rewritedbg.views.history.lineage import Lineage
 from rewritedbg.views.lines import Line, not_captured, remark
@@ -32,7 +33,7 @@ class Index:
         self.wording, self.outline = Wording(trace), Outline(trace)
         self.mapping, self.casts = Mapping(trace), Casts(trace)
         self.commit = Commit(trace, self.mapping)
-        self.lineage = Lineage(trace)
+        self.lineage, self.code_files = Lineage(trace), CodeFiles()
         self.gaps: Gaps = {}
 
     def source_lines(self, file: str) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""Gives the words of a line of MLIR or Python their roles."""
+"""Gives the words of a line of MLIR, Python or C++ their roles."""
 
 import keyword
 import re
@@ -28,11 +28,22 @@ _PYTHON = re.compile(
     |(?P<keyword>\b(?:{"|".join(keyword.kwlist)})\b) |(?P<op>\b\w+(?=\())""",
     re.VERBOSE,
 )
+_CPP = re.compile(
+    r"""(?P<muted>//.*|/\*.*?\*/)
+    |(?P<literal>"(?:[^"\\]|\\.)*+"|\b(?:\d[\w.]*|true|false|nullptr)\b)
+    |(?P<keyword>\b(?:auto|bool|break|case|const|continue|do|else|for|if|int|override|return|static
+        |switch|template|typename|unsigned|using|void|while)\b) |(?P<op>\b\w+(?=\())""",
+    re.VERBOSE,
+)
 
 
 def mlir_spans(text: str, links: Mapping[str, Link] | None = None) -> list[Span]:
     """`links` says where the names of values and blocks lead."""
     return _spans(_MLIR, text, links or {})
+
+
+def code_spans(file: str, text: str) -> list[Span]:
+    return _spans(_PYTHON if file.endswith(".py") else _CPP, text, {})
 
 
 def python_spans(text: str) -> list[Span]:
