@@ -41,6 +41,8 @@ class Command:
     time_limit: float | None = None
     stdout: Path | None = None
     """The file that takes its standard output."""
+    has_own_group: bool = False
+    """Then the terminal's signals do not reach it."""
 
     @staticmethod
     def of(source: Source) -> Command:
@@ -147,6 +149,7 @@ class Command:
                     stdout=None if pass_through else output,
                     stderr=subprocess.PIPE,
                     close_fds=False,  # As in `<(…)`, and make's job server.
+                    process_group=0 if self.has_own_group else None,
                 )
             except OSError as error:
                 raise UserError(f"cannot run {self.words[0]}: {error.strerror}") from None

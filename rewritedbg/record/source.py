@@ -31,6 +31,15 @@ class Holding(NamedTuple):
     """Passes whose rewrites are all let through, uncounted."""
 
 
+class Stop(NamedTuple):
+    """Where a tool waits for a debugger."""
+
+    pattern: str
+    """Its full name."""
+    attempt: int
+    """Which of that pattern's in one process, from 1."""
+
+
 @dataclass(frozen=True)
 class Source:
     """Either `file`, with flags if the engine is to run on it, or `tool`."""
@@ -54,6 +63,7 @@ class Source:
     time_limit: float | None = None
     """The seconds after which the run is stopped."""
     holding: Holding | None = None
+    stop: Stop | None = None
     stdout: Path | None = None
     """The file that takes the standard output of `tool`."""
     directory: str = ""

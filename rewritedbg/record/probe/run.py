@@ -225,5 +225,8 @@ def _options(source: Source) -> bytes:
         " ".join(source.holding.spared) if source.holding else "",
         " ".join(needed()),
         "|".join(map(expression_for, source.disabled)),
+        source.stop.pattern if source.stop else "",
+        str(source.stop.attempt) if source.stop else "",
+        str(os.getpid()),
     )
     return os.fsencode("\0".join(fields))

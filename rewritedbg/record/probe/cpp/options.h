@@ -21,6 +21,7 @@ struct Options {
     needs = next();
     std::string disabled = next();
     disables = !disabled.empty() && !regcomp(&names, disabled.c_str(), REG_EXTENDED | REG_NOSUB);
+    stopPattern = next(), attemptsToStop = atol(next().c_str()), stopper = atoi(next().c_str());
   }
 
   bool isDisabled(const Pattern &pattern) const {
@@ -43,6 +44,10 @@ struct Options {
   /// not optional. The named are those of the patterns that would otherwise be disabled.
   enum { Nothing, Optional, All, Named } holds;
   uint32_t mostRewrites;
+  /// Counts a pattern's attempts down to the one at which the process `stopper` wants to debug it.
+  std::atomic<long> attemptsToStop;
+  std::string stopPattern;
+  int stopper;
 
 private:
   regex_t names;

@@ -3,6 +3,7 @@
 
 #include "conversion.h"
 #include "rewriting.h"
+#include "stopping.h"
 
 namespace rewritedbg {
 
@@ -34,8 +35,10 @@ REPLACE(bool, tryPatterns, void *applicator, Op *op, void *rewriter, Attempts::T
   Attempts given = {canApply, onFailure, onSuccess};
   Session *session = rewritedbg::session();
   auto apply = [&](Attempts attempts) {
-    return withoutDisabled(session, attempts, [&](Attempts with) {
-      return original(applicator, op, rewriter, with.canApply, with.onFailure, with.onSuccess);
+    return withoutDisabled(session, attempts, [&](Attempts enabled) {
+      return untilStop(session, op, enabled, [&](Attempts with) {
+        return original(applicator, op, rewriter, with.canApply, with.onFailure, with.onSuccess);
+      });
     });
   };
   if (!session)
