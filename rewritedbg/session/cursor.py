@@ -2,33 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from rewritedbg.session.breakpoints import Breakpoint
 from rewritedbg.session.search import NO_MATCHES
 from rewritedbg.trace import Sort, Step
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Link
+from rewritedbg.views.marked import Marked
 from rewritedbg.views.nearest import among, following, preceding
 from rewritedbg.views.step_list import HIDEABLE, StepRows
 
 
 class Cursor:
-    """The one owner of the current step. It is 0 only in a trace with no steps."""
+    """The one owner of the current step. Step 0 is the input."""
 
     def __init__(
         self, index: Index, on_move: Callable[[], object], step: int | None = None
     ) -> None:
         self.index, self.trace, self._on_move = index, index.trace, on_move
-        self.last = len(self.trace)
-        self.first = min(self.last, 1)
+        self.first, self.last = 0, len(self.trace)
         self.step = step or self.first
         self.selection: Link | None = None
         self.breakpoints: list[Breakpoint] = []
         self.matches = NO_MATCHES
         self.hidden: frozenset[Sort] = frozenset()
-        self.shown: Sequence[int] = index.outline.without(())
+        self.shown: Marked = index.outline.without(())
         """The steps that stepping stops at."""
+        self.rewrites = index.outline.rewrites
         self._departures: list[int] = []
 
     @property
@@ -86,6 +87,20 @@ class Cursor:
         if not self.shown:
             self.hide(frozenset())
 
+    def next_rewrite(self) -> bool:
+        return self.move(self.rewrites.after(self.step))
+
+    def previous_rewrite(self) -> bool:
+        """Before the first there is the input."""
+        return self.move(self.rewrites.before(self.step) or self.first)
+
+    def next_pass(self, forwards: bool) -> bool:
+        passes = self.index.outline.passes
+        find, step = following if forwards else preceding, self.step
+        while (step := find(passes, step) or 0) and step not in self.shown:
+            pass
+        return self.jump(step or None)
+
     def step_into(self) -> bool:
         return self.move(self.step_rows().after(self.step))
 
@@ -106,7 +121,7 @@ class Cursor:
         found = Step(self.trace, step) if step else None
         while current and found and rows.depth(found) > rows.depth(current):
             found = rows.around(found)
-        return self.move(found.number if found else None)
+        return self.move(found.number if found else step)
 
     def step_up(self) -> bool:
         parent = self.current and self.step_rows().around(self.current)
@@ -114,7 +129,7 @@ class Cursor:
 
     def _go_past(self, step: Step | None) -> bool:
         if step is None:
-            return False
+            return self.step_into()
         target = self.step_rows().after(step.last_nested) or self.last
         return self.jump(target) if step.kind == "pass" else self.move(target)
 

@@ -62,10 +62,9 @@ class Session:
         return Snapshot(self.trace, self.cursor.step)
 
     def start(self, display: Display) -> None:
-        """At the first breakpoint; without one, at the root cause of a failure."""
+        """At the first breakpoint; without one, at the root cause of a failure, or the input."""
         self.display, cursor = display, self.cursor
-        if self.opened.visits:  # Then nine steps in ten do nothing.
-            cursor.fold_idle_steps()
+        cursor.fold_idle_steps()
         stops = [each.steps[0] for each in cursor.breakpoints if each.steps]
         cause = self.opened.findings[0].step if self.opened.findings else None
         if not cursor.move(min(stops, default=cause)):

@@ -91,6 +91,11 @@ class Course(StoredTrace):
         """Whether what `step` did has been done, and not undone, by the step `at`."""
         return step <= at < (self._index.steps.undone[step] or NEVER)
 
+    @property
+    def changing(self) -> Sequence[int]:
+        """The steps that change the IR, in order. A replacement that waits is no change yet."""
+        return self._index.changing_steps
+
     def changes_ir(self, steps: range) -> bool:
         return bool(between(self._index.changing_steps, steps))
 

@@ -83,6 +83,17 @@ def candidates(step: Step) -> Iterator[Candidate]:
             yield Candidate(pattern.name, pattern.benefit, None)
 
 
+def like_candidates(step: Step) -> Iterator[tuple[Candidate, int]]:
+    """The candidates but the step itself. Those that fared alike are the first, and their count."""
+    alike: dict[object, list[Candidate]] = {}
+    for each in candidates(step):
+        tried = each.step
+        if not tried or tried.number != step.number:
+            end = tried and (tried.outcome, tried.reason)
+            alike.setdefault((each.name, each.benefit, end), []).append(each)
+    return ((each[0], len(each)) for each in alike.values())
+
+
 def driver_of(trace: Trace, attempt: int) -> str | None:
     """`conversion`, `greedy` or `walk`; `None` if the trace shows no driver at work."""
     step = trace.parent_of(attempt)

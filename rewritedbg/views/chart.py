@@ -16,11 +16,13 @@ _TROUBLES: dict[Sort | None, Span] = {
     Sort.FAILURE: Span("✗", "bad"),
     Sort.GAVE_UP: Span("∞", "bad"),
     Sort.ROLLBACK: Span("↶", "warning"),
-    Sort.DECLINE: Span("×", "warning"),
+    Sort.DECLINE: Span("⊘", "warning"),
 }
 _NEW_PASS, _HERE = muted("┬"), Span("●", "strong")
 _BEHIND, _AHEAD = Span("━", "op"), Span("─", "faint")
 _ROW_OF_PASSES = 2
+_NARROWEST_PASS = 3
+"""The start of a pass with fewer columns is not marked, or the marks would be all there is."""
 _OUTSIDE = (Sort.REWRITE, Sort.VISIT)
 _REWRITES = "rewrites "
 
@@ -45,7 +47,8 @@ class Chart:
         self._marks: list[Span | None] = []
         for x, each in enumerate(columns):
             is_new = not x or each.steps != columns[x - 1].steps
-            begins = x and each.pass_number != columns[x - 1].pass_number
+            ahead = {column.pass_number for column in columns[x : x + _NARROWEST_PASS]}
+            begins = x and len(ahead) == 1 and each.pass_number != columns[x - 1].pass_number
             mark = _TROUBLES.get(each.trouble) if is_new else None
             self._marks.append(mark or (_NEW_PASS if begins else None))
         self._names = [
@@ -75,7 +78,7 @@ class Chart:
     def _track(self, step: int) -> Line:
         first = bisect_right(self._columns, step, key=lambda each: each.steps.stop)
         last = bisect_left(self._columns, step + 1, key=lambda each: each.steps.start) - 1
-        here = (first + last + 1) // 2
+        here = max((first + last + 1) // 2, 0)
         cells = [
             _HERE if x == here else mark or (_BEHIND if x < here else _AHEAD)
             for x, mark in enumerate(self._marks)

@@ -9,7 +9,7 @@ from itertools import groupby, islice
 from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.views.attempt import Work, candidates, driver_of, work_of
+from rewritedbg.views.attempt import Work, driver_of, like_candidates, work_of
 from rewritedbg.views.code import code_lines, frame_spans, quoted_line
 from rewritedbg.views.effects import EVENTS_READ, net_work, new_values
 from rewritedbg.views.index import Index
@@ -34,6 +34,7 @@ from rewritedbg.views.lines import (
     value_link,
     value_links,
 )
+from rewritedbg.views.opening import opening_lines
 from rewritedbg.views.outline import label, outcome_spans
 from rewritedbg.views.overview import measure_lines, overview_lines
 from rewritedbg.views.signature import signature_lines
@@ -48,7 +49,7 @@ def step_lines(index: Index, number: int) -> Iterator[Line]:
     if number:
         yield from _Details(index, Step(index.trace, number)).lines()
     else:
-        yield remark("The run took no step.")
+        yield from opening_lines(index)
         yield from problem_lines(index.trace, 0)
 
 
@@ -149,8 +150,6 @@ class _Details:
             yield from fields("target", map(line, run.event.rules))
         yield from self._effects(work_of(step, EVENTS_READ))
         yield from overview_lines(step)
-        if step.number == 1:
-            yield from fields("note", map(remark, trace.header.notes))
 
     def _extent(self) -> Iterator[Line]:
         if count := (last := self.step.last_nested) - self.step.number:
@@ -295,17 +294,18 @@ class _Details:
         return [*joined(named), muted(f" and {rest} more" * bool(rest))]
 
     def _candidates(self) -> Iterator[Line]:
-        for name, benefit, step in candidates(self.step):
+        for (name, benefit, step), count in like_candidates(self.step):
             about = [
                 Span(name, "pattern"),
+                muted(f" ×{count}" * (count > 1)),
                 muted(f" (benefit {benefit})" * (benefit not in (None, 1))),
             ]
             if step is None:
                 yield line(muted("· "), about, muted("  not tried"))
-            elif step.number != self.step.number:
+            else:
                 sign, word = outcome_spans(step.outcome)
                 reason = muted(f": {step.reason}" if step.reason else "")
-                at = [muted(" at "), step_link(step.number)]
+                at = [muted(" from " if count > 1 else " at "), step_link(step.number)]
                 yield line(sign, about, "  ", word, at, reason, link=_at(step))
 
     def _source(self) -> Iterator[Line]:

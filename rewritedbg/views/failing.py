@@ -10,3 +10,9 @@ def ends_conversion(verdict: Step) -> bool:
     if run is None or run.succeeded is not False:
         return False
     return after > run.last or trace.form(after).kind == "rollback"
+
+
+def is_recovered(failure: Step) -> bool:
+    """Whether a verdict that failed only undid an attempt, in a conversion that succeeded."""
+    run = failure.trace.conversion_at(failure.number)
+    return failure.kind == "verdict" and run is not None and run.succeeded is True

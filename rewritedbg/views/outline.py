@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from rewritedbg.errors import UserError
 from rewritedbg.text import counted
-from rewritedbg.trace import Sort, Step, Trace
+from rewritedbg.trace import Form, Sort, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.effects import effect_words
+from rewritedbg.views.failing import is_recovered
 from rewritedbg.views.lines import ARROW, Line, Link, Role, Span, line, muted
 from rewritedbg.views.marked import Marked
 
@@ -26,12 +28,21 @@ class Outline:
     def passes(self) -> list[int]:
         return list(self.trace.find("pass"))
 
-    def of_sorts(self, sorts: Collection[Sort]) -> Sequence[int]:
+    @cached_property
+    def rewrites(self) -> Marked:
+        """The steps that change the IR, or would if the trace held it."""
+        trace = self.trace
+        told: Iterable[int] = trace.steps_with(ev.Replace)
+        if "ir" in trace.header.missing:
+            told = Marked(b"".join(part for _, part in trace.marks(_rewrites)))
+        return Marked.of(chain(trace.changing, told), len(trace))
+
+    def of_sorts(self, sorts: Collection[Sort]) -> Marked:
         wanted = bytes(code in sorts for code in range(256))
         return Marked(bytes(self.trace.sorts).translate(wanted))
 
-    def without(self, sorts: Collection[Sort]) -> Sequence[int]:
-        return self.of_sorts(set(Sort) - set(sorts)) if sorts else range(1, len(self.trace) + 1)
+    def without(self, sorts: Collection[Sort]) -> Marked:
+        return self.of_sorts(set(Sort) - set(sorts))
 
     def pass_number(self, step: int) -> int:
         """Which of the passes a step lies in, from 1; 0 if it lies in none."""
@@ -42,6 +53,8 @@ class Outline:
         step = Step(self.trace, number)
         nests = number < len(self.trace) and self.trace.parent_of(number + 1) == number
         name, sort = self._name(step), self.trace.sorts[number]
+        if sort == Sort.FAILURE and is_recovered(step):
+            sort = Sort.ROLLBACK
         detail = self._effect(number) if step.kind == "rewrite" else step.detail
         return Summary(
             step.kind, step.op_name, name, step.outcome, detail, step.reason, sort, nests
@@ -61,13 +74,17 @@ class Outline:
         return line(at, label(self.summary(number)), link=Link("step", number))
 
 
+def _rewrites(form: Form) -> bool:
+    return form.outcome in ("applied", "folded", "rolled-back")
+
+
 def step_numbered(trace: Trace, text: str) -> int:
     """A step as the user writes it. Raises `UserError`."""
     if text == "end":
         return len(trace)
-    if not re.fullmatch(r"0*[1-9][0-9]{0,17}", text):
-        raise UserError(f"a step is a number from 1, or 'end', not '{text}'")
-    if (number := int(text.lstrip("0"))) > len(trace):
+    if not re.fullmatch(r"0*[0-9]{1,18}", text):
+        raise UserError(f"a step is a number from 0, or 'end', not '{text}'")
+    if (number := int(text.lstrip("0") or 0)) > len(trace):
         raise UserError(f"there is no step {number}: the run has {counted(len(trace), 'step')}")
     return number
 
@@ -88,7 +105,8 @@ class Summary(NamedTuple):
 
 _OUTCOMES: dict[str, tuple[str, Role]] = {
     **dict.fromkeys(("succeeded", "applied", "folded", "materialized"), ("✓", "good")),
-    **dict.fromkeys(("failed", "declined"), ("✗", "bad")),
+    "failed": ("✗", "bad"),
+    "declined": ("⊘", "warning"),
     **dict.fromkeys(("legal", "ignored", "no-rule", "unchanged"), ("·", "muted")),
     **dict.fromkeys(("cancelled", "unused"), ("~", "muted")),
     "illegal": ("◇", "warning"),
@@ -123,7 +141,7 @@ def label(step: Summary) -> tuple[Span, ...]:
     if step.kind == "visit" and step.sort == Sort.OTHER:
         sign, word = outcome_spans("unknown")
     if step.sort == Sort.IDLE_ATTEMPT:
-        sign, word = muted("✗ "), muted(word.text)
+        sign, word = muted(sign.text), muted(word.text)
     is_quiet = sign.role == "muted"
     name = [Span(f" {step.name}", "muted" if is_quiet else "")] if step.name else []
     op = [Span(step.op, "muted" if is_quiet else "op"), *name]
@@ -135,8 +153,9 @@ def label(step: Summary) -> tuple[Span, ...]:
         case "pass":
             spans = [sign, muted("pass "), Span(step.detail, "strong"), *name]
             spans += outcome if step.outcome != "succeeded" else []
-        case "verdict" if step.sort == Sort.FAILURE:
-            spans = [Span("✗ ", "bad"), *op, Span(f"  {word.text}, not legalized", "bad")]
+        case "verdict" if step.sort in (Sort.FAILURE, Sort.ROLLBACK):
+            sign = outcome_spans("failed" if step.sort == Sort.FAILURE else "rolled-back")[0]
+            spans = [sign, *op, Span(f"  {word.text}, not legalized", sign.role)]
         case "verdict":
             spans = [sign, *op, *outcome]
         case "driver":

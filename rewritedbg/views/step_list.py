@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from rewritedbg.trace import Sort, Step
 from rewritedbg.views.lines import Line, Link, Span, line
+from rewritedbg.views.marked import Marked
 from rewritedbg.views.nearest import among, following, preceding
 from rewritedbg.views.outline import Outline, label
 
 _DEEPEST_INDENT = 8
+_INPUT = (Span("◆ ", "keyword"), Span("the input"))
 HIDEABLE = {
     Sort.LEGAL: "legal verdicts",
     Sort.IDLE_FOLD: "failed folds",
@@ -23,12 +25,12 @@ HIDEABLE = {
 
 @dataclass(frozen=True)
 class StepRows:
-    """Keys are steps. The `unfolded` ones are listed even if a filter hides their sort."""
+    """Keys are steps, from 0. The `unfolded` ones are listed even if they are not `shown`."""
 
     outline: Outline
     current: int
     unfolded: range
-    shown: Sequence[int]
+    shown: Marked
     hidden: Collection[Sort]
     matches: Sequence[int]
     breakpoints: Sequence[Sequence[int]]
@@ -36,20 +38,21 @@ class StepRows:
     @property
     def detail(self) -> str:
         if len(self.hidden) == len(HIDEABLE):
-            return f"{len(self.outline.trace) - len(self.shown):,} that did nothing are folded away"
+            idle = len(self.outline.trace) - len(self.shown)
+            return f"{idle:,} idle hidden" * bool(idle)
         hidden = ", ".join(name for sort, name in HIDEABLE.items() if sort in self.hidden)
         return f"without {hidden}" if hidden else ""
 
     def first(self) -> int | None:
-        return self.after(0)
+        return 0
 
     def after(self, step: int) -> int | None:
-        nearest = following(self.shown, step), following(self.unfolded, step)
+        nearest = self.shown.after(step), following(self.unfolded, step)
         return min(filter(None, nearest), default=None)
 
     def before(self, step: int) -> int | None:
-        nearest = preceding(self.shown, step), preceding(self.unfolded, step)
-        return max(filter(None, nearest), default=None)
+        nearest = self.shown.before(step), preceding(self.unfolded, step)
+        return max(filter(None, nearest), default=0 if step else None)
 
     def around(self, step: Step) -> Step | None:
         """The step that one is listed in. A visit that is folded away does not count."""
@@ -81,7 +84,7 @@ class StepRows:
             else Span("»" if among(self.matches, step) else " ", "key"),
             Span(f" {step:>{width}} ", "strong" if is_current else "muted"),
             Span("│ " * min(depth, _DEEPEST_INDENT) + beyond, "faint"),
-            label(self.outline.summary(step)),
+            label(self.outline.summary(step)) if step else _INPUT,
             link=Link("node", listed.op) if listed.op else None,
             tone="current" if is_current else "",
         )

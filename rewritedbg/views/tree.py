@@ -27,8 +27,9 @@ CREATED = Mark("+", "good", "added")
 MODIFIED = Mark("*", "warning", "changed", "modified")
 ERASED = Mark("−", "bad", "removed", "erased")
 ROLLED_BACK = Mark("↶", "warning", "removed", "rolled back")
-REPLACED = Mark("✗", "bad", "removed", "replaced; goes at the commit")
-WAITING = Mark("✗", "muted", "doomed", "goes at the commit")
+REPLACED = Mark("⇒", "warning", "removed", "replaced")
+WAITING = Mark("⇒", "muted", "doomed")
+"""Replaced at an earlier step."""
 STANDING_CAST = Mark("~", "cast")
 NEEDED = Mark("?", "warning", "", "the commit would make it")
 NEW = Mark("│", "good")
@@ -104,13 +105,12 @@ class Tree:
     def _own_mark(self, node: int, around: Mark) -> Mark:
         trace, step, birth = self.trace, self.step, self.trace.birth(node)
         if around.tone in ("removed", "doomed"):
-            return around
+            return around._replace(note="") if around.note else around
         if self.layout.is_ghost(node):
             return ROLLED_BACK if trace.undone_at(birth) == step else ERASED
         is_eventful = trace.is_eventful(node)
         if is_eventful and (replaced := self.snapshot.replaced_at(node)):
-            mark = REPLACED if replaced == step else WAITING
-            return mark if trace.conversion_at(replaced) else mark._replace(note="replaced")
+            return REPLACED if replaced == step else WAITING
         is_cast = trace.is_cast(node)
         note = f"{trace.cast_kind(node)} cast" if is_cast else ""
         if birth == step > 0:

@@ -44,7 +44,16 @@ def test_generic_prints_the_module_and_nothing_else(cli):
     assert cli("show", "--step", "end", "--generic", AT, *flags).out.strip() == lowered.strip()
 
 
-@pytest.mark.parametrize("step", ["0", "37", "-1", "x", "²", "9" * 5000])
+def test_step_0_is_the_input(cli):
+    status, out, _ = cli("show", "--step=0", AT)
+    assert status == 0
+    assert "memref.load" in out
+    assert "= llvm." not in out
+    assert "in 36 steps; the first is step 6" in out
+    assert '"memref.load"' in cli("show", "--step=0", "--generic", AT).out
+
+
+@pytest.mark.parametrize("step", ["37", "-1", "x", "²", "9" * 5000])
 def test_a_step_that_is_not_there_is_refused(cli, step):
     status, out, err = cli("show", f"--step={step}", AT)
     assert (status, out) == (2, "")
@@ -54,7 +63,7 @@ def test_a_step_that_is_not_there_is_refused(cli, step):
 def test_steps_of_a_failed_run(cli):
     status, out, _ = cli("steps", *DECLINED)
     assert status == 0
-    assert "11     ✗ toy.scale → scale_by_shifting  declined: 6 is not a power of two" in out
+    assert "11     ⊘ toy.scale → scale_by_shifting  declined: 6 is not a power of two" in out
     listed = [json.loads(each) for each in cli("steps", "--json", *DECLINED).out.splitlines()]
     assert [each["step"] for each in listed] == list(range(1, 14))
     assert [

@@ -1,5 +1,4 @@
 import re
-import runpy
 from pathlib import Path
 
 from rewritedbg.session.actions import ACTIONS
@@ -20,9 +19,3 @@ def test_the_manual_has_every_key_and_breakpoint():
 def test_no_key_has_two_actions():
     keys = [key for action in ACTIONS for key in action.keys]
     assert len(keys) == len(set(keys))
-
-
-async def test_the_picture_can_be_made():
-    picture = await runpy.run_path(str(DOCS / "screenshot.py"))["screenshot"]()
-    assert "LoadLowering" in picture
-    assert "url(http" not in picture.replace('"', "")

@@ -4,21 +4,31 @@ from rewritedbg.tui.screens.search import Search
 from tests.tui.driving import SMALL, debugging, sample, steps_after
 
 
+async def test_the_footers_first_key_walks_through_the_rewrites():
+    async with debugging("dot", SMALL) as user:
+        assert user.step == 0
+        assert "The input, before any pass" in user.sees("#pattern")
+        assert user.sees("#keys").startswith("n next rewrite")
+        trace = user.session.trace
+        steps = await steps_after(user, *"n" * 20)
+        assert steps[0] == 9
+        applied = list(trace.find("pattern", outcome="applied"))
+        assert [each for each in steps if trace.form(each).kind == "pattern"] == applied
+        assert "No later step changes the IR." in user.sees("#keys")
+        assert await steps_after(user, *"N" * 19) == [*steps[17::-1], 0]
+
+
 async def test_the_stepping_keys():
     async with debugging("at") as user:
-        assert await steps_after(user, *"sssnPsss") == [2, 3, 4, 10, 4, 5, 6, 7]
+        assert await steps_after(user, *"fssss}{sss") == [0, 1, 2, 3, 4, 10, 4, 5, 6, 7]
         assert await steps_after(user, *"OsopO") == [6, 7, 10, 9, 6]
-        assert await steps_after(user, "end", "backspace", "home", *"n]][") == [
-            36,
-            6,
-            1,
-            14,
-            32,
-            32,
-            14,
-        ]
-        assert await steps_after(user, *"><p") == [36, 1, 1]
+        assert await steps_after(user, "end", "backspace", "home") == [36, 6, 0]
+        assert await steps_after(user, *"}}]][") == [1, 14, 32, 32, 14]
+        assert await steps_after(user, *"><p") == [36, 0, 0]
         assert "There is no earlier step." in user.sees("#keys")
+        await user.enter("g", "6")
+        await user.enter("g", "0")
+        assert "step 0/36" in user.sees("#title")
 
 
 async def test_go_to_refuses_a_step_that_is_not_there():
@@ -33,7 +43,8 @@ async def test_the_mouse_moves_by_list_link_footer_and_timeline():
     async with debugging("at") as user:
         await user.click("#steps", "LoadLowering")
         assert user.step == 6
-        await user.click("#keys", "into")
+        await user.press("f")
+        await user.click("#keys", "step")
         assert user.step == 7
         await user.click("#casts", "step 34")
         assert user.step == 34
@@ -63,7 +74,7 @@ async def test_the_timeline_leads_to_rollbacks_and_failures():
 
 async def test_arrows_in_the_list_of_steps_move_the_debugger():
     async with debugging("at", SMALL) as user:
-        assert await steps_after(user, "tab", "down", "down", "up") == [1, 2, 3, 2]
+        assert await steps_after(user, "tab", "down", "down", "up", "up") == [0, 1, 4, 1, 0]
 
 
 async def test_breakpoints_stop_in_both_directions():
@@ -84,7 +95,7 @@ async def test_breakpoints_stop_in_both_directions():
 async def test_break_here_toggles():
     async with debugging("at") as user:
         await user.go(6)
-        assert await steps_after(user, "B", "end", "C", "B", "end", "C") == [6, 36, 6, 6, 36, 1]
+        assert await steps_after(user, "B", "end", "C", "B", "end", "C") == [6, 36, 6, 6, 36, 0]
 
 
 async def test_a_breakpoint_from_the_command_line_is_where_it_opens():
@@ -119,16 +130,16 @@ async def test_search_can_select_an_op_without_leaving_the_step():
 
 async def test_filters_hide_steps_from_the_list_and_from_stepping():
     async with debugging("at") as user:
-        await user.press("f")
-        assert "17 that did nothing are folded away" in user.sees("#steps")
+        assert "17 idle hidden" in user.sees("#steps")
         assert "unchanged" not in user.sees("#steps")
-        assert await steps_after(user, *"sssp") == [4, 6, 11, 6]
+        assert await steps_after(user, *"ssssp") == [1, 4, 6, 11, 6]
         assert await steps_after(user, *"fs") == [6, 7]
 
 
 async def test_passes_that_change_nothing_are_told_apart_and_can_be_skipped():
     flags = ("--convert-scf-to-cf", "--convert-math-to-llvm", "--convert-func-to-llvm")
     async with debugging(replace(sample("at"), flags=flags)) as user:
+        await user.press("f")
         assert "· pass convert-scf-to-cf no change" in user.sees("#steps")
         await user.press("f", "]")
         assert "convert-func-to-llvm (3/3)" in user.sees("#title")
@@ -161,7 +172,7 @@ async def test_help_and_palette_have_every_action():
         await user.press("?")
         for action in user.session.actions:
             assert not action.keys or f"{action.key} {action.title}" in user.sees("#box")
-        await user.press("escape", "ctrl+p")
+        await user.press("escape", "f", "ctrl+p")
         options = user.app.screen.query_one("CommandList")
         await user.until(lambda: options.option_count > len(user.session.actions))
         await user.press(*"failed folds")
@@ -173,7 +184,7 @@ async def test_help_and_palette_have_every_action():
 
 async def test_what_stepping_leaves_on_the_screen_is_what_a_fresh_drawing_shows():
     async with debugging("at") as user:
-        for key in "s" * 24 + "p" * 8:
+        for key in "f" + "s" * 24 + "p" * 8:
             await user.press(key)
             stepped = user.rows()
             user.debugger.show_step()

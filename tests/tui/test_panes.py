@@ -20,7 +20,7 @@ async def test_every_pane_tells_of_a_pattern():
         tree = user.sees("#tree")
         assert "+ %5 = cast %i : index to i64 target cast" in tree
         assert "+ %8 = llvm.load %7" in tree
-        assert "▶✗ %v = memref.load %m[%i] : memref<?xf64> replaced; goes at the commit" in tree
+        assert "▶⇒ %v = memref.load %m[%i] : memref<?xf64> replaced" in tree
         pattern = user.sees("#pattern")
         assert "✓ memref.load → LoadLowering applied benefit 1" in pattern
         assert "%i → %5 : i64" in pattern
@@ -40,6 +40,7 @@ async def test_every_pane_tells_of_a_pattern():
 
 async def test_going_back_shows_what_was_there_before():
     async with debugging("at") as user:
+        await user.press("f")
         await user.go(5)
         before = [user.sees(each) for each in ("#tree", "#pattern", "#mapping", "#casts")]
         assert "llvm" not in before[0]
@@ -81,7 +82,7 @@ async def test_a_decline_shows_its_reason_its_line_and_the_other_candidates():
         pattern = user.sees("#pattern")
         assert "declined benefit 2 reason 6 is not a power of two" in pattern
         assert '▶ 8 return Declined(f"{factor} is not a power of two")' in pattern
-        assert "✗ scale_by_adding declined at step 12: only factors from 2 to 4" in pattern
+        assert "⊘ scale_by_adding declined at step 12: only factors from 2 to 4" in pattern
 
 
 async def test_folding_by_key_and_by_mouse():
@@ -126,7 +127,7 @@ async def test_all_panes_and_keys_fit(size, theme):
         assert user.app.current_theme.dark == (theme == "dark")
         for text in (*TITLES, "step 6/36", "LoadLowering", "%v : f64 → %8", "%5 target"):
             assert text in user.sees()
-        assert "n next s into p back o out c continue w why / find" in user.sees("#keys")
+        assert "n next rewrite N previous s step p back l passes w why" in user.sees("#keys")
         assert user.sees("#keys").endswith("? help")
 
 
@@ -149,7 +150,7 @@ async def test_no_color_leaves_the_colours_alone(monkeypatch):
         ]
         assert all(not c or c.is_default for s in styles if s for c in (s.color, s.bgcolor))
         assert any(style.reverse for style in styles if style)
-        assert "▶✗ %v = memref.load" in user.sees("#tree")
+        assert "▶⇒ %v = memref.load" in user.sees("#tree")
 
 
 async def test_the_theme_changes_every_pane():

@@ -42,7 +42,7 @@ async def test_the_updates_add_up_to_the_screen(size, watching):
         for key in KEYS:
             await user.press(key)
             await user.until(lambda: terminal.display == user.rows())
-        assert "step 1/36" in terminal.display[0]
+        assert "step 0/36" in terminal.display[0]
 
 
 def cells(strips):
@@ -77,7 +77,7 @@ async def test_what_is_behind_a_dialog_follows_the_size_and_the_theme():
     async with debugging("at") as user:
         await user.press("l")
         await user.pilot.resize_terminal(130, 40)
-        await user.until(lambda: user.rows()[0].endswith("step 1/36 "))
+        await user.until(lambda: user.rows()[0].endswith("step 0/36 "))
         assert ground() < 100
         user.app.theme = "rewritedbg-light"
         await user.until(lambda: ground() > 200)

@@ -9,8 +9,8 @@ from tests.views.test_rewriting import LESSON, RECORDED
 async def test_steps_that_did_nothing_are_folded_at_first():
     async with debugging(Source(RECORDED)) as user:
         assert "VALUE MAPPING" not in user.sees()
-        assert "48 that did nothing are folded" in user.sees()
-        assert await steps_after(user, *"sssssnnPPO") == [2, 3, 4, 6, 9, 10, 21, 10, 9, 3]
+        assert "48 idle hidden" in user.sees()
+        assert await steps_after(user, *"ssssss}}PPO") == [1, 2, 3, 4, 6, 9, 10, 21, 10, 9, 3]
         await user.press("f")
         assert await steps_after(user, *"sss") == [4, 5, 6]
 

@@ -120,7 +120,7 @@ async def test_bad_input_ends_the_app_with_its_error(text, breaks, message):
 async def test_the_picker_opens_a_sample_and_is_returned_to():
     async with debugging(sample_menu(), SMALL) as user:
         await user.click("#choices", "average.mlir")
-        assert user.sees("#title").startswith("average.mlir › convert-arith-to-llvm")
+        assert user.sees("#title").startswith("average.mlir")
         await user.press("escape", "down")
         assert "c_interface.mlir" in user.sees("#preview")
 

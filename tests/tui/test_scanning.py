@@ -23,7 +23,7 @@ async def test_keys_are_answered_while_a_scan_shows_its_progress():
         user.debugger.in_turn(endless())
         await user.until(lambda: "1 of many steps…" in user.sees("#keys"))
         await user.pilot.press("s", "s")
-        assert "step 3/36" in user.sees("#title")
+        assert "step 4/36" in user.sees("#title")
 
 
 async def test_continuing_waits_for_the_breakpoint_before_it(long_scans):
@@ -31,7 +31,7 @@ async def test_continuing_waits_for_the_breakpoint_before_it(long_scans):
         await user.go(6)
         for name in ("break_here", "first", "continue"):
             user.session.do(name)
-        assert (user.step, user.session.cursor.breakpoints) == (1, [])
+        assert (user.step, user.session.cursor.breakpoints) == (0, [])
         await user.settle()
         assert user.step == 6
 

@@ -12,7 +12,7 @@ from rewritedbg.trace import Snapshot
 
 
 @source_command("show")
-@click.option("--step", default="end", metavar="N|end", help="The step to show; end by default.")
+@click.option("--step", default="end", metavar="N|end", help="0 is the input; end by default.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--generic", is_flag=True, help="Print only the whole module, in generic form.")
 def command(source: Source, step: str, as_json: bool, generic: bool) -> int:

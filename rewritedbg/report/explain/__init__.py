@@ -16,7 +16,7 @@ def explain(step: Step) -> Explanation:
 
 def explanation_lines(trace: Trace, number: int) -> list[Line]:
     if not number:
-        return [remark("The run took no step, so there is nothing to explain.")]
+        return [remark("This is the input, as the first pass will get it. No driver is at work.")]
     text, function = explain(Step(trace, number))
     where = [muted(" In LLVM: "), Span(function, "op")] if function else []
     return [line(text, where, hang=0)]

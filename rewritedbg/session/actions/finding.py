@@ -124,8 +124,7 @@ def _list_passes(session: Session, steps: list[int]) -> Scan[None]:
 
 
 def to_pass(session: Session, forwards: bool) -> None:
-    nearest = following if forwards else preceding
-    if not session.cursor.jump(nearest(_shown_passes(session), session.cursor.step)):
+    if not session.cursor.next_pass(forwards):
         session.say(muted(f"No pass begins {'later' if forwards else 'earlier'}."))
 
 

@@ -18,6 +18,14 @@ def _or_say(session: Session, moved: bool, why_not: str) -> None:
         session.say(muted(why_not))
 
 
+def rewrite(session: Session, forwards: bool) -> None:
+    cursor = session.cursor
+    if forwards:
+        _or_say(session, cursor.next_rewrite(), "No later step changes the IR.")
+    else:
+        _or_say(session, cursor.previous_rewrite(), _AT_START)
+
+
 def into(session: Session) -> None:
     _or_say(session, session.cursor.step_into(), _AT_END)
 
@@ -72,5 +80,5 @@ def _run(session: Session, forwards: bool) -> Scan[None]:
 
 
 def go_to(session: Session) -> None:
-    cursor, hint = session.cursor, remark(f"From 1 to {session.cursor.last}, or end.")
+    cursor, hint = session.cursor, remark(f"From 0, the input, to {session.cursor.last}; or end.")
     session.display.ask("Go to step", hint, partial(step_numbered, cursor.trace), cursor.jump)

@@ -22,8 +22,8 @@ class StepList(Pane[int]):
 
     def show(self, rows: StepRows) -> None:
         self.rows, self.detail = rows, rows.detail
-        self.top = rows.after(self.top - 1) if self.top else None
-        self.point(rows.current or None, shown=False)
+        self.top = rows.after(self.top - 1) if self.top else rows.first()
+        self.point(rows.current, shown=False)
         self.resized()
 
     def resized(self) -> None:
@@ -31,7 +31,7 @@ class StepList(Pane[int]):
         self.draw()
 
     def action_move(self, count: int) -> None:
-        if self.rows and self.cursor:
+        if self.rows:
             self.post_message(Stepped(walk(self.rows, self.cursor, count)[-1]))
 
     def action_page(self, direction: int) -> None:
