@@ -56,7 +56,7 @@ PANES = (OP_TREE, *LISTS)
 
 def converts_at(trace: Trace, number: int) -> bool:
     """Whether the mapping and the casts matter around a step. It is the same for a whole pass."""
-    within = Step(trace, number).enclosing_pass if number else None
+    within = Step(trace, max(number, 1)).enclosing_pass if len(trace) else None
     if within is None or trace.conversion_at(number):
         return True
     span = within.span

@@ -130,6 +130,8 @@ async def test_the_toggle_follows_the_step():
     async with debugging("at", SMALL) as user:
         assert "EXPLAIN" not in user.sees()
         await user.press("x")
+        assert "This is the input" in user.sees("#explanation")
+        await user.press("f", "s")
         assert "In LLVM: applyPartialConversion" in user.sees("#explanation")
         await user.go(next(s.number for s in steps(user.session.cursor.trace) if s.pattern))
         assert "ConversionPatternRewriterImpl::remapValues" in user.sees("#explanation")

@@ -43,9 +43,8 @@ async def test_the_mouse_moves_by_list_link_footer_and_timeline():
     async with debugging("at") as user:
         await user.click("#steps", "LoadLowering")
         assert user.step == 6
-        await user.press("f")
         await user.click("#keys", "step")
-        assert user.step == 7
+        assert user.step == 11
         await user.click("#casts", "step 34")
         assert user.step == 34
         await user.click("#timeline", "convert-func-to-llvm")
@@ -184,7 +183,8 @@ async def test_help_and_palette_have_every_action():
 
 async def test_what_stepping_leaves_on_the_screen_is_what_a_fresh_drawing_shows():
     async with debugging("at") as user:
-        for key in "f" + "s" * 24 + "p" * 8:
+        await user.press("f")
+        for key in "s" * 24 + "p" * 8:
             await user.press(key)
             stepped = user.rows()
             user.debugger.show_step()

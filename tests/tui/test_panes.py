@@ -198,6 +198,7 @@ async def test_a_pane_says_what_was_not_captured_and_how_to_get_it():
         ev.End("succeeded"),
     ]
     async with debugging(run_of_events(events, missing=missing)) as user:
+        await user.go(1)
         for pane, what in {
             "tree": "ir",
             "mapping": "mapping",
