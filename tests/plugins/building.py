@@ -1,4 +1,4 @@
-"""Builds the plugin with planted mistakes, once for each version of its source."""
+"""Builds plugins for mlir-opt, once for each version of their source."""
 
 import hashlib
 import os
@@ -8,20 +8,29 @@ from pathlib import Path
 
 from tests.tools import LLVM_BIN, llvm_tool, required
 
-_SOURCE = Path(__file__).with_name("mistakes.cpp")
+
+def plugin(source, headers=None, flags=()):
+    """The library's path. `headers` holds the text of files that the source includes, by name."""
+    root, headers = LLVM_BIN.parent, headers or {}
+    required(root / "include/mlir/Pass/Pass.h")
+    made_of = repr((source.read_bytes(), sorted(headers.items()), flags, root))
+    key = hashlib.sha1(made_of.encode()).hexdigest()[:12]
+    library = Path(tempfile.gettempdir(), f"rewritedbg-{source.stem}-{os.getuid()}-{key}.so")
+    if not library.exists():
+        with tempfile.TemporaryDirectory() as folder:
+            for name, text in headers.items():
+                Path(folder, name).write_text(text)
+            built = Path(folder, library.name)
+            usual = ["-std=c++17", "-DNDEBUG", "-w", "-fPIC", "-shared"]
+            paths = [f"-I{root}/include", f"-I{folder}", f"-L{root}/lib"]
+            command = ["c++", *usual, *flags, *paths, source, "-o", built, "-lMLIR", "-lLLVM"]
+            subprocess.run(command, check=True)
+            built.rename(library)
+    return library
 
 
 def with_mistakes(path, pipeline):
-    """The mlir-opt command that runs a pipeline of its passes on a file."""
-    tool, root = llvm_tool("mlir-opt"), LLVM_BIN.parent
-    required(root / "include/mlir/Pass/Pass.h")
-    key = hashlib.sha1(_SOURCE.read_bytes() + bytes(root)).hexdigest()[:12]
-    library = Path(tempfile.gettempdir(), f"rewritedbg-mistakes-{os.getuid()}-{key}.so")
-    if not library.exists():
-        partial = library.with_suffix(f".{os.getpid()}")
-        flags = ["-std=c++17", "-DNDEBUG", "-w", "-fPIC", "-shared", f"-I{root}/include"]
-        links = [f"-L{root}/lib", "-lMLIR", "-lLLVM"]
-        subprocess.run(["c++", *flags, _SOURCE, "-o", partial, *links], check=True)
-        partial.rename(library)
+    """The mlir-opt command that runs a pipeline of the passes with planted mistakes on a file."""
+    tool, library = llvm_tool("mlir-opt"), plugin(Path(__file__).with_name("mistakes.cpp"))
     loading = f"--load-pass-plugin={library}"
     return tool, str(path), loading, f"--pass-pipeline=builtin.module({pipeline})"
