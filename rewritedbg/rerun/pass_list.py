@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rewritedbg import pass_options
 
+_OPENING = "--pass-pipeline=builtin.module("
 _PIPELINE = re.compile(r"((?:--?(?:pass-pipeline|p)=)?\s*(?:builtin\.module|any)\()(.*)\)\s*", re.S)
 
 
@@ -51,6 +52,33 @@ class PassList:
         spans = self._spans(name)
         text = (spans[0][1][1] or "") if spans else ""
         return list(pass_options.settings(text))
+
+    def as_given(self, name: str) -> str:
+        """A pass with the options that it is first given."""
+        settings = " ".join(each.spelling for each in self.settings(name))
+        return f"{name}={settings}" if settings else name
+
+    def anchor(self, position: int) -> str:
+        """The op that an item nests its passes on; empty if it is a pass itself."""
+        found = re.match(r"([\w.]+)\s*\(", self.items[position]) if self.around else None
+        return found[1] if found else ""
+
+    def nested(self, anchors: Mapping[int, Sequence[str]]) -> PassList:
+        """As a textual pipeline. `anchors` has the ops around each item that runs passes."""
+        if self.around:
+            pipeline, elements = self, dict(enumerate(self.items))
+        else:
+            first = min(anchors)
+            others = [each for at, each in enumerate(self.items) if at not in anchors]
+            around = (tuple(others[:first]), _OPENING, tuple(others[first:]))
+            pipeline = PassList((), around)
+            flags = {at: self.items[at].lstrip("-").partition("=")[::2] for at in sorted(anchors)}
+            elements = {at: pipeline._spell(*each) for at, each in flags.items()}
+        items = (
+            "".join(f"{op}(" for op in anchors.get(at, ())) + each + ")" * len(anchors.get(at, ()))
+            for at, each in elements.items()
+        )
+        return replace(pipeline, items=tuple(items))
 
     def with_settings(self, name: str, settings: Sequence[pass_options.Setting]) -> PassList:
         items = list(self.items)

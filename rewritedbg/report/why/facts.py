@@ -257,6 +257,7 @@ class Facts:
         what_if = [f"This run was made without {listed(disabled)}"] * bool(disabled)
         is_patterns = explanation.cause.what in _BY_PATTERNS
         blamed = self.rewrite_around(explanation.culprit or explanation.step * is_patterns)
+        exact = explanation.frame.place if explanation.frame else None
         return Finding(
             kind=kind,
             op=name,
@@ -269,5 +270,5 @@ class Facts:
             ops=list(dict.fromkeys(filter(None, [name, *(ops or ())]))),
             passes=list(dict.fromkeys(filter(None, explanation.passes))),
             pattern=blamed.detail if blamed and blamed.pattern else None,
-            source=source_of(blamed) if blamed else None,
+            source=exact or (source_of(blamed) if blamed else None),
         )

@@ -7,6 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rewritedbg.trace.events import Frame
+
 # fmt: off
 Kind = Literal[
     "no-pattern", "declined", "unconvertible-type", "illegal-result", "live-cast",  # a pass failed
@@ -34,6 +36,7 @@ class Cause(Struct, frozen=True):
         "loop",  # ... the patterns and ops of a cycle.
         "stall",  # ... a pattern or a pass that did not return.
         "unconverged",  # ... a pass whose driver did not come to rest, though no cycle shows.
+        "misuse",  # ... a pattern or a pass; the detail is the rule that it broke.
         "crash",
         "error",
     ]
@@ -59,6 +62,8 @@ class Explanation(Struct):
     passes: list[str] = []
     culprit: int = 0
     """The attempt to blame, where the cause does not make it that of `step`."""
+    frame: Frame | None = None
+    """The very line to blame, where that is not the attempt's own."""
 
 
 class Finding(Struct, kw_only=True):

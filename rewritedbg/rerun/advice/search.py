@@ -1,11 +1,12 @@
-"""Looks for a change of pipeline that mends a failure, and reruns to see that it does."""
+"""Tries remedies one after another, until a rerun is clean."""
 
 from __future__ import annotations
 
 import errno
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -16,30 +17,37 @@ from rewritedbg.record.fortran import is_fortran
 from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.source import Source
 from rewritedbg.report.why import Finding, doubt, findings
-from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.text import wrapped
-from rewritedbg.report.why.wording import pass_name
+from rewritedbg.rerun.advice.ailment import Ailment, passes_run
+from rewritedbg.rerun.advice.cures import is_cure
+from rewritedbg.rerun.advice.known_passes import all_passes
+from rewritedbg.rerun.advice.remedies import guessed_remedies, remedies
 from rewritedbg.rerun.first_run import FirstRun
-from rewritedbg.rerun.known_passes import all_passes
 from rewritedbg.rerun.pass_list import PassList
-from rewritedbg.rerun.remedies import remedies
 from rewritedbg.rerun.runs import Rerun, Unrepeatable
+from rewritedbg.rerun.tool_help import ListedPass, help_of, listed_passes
 from rewritedbg.rerun.tool_runs import ToolRerun
 from rewritedbg.text import one_line
-from rewritedbg.trace import Step, Trace
+from rewritedbg.trace import Trace
 
 MAX_RERUNS = 24
 MAX_SECONDS = 15
 """No rerun is begun after this long."""
+_TOO_POOR = "this tool's trace is too poor to show a clean run"
 
 
-class Advice(Struct):
+class Advice(Struct, dict=True):
     changes: list[str]
     command: str
     """The command that ran clean; empty for a hint."""
     checked: bool
     """Whether a rerun with the changes was clean."""
     untried_because: str = ""
+
+    @cached_property
+    def run(self) -> Rerun | None:
+        """The one that was clean. It is no field, so that it stays out of the JSON."""
+        return None
 
     def lines(self) -> list[str]:
         changes = "; ".join(self.changes)
@@ -55,84 +63,97 @@ def advise(first: FirstRun, found: Sequence[Finding]) -> Advice | None:
 
     `found` must not be empty.
     """
-    ran, finding, search = _passes_run(first.trace), first.subject(found), _Search()
+    trace, finding, began = first.trace, first.subject(found), time.monotonic()
     try:
         run = first.rerun(found)
-        if run.source.tool and not any(map(PassList.of(run.words).positions, ran)):
+        listed = listed_passes(help_of(run)) if isinstance(run, ToolRerun) and finding.op else {}
+        ailment = Ailment(trace, finding, PassList.of(run.words), listed)
+        if run.source.tool and not ailment.places:
             raise Unrepeatable("the command does not spell out its passes")
-        if not _variants(run, ran, finding):
+        if not any(_variants(run, ailment)):
             return None
         if run.source.tool or run.source.patterns:  # The engine alone always does the same.
             run, trace, finding = first.reproduced(run, finding)
-            ran = _passes_run(trace)
     except Unrepeatable as why:
-        passes = PassList(tuple(f"--{name}" for name in ran))
-        remedy = next(remedies(finding, passes, ran), None)
+        passes = PassList(tuple(f"--{name}" for name in passes_run(trace)))
+        remedy = next(remedies(Ailment(trace, finding, passes, {})), None)
         return Advice([remedy.change], "", False, str(why)) if remedy else None
-    return search.best(run, ran, finding)
+    return _Search(listed, time.monotonic() - began).best(run, trace, finding)
 
 
 class _Search:
     """Depth first: a change is kept if it removes the first finding, and then the next is tried."""
 
-    def __init__(self) -> None:
-        self._deadline = time.monotonic() + MAX_SECONDS
+    def __init__(self, listed: Mapping[str, ListedPass], seconds: float) -> None:
+        """`seconds` is how long the unchanged run took."""
+        self._listed = listed
+        self._deadline = time.monotonic() + MAX_SECONDS - seconds
+        self._time_limit = MAX_SECONDS + 3 * seconds
         self._tried: set[Rerun] = set()
         self._hint: Advice | None = None
 
-    def best(self, run: Rerun, ran: list[str], finding: Finding) -> Advice | None:
+    def best(self, run: Rerun, trace: Trace, finding: Finding) -> Advice | None:
         self._tried.add(run)
-        return self._mend(run, ran, finding, []) or self._hint
+        return self._mend(run, trace, finding, [], []) or self._hint
 
     def _mend(
-        self, run: Rerun, ran: list[str], finding: Finding, changes: list[str]
+        self, run: Rerun, trace: Trace, finding: Finding, changes: list[str], mended: list[Ailment]
     ) -> Advice | None:
-        for change, changed in _variants(run, ran, finding):
+        ailment = Ailment(trace, finding, PassList.of(run.words), self._listed)
+        for change, changed, is_guess in _variants(run, ailment):
             if changed in self._tried:
                 continue
             self._tried.add(changed)
             so_far = [*changes, change]
             try:
                 runnable = _runnable(changed)
-                left, now_ran = self._try(runnable)
+                outcome = self._try(runnable)
             except Unrepeatable as reason:
-                self._hint = self._hint or Advice(so_far, "", False, str(reason))
+                if not is_guess:
+                    self._hint = self._hint or Advice(so_far, "", False, str(reason))
                 continue
-            if left == []:
-                return Advice(so_far, runnable.command(), True)
+            if not outcome:
+                continue
+            again, left = outcome
+            if not left and all(is_cure(each, again) for each in (*mended, ailment)):
+                advice = Advice(so_far, runnable.command(), True)
+                advice.run = runnable
+                return advice
             if not (left and _is_progress(finding, left)):
                 continue
-            if advice := self._mend(changed, now_ran, left[0], so_far):
-                return advice
+            if is_guess and not is_cure(ailment, again):
+                continue
+            if further := self._mend(changed, again, left[0], so_far, [*mended, ailment]):
+                return further
         return None
 
-    def _try(self, run: Rerun) -> tuple[list[Finding] | None, list[str]]:
-        """A rerun's findings, or `None` if it would not run; and the passes that it ran."""
+    def _try(self, run: Rerun) -> tuple[Trace, list[Finding]] | None:
+        """A rerun with its findings, unless it would not run."""
         if len(self._tried) > MAX_RERUNS or time.monotonic() > self._deadline:
             raise Unrepeatable("the search for advice ran out of time")
         try:
-            trace = run.trace()
+            trace = run.changed(time_limit=run.source.time_limit or self._time_limit).trace()
         except Unrepeatable:
             raise
         except UserError:
-            return None, []
+            return None
         left = findings(trace)
         if left and os.strerror(errno.EACCES) in left[0].summary:
             raise Unrepeatable("the run would write a file that its command does not name")
-        if not left and doubt(trace):
-            raise Unrepeatable("this tool's trace is too poor to show a clean run")
-        return left, _passes_run(trace)
+        if not left and (unsure := doubt(trace)):
+            is_late = trace.end and trace.end.timed_out
+            raise Unrepeatable(unsure if is_late else _TOO_POOR)
+        return trace, left
 
 
-def _variants(run: Rerun, ran: list[str], finding: Finding) -> list[tuple[str, Rerun]]:
+def _variants(run: Rerun, ailment: Ailment) -> Iterator[tuple[str, Rerun, bool]]:
+    """Each change in words, the run with it, and whether it is a mere guess."""
     disabled = run.source.disabled
-    variants = [
-        (f"do not disable {name}", run.changed(disabled=_without(disabled, name)))
-        for name in disabled
-    ]
-    for remedy in remedies(finding, PassList.of(run.words), ran):
-        variants.append((remedy.change, run.with_words(remedy.passes.words)))
-    return variants
+    for name in disabled:
+        yield f"do not disable {name}", run.changed(disabled=_without(disabled, name)), False
+    for source in (remedies, guessed_remedies):
+        for remedy in source(ailment):
+            yield remedy.change, run.with_words(remedy.passes.words), source is guessed_remedies
 
 
 def _is_progress(mended: Finding, left: Sequence[Finding]) -> bool:
@@ -159,10 +180,6 @@ def _runnable(run: Rerun) -> Rerun:
     words = (os.path.basename(program) if is_on_path else program, source.file, *source.flags)
     process = MlirProcess(program, words, os.getcwd(), os.environ)
     return ToolRerun(Source(source.file, tool=words, text=source.text), process, typed=words)
-
-
-def _passes_run(trace: Trace) -> list[str]:
-    return list(dict.fromkeys(pass_name(Step(trace, each)) for each in Facts(trace).passes))
 
 
 def _without(names: tuple[str, ...], name: str) -> tuple[str, ...]:

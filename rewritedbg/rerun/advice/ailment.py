@@ -1,0 +1,67 @@
+"""A run that failed, as the search for a cure sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from rewritedbg.lowerings.passes import PASSES
+from rewritedbg.report.why import Finding
+from rewritedbg.report.why.facts import Facts
+from rewritedbg.report.why.wording import pass_name
+from rewritedbg.rerun.advice.known_passes import all_passes
+from rewritedbg.rerun.pass_list import PassList
+from rewritedbg.rerun.tool_help import ListedPass
+from rewritedbg.trace import Snapshot, Step, Trace
+
+
+@dataclass(frozen=True)
+class Ailment:
+    trace: Trace
+    finding: Finding
+    passes: PassList
+    listed: Mapping[str, ListedPass]
+    """What the tool has without plugins; empty if it does not say."""
+
+    @cached_property
+    def ran(self) -> dict[str, Step]:
+        return passes_run(self.trace)
+
+    @property
+    def at_fault(self) -> list[str]:
+        """The pass that should have dealt with the op, if there is one."""
+        return [] if self.finding.cause.what == "no-pass" else self.finding.passes[:1]
+
+    def is_stock(self, name: str) -> bool:
+        """Whether a pass comes with the tool or the engine."""
+        return name in (self.listed or {*PASSES, *all_passes()})
+
+    @cached_property
+    def places(self) -> list[tuple[int, str]]:
+        """Each item of the command that runs passes, with the name of the first."""
+        pipelines = (name for name, each in self.listed.items() if each.is_pipeline)
+        named = {at: name for name in reversed([*self.ran, *pipelines]) for at in self._at(name)}
+        return sorted(named.items())
+
+    def holding(self, name: str) -> list[tuple[int, str]]:
+        """The items that are a pass; failing those, the pipelines, in one of which it ran."""
+        if positions := self._at(name):
+            return [(position, name) for position in positions]
+        return [each for each in self.places if each[1] not in self.ran]
+
+    def _at(self, name: str) -> list[int]:
+        return self.passes.positions(name)
+
+    def nesting(self, step: Step) -> list[int]:
+        """A step's op and those around it, outermost first, without the module."""
+        at = Snapshot(self.trace, step.number)
+        return [step.op, *at.ancestors(step.op)][-2::-1] if step.op else []
+
+
+def passes_run(trace: Trace) -> dict[str, Step]:
+    """By name, the first step of each."""
+    found: dict[str, Step] = {}
+    for step in (Step(trace, each) for each in Facts(trace).passes):
+        found.setdefault(pass_name(step), step)
+    return found
