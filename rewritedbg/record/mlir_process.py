@@ -18,6 +18,8 @@ class MlirProcess:
     stdout: str = ""
     is_host: bool = False
     """Whether it loaded MLIR after it had started, as Python does. Then it does other work too."""
+    libraries: tuple[str, ...] = ()
+    """The files that hold its MLIR, of which `program` may be one."""
     lines: dict[str, set[int]] = field(default_factory=dict)
     """Where the ops of its recorded inputs say that they come from, by file, in the order met."""
     started_ns: int = 0

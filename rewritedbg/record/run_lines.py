@@ -19,11 +19,16 @@ _MAX_COMMANDS = 1000
 _OPT = re.compile(r"rewritedbg|.*opt(-\d+)?(\.exe)?\}?")
 _CHECKS_ONLY = re.compile(r"%?FileCheck.*|count|diff|cmp|grep|test|echo|rm|mkdir|touch|wc")
 _OUTPUT = re.compile(r"--?o(?:=(.*))?")
+OUTPUT_OPTION = re.compile(
+    r"--?(split-input-file|output-split-marker|verify-diagnostics|emit-bytecode.*|debug|debug-only"
+    r"|color|dump-pass-pipeline|log-actions-to|mlir-(print|elide|timing|pretty|use-nameloc"
+    r"|output-format|diagnostic|disable-diag|pass-statistics|pass-pipeline-(crash|local))[\w-]*)"
+    r"(=.*)?"
+)
+"""An opt tool's option that says how it reports, or that its file has several cases."""
 _NOT_PASSES = re.compile(
-    r"%s|--?(split-input-file|output-split-marker|verify-(diagnostics|each|roundtrip)|emit-bytecode.*"
-    r"|allow-unregistered-dialect|debug|debug-only|color|dump-pass-pipeline|log-actions-to"
-    r"|mlir-(print|elide|timing|pretty|use-nameloc|output-format|diagnostic|disable-(thread|diag)"
-    r"|pass-statistics|pass-pipeline-(crash|local))[\w-]*)(=.*)?"
+    rf"%s|{OUTPUT_OPTION.pattern}"
+    r"|--?(verify-(each|roundtrip)|allow-unregistered-dialect|mlir-disable-thread[\w-]*)(=.*)?"
 )
 
 
@@ -71,7 +76,7 @@ class _Route:
     def flags(self, parse: Callable[[Sequence[str]], Pipeline]) -> list[str]:
         """Raises `UserError` if the engine cannot do what the commands do."""
         for program, *_ in self.commands:
-            if not _is_opt(program):
+            if not is_opt(program):
                 raise UserError(f"it runs {program}")
         parts = list(map(_passes_among, self.commands))
         pipelines = list(map(parse, parts))
@@ -120,7 +125,7 @@ def _routes(text: str, name: str) -> Iterator[_Route]:
         if program not in ("cat", "tee"):
             command = tuple(each for each in words if each == "%s" or each not in (read, "-"))
             route = replace(before, commands=(*before.commands, command))
-            if _is_opt(program) or not before.commands:
+            if is_opt(program) or not before.commands:
                 found.append(route)
         if written := (output if output != "-" else "") or stage.stdout:
             in_file[written] = route
@@ -130,7 +135,7 @@ def _routes(text: str, name: str) -> Iterator[_Route]:
     return (each for each in found if (each.line, each.commands) not in prefixes)
 
 
-def _is_opt(program: str) -> bool:
+def is_opt(program: str) -> bool:
     return bool(_OPT.fullmatch(os.path.basename(program)))
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from rewritedbg.errors import UserError
 from rewritedbg.record.confinement import can_confine
+from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.recording import Recording
 from rewritedbg.record.source import Source
 from rewritedbg.report.ir_text import module_text
@@ -43,21 +44,35 @@ class FirstRun:
         is_left = len(found) > 1 and found[1].kind in ("leftover-op", "leftover-cast")
         return found[1] if is_complaint and is_left and len(inputs(self.trace)) == 1 else found[0]
 
+    @property
+    def is_live(self) -> bool:
+        """Whether it was made just now, and is no saved trace or log."""
+        return bool(self.source.tool or self.recording.settled)
+
+    def process(self, step: int) -> MlirProcess | None:
+        """The one that made a step, if that is known."""
+        number, processes = self.process_at(step)[0], self.recording.processes
+        return processes[number - 1] if 0 < number <= len(processes) else None
+
     def rerun(self, found: Sequence[Finding]) -> Rerun:
         """The part in which the `subject` lies. Raises `Unrepeatable`."""
+        subject = self.subject(found)
+        steps = self.process_at(subject.step)[1]
+        has_all = subject is found[0] and all(each.step in steps for each in found)
+        return self.rerun_at(subject.step, has_all)
+
+    def rerun_at(self, step: int, has_all: bool = False) -> Rerun:
+        """The part that made a step. `has_all` is whether every finding lies in that part."""
         if self.recording.settled:
             return EngineRerun(self.recording.settled)
         if not self.source.tool:
             raise Unrepeatable("a saved trace or a log is never rerun")
         processes = self.recording.processes
-        subject = self.subject(found)
-        number, steps = self._process_at(subject.step)
-        if not 0 < number <= len(processes):
+        if not (own := self.process(step)):
             raise Unrepeatable("it is not known which process of the command ran MLIR")
         # What we were given on standard input is this process's only if there is no other.
         options = replace(self.source, data=self.source.data if len(processes) == 1 else None)
-        process = with_its_readers(processes[number - 1], processes)
-        has_all = subject is found[0] and all(each.step in steps for each in found)
+        process = with_its_readers(own, processes)
         is_decisive = has_all and process is processes[-1]
         return ToolRerun.of(process, options, self.source.tool * is_decisive)
 
@@ -93,7 +108,7 @@ class FirstRun:
         if run.has_input() and not is_untouched:  # The trace may lack its large constants.
             yield from places
 
-    def _process_at(self, step: int) -> tuple[int, range]:
+    def process_at(self, step: int) -> tuple[int, range]:
         """The number of the process that made a step, and its steps around that one."""
         number, start = 1, 0
         for before, process in self.trace.all(ev.Process):
@@ -103,7 +118,7 @@ class FirstRun:
         return number, range(start, len(self.trace) + 1)
 
     def _recorded_input(self, step: int) -> str:
-        _, steps = self._process_at(step)
+        _, steps = self.process_at(step)
         starts = {steps.start, *(each.start for each in inputs(self.trace) if each.start in steps)}
         states = [Snapshot(self.trace, each) for each in sorted(starts)]
         if "ir" in self.trace.header.missing or not all(each.root for each in states):

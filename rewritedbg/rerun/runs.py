@@ -6,18 +6,32 @@ import io
 from abc import ABC, abstractmethod
 from contextlib import redirect_stderr
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from rewritedbg.errors import UserError
 from rewritedbg.record.confinement import can_confine, confined
 from rewritedbg.record.dispatch import recording_of
+from rewritedbg.record.ending import Ended
 from rewritedbg.record.recording import Progress
 from rewritedbg.record.source import Source
-from rewritedbg.trace import Trace
+from rewritedbg.report.ir_text import module_text
+from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace import events as ev
 
 
 class Unrepeatable(UserError):
     """Why a run cannot safely be made again."""
+
+
+class Output(NamedTuple):
+    ended: Ended
+    printed: bytes
+    """What its `-o` file holds, or else its standard output."""
+
+
+def raise_if_interrupted(end: ev.End | None) -> None:
+    if end and end.status == "cancelled" and not end.timed_out:
+        raise KeyboardInterrupt
 
 
 @dataclass(frozen=True)
@@ -44,9 +58,12 @@ class Rerun(ABC):
         """As `record`, but quiet, and it raises `KeyboardInterrupt` if it is interrupted."""
         with redirect_stderr(io.StringIO()):  # The user's patterns have had their say once.
             trace = self.record(lambda _: None)
-        if trace.end and trace.end.status == "cancelled" and not trace.end.timed_out:
-            raise KeyboardInterrupt
+        raise_if_interrupted(trace.end)
         return trace
+
+    @abstractmethod
+    def output(self) -> Output:
+        """Run it for what it prints. Raises as `trace` does."""
 
     @abstractmethod
     def command(self) -> str:
@@ -60,6 +77,12 @@ class EngineRerun(Rerun):
 
         # The engine writes nothing, but the user's Python may.
         return confined(work, []) if self.source.patterns and can_confine() else work()
+
+    def output(self) -> Output:
+        trace = self.changed(keep_constants=True).trace()
+        if not trace.end or trace.end.status != "succeeded":
+            return Output(Ended(1, None, ""), b"")
+        return Output(Ended(0, None, ""), module_text(Snapshot(trace, len(trace))).encode())
 
     def command(self) -> str:
         return f"rewritedbg opt {self.source}"

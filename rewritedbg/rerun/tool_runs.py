@@ -7,7 +7,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -18,10 +18,12 @@ from rewritedbg.files import read_bytes
 from rewritedbg.record.confinement import can_confine
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.mlir_process import MlirProcess
+from rewritedbg.record.probe.recording import ProbeRecording
+from rewritedbg.record.process import Command
 from rewritedbg.record.recording import Progress
 from rewritedbg.record.source import Source
 from rewritedbg.rerun.pass_list import PassList
-from rewritedbg.rerun.runs import Rerun, Unrepeatable
+from rewritedbg.rerun.runs import Output, Rerun, Unrepeatable, raise_if_interrupted
 from rewritedbg.rerun.scratch import OUTPUT_FLAG, Scratch, without_response_files
 from rewritedbg.trace import Trace
 
@@ -72,6 +74,20 @@ class ToolRerun(Rerun):
     def record(self, progress: Progress) -> Trace:
         with self.prepared() as (source, _):
             return recording_of(source).trace(progress)
+
+    def output(self, on_stderr: Callable[[bytes], object] | None = None) -> Output:
+        """The probe is in it only if there are rewrites to hold back."""
+        with self.prepared() as (source, scratch):
+            assert source.scratch
+            stdout = source.scratch / "stdout"
+            command = Command.of(replace(source, stdout=stdout))
+            if source.disabled or source.holding:
+                (recording := ProbeRecording(source, command)).count()
+                ended = recording.ended
+            else:
+                ended = command.run({}, lambda: None, False, on_stderr)
+            raise_if_interrupted(ended.cancelled)
+            return Output(ended, first_written([*scratch.outputs, stdout]))
 
     @contextmanager
     def prepared(self) -> Iterator[tuple[Source, Scratch]]:
@@ -126,6 +142,10 @@ class ToolRerun(Rerun):
         if typed[1:2] == ("-c",) and len(typed) == 3 and len(spelled.findall(typed[2])) == 1:
             return (*typed[:2], spelled.sub(lambda _: shlex.join(new), typed[2]))
         return ()
+
+
+def first_written(outputs: Sequence[Path]) -> bytes:
+    return next((each.read_bytes() for each in outputs if each.is_file()), b"")
 
 
 def with_its_readers(process: MlirProcess, every: Sequence[MlirProcess]) -> MlirProcess:

@@ -107,6 +107,7 @@ class Admission:
             return []
         visitor = self._visitor(pid, is_host=what != "start")
         visitor.files += (path for path, each in zip(paths, surveys, strict=True) if each.has_mlir)
+        visitor.process.libraries = tuple(visitor.files)
         visitor.may_log |= what == "start" and any(each.may_log for each in surveys)
         orders = ["process", str(self._numbers[pid]), *["resume"] * resumes]
         if why := _why_not(surveys, has_all_files=what == "start"):

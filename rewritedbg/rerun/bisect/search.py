@@ -14,9 +14,10 @@ from rewritedbg.report.why.cycles import rewrites_in
 from rewritedbg.report.why.wording import listed, pass_name
 from rewritedbg.rerun.bisect.narrowing import Bounds, Verdict, narrow
 from rewritedbg.rerun.bisect.subjects import subjects
-from rewritedbg.rerun.bisect.trials import ALL, BadTest, Scope, Trial, Trials
+from rewritedbg.rerun.bisect.trials import ALL, Scope, Trial, Trials
 from rewritedbg.rerun.first_run import FirstRun
 from rewritedbg.rerun.runs import Unrepeatable
+from rewritedbg.rerun.shell_test import BadTest
 from rewritedbg.trace import Step, Trace
 
 _LEAST_SECONDS = 60

@@ -17,17 +17,15 @@ from rewritedbg.record.source import Holding, Source
 from rewritedbg.report.why.wording import brief, gist
 from rewritedbg.rerun.bisect.narrowing import Verdict
 from rewritedbg.rerun.bisect.subjects import Subject
+from rewritedbg.rerun.runs import raise_if_interrupted
+from rewritedbg.rerun.shell_test import CANNOT_TELL, run_test
+from rewritedbg.rerun.tool_runs import first_written
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
 
 ALL = (1 << 32) - 1
 """The count that holds nothing back."""
-_SKIP, _NOT_RUN = 125, (126, 127)
 _ERROR = re.compile(r"(?im)(?:\berror: |^\w*(?:Error|Exception)\b).*")
-
-
-class BadTest(UserError):
-    """The fault is the test's, so it is no use to rerun the tool in another way."""
 
 
 @dataclass(frozen=True)
@@ -78,14 +76,14 @@ class Trials:
         with self.subject.prepared() as (source, _):
             recording = self._recording(scope.applied(source, most))
             trace = recording.trace()
-        _raise_if_interrupted(trace.end)
+        raise_if_interrupted(trace.end)
         return trace, recording.counters
 
     def leave_as_typed(self) -> None:
         """So that the files which a script writes are not those of a partial compilation."""
         if self.subject.writes_files:
             with self.subject.prepared() as (source, _):
-                _raise_if_interrupted(self._recording(source).count())
+                raise_if_interrupted(self._recording(source).count())
 
     def _recording(self, source: Source) -> ProbeRecording:
         source = replace(source, time_limit=self._limit)
@@ -100,7 +98,7 @@ class Trials:
                 if not self.whole:
                     raise
                 return Trial("skip", 0, 0, False, "refused", str(error))
-            _raise_if_interrupted(end)
+            raise_if_interrupted(end)
             remark = _first_error(recording.ended)
             failure = _failure(end, remark)
             verdict: Verdict = "bad" if failure else "good"
@@ -113,22 +111,11 @@ class Trials:
         return Trial(verdict, now.rewrites, now.steps, was_cut_short, failure, remark)
 
     def _tested(self, test: str, outputs: Sequence[Path]) -> tuple[Verdict, str]:
-        output = next((each.read_bytes() for each in outputs if each.is_file()), b"")
-        command = Command(("/bin/sh", "-c", test), input=output, time_limit=self._limit)
-        ended = command.run({}, lambda: None, pass_through=False)
-        _raise_if_interrupted(ended.cancelled)
-        if ended.code in _NOT_RUN and not self.whole:
-            raise BadTest(f"the shell cannot run the test: {ended.last_lines(3)}")
+        ended = run_test(test, first_written(outputs), self._limit, is_first=not self.whole)
         if ended.cancelled:
             return "bad", "the test reached the time limit"
-        return "skip" if ended.code == _SKIP else "bad" if ended.code else "good", ended.last_lines(
-            3
-        )
-
-
-def _raise_if_interrupted(end: ev.End | None) -> None:
-    if end and end.status == "cancelled" and not end.timed_out:
-        raise KeyboardInterrupt
+        verdict: Verdict = "skip" if ended.code == CANNOT_TELL else "bad" if ended.code else "good"
+        return verdict, ended.last_lines(3)
 
 
 def _first_error(ended: Ended) -> str:
