@@ -7,13 +7,14 @@ import re
 import struct
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from elftools.elf.elffile import ELFFile
 
-_ENTRY = struct.Struct("<IBxHQQ")
-_FUNCTION = 2
+ENTRY = struct.Struct("<IBxHQQ")
+OBJECT, FUNCTION = 1, 2
 # What a compiler adds to a name without changing how the function is called.
 _HARMLESS_SUFFIX = rb"(?:\.localalias|\.llvm\.\d+|\.lto_priv\.\d+)*"
 _VARIANT = re.compile(rb"\..*|(?<=[CD])[0-2](?=E)")
@@ -40,11 +41,11 @@ class Binary:
         self._data, self._elf = data, ELFFile(data)  # type: ignore[arg-type]
         self._sections = [self._elf._get_section_header(n) for n in range(self._elf.num_sections())]
 
-    @staticmethod
+    @classmethod
     @contextmanager
-    def opened(path: str) -> Iterator[Binary]:
+    def opened(cls, path: str) -> Iterator[Self]:
         with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            yield Binary(data)
+            yield cls(data)
 
     def mentions(self, text: bytes) -> bool:
         """Whether its constant data has some text."""
@@ -57,14 +58,25 @@ class Binary:
         A table in which no name has `hint` is passed over.
         """
         found: dict[str, Function] = {}
-        for kind in ("SHT_SYMTAB", "SHT_DYNSYM"):
-            for section in self._sections:
-                names = section["sh_type"] == kind and self._sections[section["sh_link"]]
-                if names and not found and self._holds(names, hint):
-                    start = section["sh_offset"]
-                    entries = self._data[start : start + section["sh_size"]]
-                    found = self._search(_Table(entries, names["sh_offset"]), wanted)
+        for section in self._symbol_sections:
+            if not found and self._holds(self._sections[section["sh_link"]], hint):
+                found = self._search(self._table(section), wanted)
         return found
+
+    @cached_property
+    def _symbol_sections(self) -> list[Any]:
+        """The fuller first."""
+        kinds = "SHT_SYMTAB", "SHT_DYNSYM"
+        return [each for kind in kinds for each in self._sections if each["sh_type"] == kind]
+
+    def _bytes(self, section: Any) -> bytes:
+        return self._data[section["sh_offset"] : section["sh_offset"] + section["sh_size"]]
+
+    def _table(self, section: Any) -> _Table:
+        return _Table(self._bytes(section), self._sections[section["sh_link"]]["sh_offset"])
+
+    def _name(self, start: int) -> bytes:
+        return self._data[start : self._data.find(b"\0", start)]
 
     def _holds(self, section: Any, text: bytes) -> bool:
         start = section["sh_offset"]
@@ -76,15 +88,15 @@ class Binary:
         spelled = (re.escape(name).replace(r"\*", r"\w*") for name in names)
         pattern = re.compile(b"(?:(%b))%b\0" % (")|(".join(spelled).encode(), _HARMLESS_SUFFIX))
         keys = {name.encode()[:_KEY_BYTES] for name in names}
-        offsets = memoryview(table.entries).cast("I")[:: _ENTRY.size // 4]
+        offsets = memoryview(table.entries).cast("I")[:: ENTRY.size // 4]
         places: dict[str, tuple[int, int, int]] = {}
         for index, offset in enumerate(offsets):
             key = data[first + offset : first + offset + _KEY_BYTES]
             if key in keys and (match := pattern.match(data, first + offset)):
-                _, kind, section, address, size = _ENTRY.unpack_from(
-                    table.entries, index * _ENTRY.size
+                _, kind, section, address, size = ENTRY.unpack_from(
+                    table.entries, index * ENTRY.size
                 )
-                if section and kind % 16 == _FUNCTION and match.lastindex:
+                if section and kind % 16 == FUNCTION and match.lastindex:
                     places[names[match.lastindex - 1]] = section, address, size
         sharers = self._sharers(table, {address for _, address, _ in places.values()})
         return {
@@ -94,15 +106,12 @@ class Binary:
 
     def _sharers(self, table: _Table, addresses: set[int]) -> dict[int, set[bytes]]:
         """The different functions at each address."""
-        column = memoryview(table.entries).cast("Q")[1 :: _ENTRY.size // 8]
+        column = memoryview(table.entries).cast("Q")[1 :: ENTRY.size // 8]
         sharers: dict[int, set[bytes]] = {address: set() for address in addresses}
         for index in compress(range(len(column)), map(addresses.__contains__, column)):
-            offset, kind, _, address, _ = _ENTRY.unpack_from(table.entries, index * _ENTRY.size)
-            if kind % 16 == _FUNCTION:
-                start = table.names + offset
-                sharers[address].add(
-                    _VARIANT.sub(b"", self._data[start : self._data.find(b"\0", start)])
-                )
+            offset, kind, _, address, _ = ENTRY.unpack_from(table.entries, index * ENTRY.size)
+            if kind % 16 == FUNCTION:
+                sharers[address].add(_VARIANT.sub(b"", self._name(table.names + offset)))
         return sharers
 
     def _code(self, section: int, address: int, size: int) -> bytes:

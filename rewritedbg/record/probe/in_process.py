@@ -168,7 +168,8 @@ def _ending(status: str, run: Run) -> list[ev.Event]:
     if status == "cancelled":
         return [ev.End("cancelled", 128 + signal.SIGINT)]
     if not status or (status == "failed" and run.died_at_work):
-        return [ev.Crash("the program died", is_ours=run.died_in_probe), ev.End("crashed", 1)]
+        run.place(crash := ev.Crash("the program died"))
+        return [crash, ev.End("crashed", 1)]
     return [ev.End("failed", 1) if status == "failed" else ev.End("succeeded")]
 
 

@@ -87,7 +87,7 @@ class ProbeRecording(Recording):
         *last, end = shareable(ended.events(died, has_error), self._source)
         assert isinstance(end, ev.End)
         for crash in (each for each in last if isinstance(each, ev.Crash)):
-            crash.is_ours = run.died_in_probe and not crash.was_killed
+            run.place(crash)
         # `record` stands in for the tool in a build, so a run with no pass is no error there.
         if end.status in ("succeeded", "failed") and (self.processes or not pass_through):
             self._check(ended, run)

@@ -14,6 +14,7 @@ import msgspec
 from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.pattern_names import short_name
 from rewritedbg.record.probe.admission import Visitor
+from rewritedbg.record.probe.sites.resolving import RawSite, Sites
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import encode
 
@@ -28,8 +29,8 @@ FAULT = (
 class Relay:
     """Each kind of notice has a method, which returns the events that take its place."""
 
-    def __init__(self, visitors: Sequence[Visitor]) -> None:
-        self._visitors = visitors
+    def __init__(self, visitors: Sequence[Visitor], sites: Sites) -> None:
+        self._visitors, self.sites = visitors, sites
         self.processes: list[MlirProcess] = []
         """Those that have run a pipeline, in the order of their first."""
         self._numbers: dict[int, int] = {}
@@ -40,6 +41,8 @@ class Relay:
         """The functions that the probe has got at, for each visitor and MLIR."""
         self.deaths: list[bool] = []
         """For each process that died in its turn, whether the probe's own code was running."""
+        self.last_fault: tuple[int, list[int]] | None = None
+        """The visitor that last faulted, and its stack."""
         self.has_faulted = self.has_strays = self.has_unread_rules = self.has_looped = False
 
     def events(self, lines: bytes) -> bytes:
@@ -69,10 +72,19 @@ class Relay:
         files = visitor.files or [visitor.process.program]
         self.builds[self._latest, " or ".join(map(os.path.basename, files))] = set(names.split())
 
-    def _on_pattern(self, name: str, root: str, benefit: int) -> list[ev.Event]:
+    def _on_pattern(self, name: str, root: str, benefit: int, site: int) -> list[ev.Event]:
         self.names["pattern"].add(name)
         short = short_name(name) or "(unnamed)"
-        return [ev.Pattern(short, root, benefit, name if name != short else "")]
+        return [ev.Pattern(short, root, benefit, name if name != short else "", site=site)]
+
+    def _on_file(self, path: str, bounds: list[int]) -> None:
+        self.sites.add_file(self._latest, path, *bounds)
+
+    def _on_site(self, number: int, kind: str, addresses: list[int]) -> None:
+        self.sites.add(self._latest, RawSite(number, kind, addresses))
+
+    def _on_crashed(self, addresses: list[int]) -> None:
+        self.last_fault = self._latest, addresses
 
     def _on_pass(self, name: str) -> None:
         self.names["pass"].add(name)

@@ -14,6 +14,7 @@ from rewritedbg.errors import UserError
 from rewritedbg.record.pattern_names import expression_for
 from rewritedbg.record.probe.admission import Admission, LogCommand
 from rewritedbg.record.probe.relay import FAULT, Relay
+from rewritedbg.record.probe.sites.resolving import RawSite, Sites
 from rewritedbg.record.probe.spool import EMPTY_BYTES, Counters, Spool
 from rewritedbg.record.probe.symbols import lost, needed
 from rewritedbg.record.source import Source
@@ -59,10 +60,12 @@ def without_gate(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 class Run:
-    def __init__(self, folder: Path, spool: Spool, admission: Admission, write: Write) -> None:
+    def __init__(
+        self, folder: Path, spool: Spool, admission: Admission, sites: Sites, write: Write
+    ) -> None:
         self.folder, self._spool, self._admission, self._write = folder, spool, admission, write
         self.visitors = admission.visitors
-        self.relay = Relay(self.visitors)
+        self.relay = Relay(self.visitors, sites)
         self._ended: list[Counters] = []
         self._remarks = 0
 
@@ -86,7 +89,7 @@ class Run:
                 raise UserError(
                     f"cannot record in {gettempdir()}: {error.strerror}; set TMPDIR"
                 ) from None
-            yield Run(folder, spool, admission, write)
+            yield Run(folder, spool, admission, Sites(built / "places"), write)
         if admission.failure:
             raise admission.failure
 
@@ -109,6 +112,7 @@ class Run:
     def finish(self) -> None:
         """Passes on the rest: first the shared spool's, and then each other's, whole."""
         self.forward(has_ended=True)
+        self._write(encode(self.relay.sites.resolved()))
         self._ended = [self._spool.counters()]
         if self._ended[0].error == errno.EFBIG:  # The limit is the whole run's.
             return
@@ -121,7 +125,17 @@ class Run:
                     sink = self.following()
                     for lines in spool.lines(has_ended=True):
                         sink(decode(self.relay.events(lines)))
+                    sink(self.relay.sites.resolved())
                     self._ended.append(spool.counters())
+
+    def place(self, crash: ev.Crash) -> None:
+        """Once it has finished, gives a crash the site at which a process last faulted."""
+        crash.is_ours = self.died_in_probe and not crash.was_killed
+        if self.relay.last_fault and not (crash.is_ours or crash.was_killed):
+            process, addresses = self.relay.last_fault
+            crash.site = sum(each.sites for each in self._ended) + 1
+            self.relay.sites.add(process, RawSite(crash.site, "stack", addresses))
+            self._write(encode(self.relay.sites.resolved()))
 
     def following(self) -> Sink:
         """Once it has finished, takes one more run of events that are numbered by themselves."""
@@ -160,6 +174,11 @@ class Run:
         """Adds to a header what is known only now."""
         missing = self._missing()
         header.notes += dict.fromkeys(missing.values())
+        header.notes += (
+            f"{os.path.basename(path)} has debug information, but there is no program to read it; "
+            "install llvm-symbolizer or binutils to see its lines"
+            for path in sorted(self.relay.sites.unread)
+        )
         header.notes += [_LOOPED] * self.relay.has_looped
         if self.relay.processes and self.kept_out:
             header.notes += self.kept_out

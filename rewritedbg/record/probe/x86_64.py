@@ -1,4 +1,4 @@
-"""Moves a function's first instructions, to make room for a jump. cpp/x86_64/patching.h does it."""
+"""Reads machine code: to make room for a jump at a function's start, and to see what it calls."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,8 @@ _JUMP_BYTES = 5
 
 
 class Prologue(NamedTuple):
+    """cpp/x86_64/patching.h moves it."""
+
     original: bytes
     moved: bytes
     """The same instructions and a jump back, as if they stood at the function's own address."""
@@ -36,6 +38,25 @@ def prologue(code: bytes, address: int) -> Prologue | None:
             distances.append(size + offsets.displacement_offset)
         size += length
     return Prologue(code[: end - address], encoder.take_buffer(), distances)
+
+
+class Calls(NamedTuple):
+    instructions: list[int]
+    """The address of each."""
+    calls: set[int]
+    """Where those go that leave the function directly."""
+
+
+def callees(code: bytes, address: int) -> Calls:
+    instructions, own = list(Decoder(64, code, ip=address)), range(address, address + len(code))
+    targets = {each.near_branch_target for each in instructions if _branches(each)}
+    return Calls([each.ip for each in instructions], {each for each in targets if each not in own})
+
+
+def slot_of_stub(code: bytes, address: int) -> int | None:
+    """Where an entry of the procedure linkage table reads the address that it jumps to."""
+    jumps = (each for each in Decoder(64, code, ip=address) if each.is_jmp_near_indirect)
+    return next((each.ip_rel_memory_address for each in jumps), None)
 
 
 def _branches(instruction: Instruction) -> bool:

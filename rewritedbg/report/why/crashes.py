@@ -10,6 +10,7 @@ from rewritedbg.report.why.types import answers, type_failure
 from rewritedbg.report.why.wording import actor, brief, ends, gist, pass_label, pass_name
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
+from rewritedbg.views.sites import frame_at
 
 _FRAMES = 8
 
@@ -40,7 +41,9 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
     sentences = [f"the run {ended} {_where(facts, step)}{doing}: {brief(event.message)}"]
     evidence = [Evidence(frame_line(facts, each), each.number) for each in stack[-6:]]
-    if event.own_frame is not None and not event.was_killed:
+    if own := frame_at(facts.trace, event.site):
+        sentences.append(f"the stack points to {own.function}" + f", at {own}" * bool(own.file))
+    elif event.own_frame is not None and not event.was_killed:
         sentences += (f"the stack points to {ends(e)}" for e in event.frames[event.own_frame :][:1])
     cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
     explanation = Explanation(cause, sentences, evidence, number, [pass_name(step) if step else ""])
@@ -49,7 +52,9 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
         _add_circumstances(facts, rewrite, explanation)
     explanation.culprit = 0 if event.was_killed else number
     evidence.append(ending)
-    return facts.finding("crash", rewrite.op if rewrite else 0, explanation)
+    finding = facts.finding("crash", rewrite.op if rewrite else 0, explanation)
+    finding.source = (own and own.place) or finding.source
+    return finding
 
 
 def _our_fault(facts: Facts, event: ev.Crash, ending: Evidence, number: int) -> Finding:

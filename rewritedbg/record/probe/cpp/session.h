@@ -39,8 +39,9 @@ struct Session : Trace, Activity {
   Options &options;
   /// The op that a pass manager is about to run its first pass on, perhaps on another thread.
   std::atomic<Op *> awaited = nullptr;
-  /// The op that an error is being made for.
+  /// The op that an error is being made for, and where.
   Op *erring = nullptr;
+  Id erringAt = 0;
   /// The first of those that passes have added, and that may still be there.
   Handler innerHandler;
   bool isVerifying = false;
@@ -50,6 +51,8 @@ struct Session : Trace, Activity {
   unsigned filesTold = 0;
   bool isBusy = false, isShared = false, isBroken = false;
   Map<uint64_t, bool> passesSeen;
+  /// For each converter and type, the callback that answered.
+  Map<uint64_t, Address> answerers;
   Map<uint64_t, std::optional<bool>> disabled;
   /// How many ops the latest pass left in the op that it ran on.
   struct {
@@ -127,6 +130,17 @@ void watch(Session *session, const Work &work) {
     session->out.commit();
   session->out.shared->isAtWork = false;
 }
+
+/// Lasts while a hook has called the user's code; with no `base`, while a driver's own runs.
+class Calling {
+public:
+  Calling(Session *session, const Address *base)
+      : setting(session ? session->sites.base : unused, base) {}
+
+private:
+  const Address *unused = nullptr;
+  Setting<const Address *> setting;
+};
 
 /// The conversion in hand, unless its edits are not being followed.
 inline Conversion *heardIn(Session *session) {

@@ -161,10 +161,12 @@ public:
   explicit Scope(Op *op, bool mayBegin = true) {
     if (mayBegin && !current && !rescue && !isInStrayPass) {
       guard.emplace();
+      Guard::onFault = [] { watch(session(), [] { current->sites.crashed(); }); };
       if ((taken = current = Sessions::all().take(op)))
         watch(taken, [&] {
           taken->innerHandler = {};
           taken->out.notice("turn", Id(taken->options.process));
+          taken->sites.files.tell(taken->out);
           if (std::exchange(taken->filesTold, Symbol::files) != Symbol::files)
             taken->out.notice("functions", Json{quoted(Symbol::found())});
         });
@@ -173,6 +175,7 @@ public:
       return;
     watch(recording, [&] { recording->pause(); });
     before = *recording, depth = recording->steps.depth;
+    base = std::exchange(recording->sites.base, nullptr);
     if (uint64_t died = Sessions::all().contextsDied; taken && died != taken->contextsDied)
       watch(taken, [&] { taken->contextsDied = died, taken->tables.forgetAddresses(); });
   }
@@ -183,6 +186,8 @@ public:
     if (recording && (recording->anchor != before.anchor ||
                       recording->follower != before.follower || recording->steps.depth != depth))
       watch(recording, [&] { recover(); });
+    if (recording)
+      recording->sites.base = base;
     if (!taken)
       return;
     watch(taken, [&] {
@@ -210,6 +215,7 @@ private:
   std::optional<Guard> guard;
   Session *taken = nullptr;
   Activity before;
+  const Address *base = nullptr;
   Id depth = 0;
 };
 

@@ -13,7 +13,7 @@ class Conversion final : public Follower {
 public:
   Conversion(Trace &trace, Mode mode, Span<Op *const> ops, const ConversionTarget &target,
              const ConversionConfig &config)
-      : rules(trace.tables, target, ops[0]->attributes->context()),
+      : rules(trace, target, ops[0]->attributes->context()),
         rewrites(trace, config.allowsRollback()), types(trace),
         legalizer(trace, rules, rewrites, mode != Mode::Analysis), trace(trace),
         mirror(trace.mirror), mode(mode), buildsMaterializations(config.buildsMaterializations()) {

@@ -86,10 +86,11 @@ public:
     beginFold();
     Node &node = *frames.back().node;
     frames.back().inFolder = false;
+    trace.tables.folder(node.op->name);
     rewrites.note(Rewrites::Entry::Touched, node.op);
     rewrites.refreshFrom(frames.back().firstEntry, frames.back().firstMade);
     rewrites.refreshUsersFrom(frames.back().firstMade);
-    for (auto [kind, constant] : tail(rewrites.journal, frames.back().firstEntry))
+    for (auto [kind, constant, site] : tail(rewrites.journal, frames.back().firstEntry))
       if (kind == Rewrites::Entry::Inserted)
         queue.push_back(constant);
     frames.back().inPlace = values.empty();
@@ -122,9 +123,7 @@ public:
 
   void addReason(Text reason, const char *ground = nullptr) {
     frames.back().ground = ground;
-    std::string &reasons = frames.back().reason;
-    if (reasons.find(reason) == reasons.npos)
-      (reasons += reasons.empty() ? "" : "; ") += reason;
+    frames.back().reasons.add(reason, ground ? 0 : trace.sites.here());
   }
 
   /// If it matched, the driver goes on to the ops that it modified, and then to those it made.
@@ -142,7 +141,7 @@ public:
       return;
     for (auto wanted : {Rewrites::Entry::Modified, Rewrites::Entry::Inserted}) {
       size_t first = queue.size();
-      for (auto [kind, node] : tail(rewrites.journal, attempt.firstEntry))
+      for (auto [kind, node, site] : tail(rewrites.journal, attempt.firstEntry))
         if (kind == wanted && !node->isListed)
           queue.push_back(node), node->isListed = true;
       for (Node *node : tail(queue, first))
@@ -161,12 +160,12 @@ public:
       return endPattern("applied");
     }
     beginRollback();
-    attempt.reason = "failed to legalize the blocks that it moved or made";
+    attempt.reasons = {"failed to legalize the blocks that it moved or made"};
     attempt.ground = !attempt.stuck                         ? nullptr
                      : attempt.next <= attempt.firstCreated ? "changed"
                                                             : "made";
     if (attempt.stuck)
-      attempt.reason =
+      attempt.reasons.text =
           (attempt.next <= attempt.firstCreated ? "failed to legalize operation updated in-place '"
                                                 : "failed to legalize generated operation '") +
           std::string(attempt.stuck->text()) + "'";
@@ -212,7 +211,7 @@ private:
     /// For a fold or a pattern. `stuck` is its product that could not be legalized.
     bool inPlace = false, inFolder = false, inBody = false, rollingBack = false;
     const OpName *stuck = nullptr;
-    std::string reason = {};
+    Reasons reasons = {};
     const char *ground = nullptr;
   };
 
@@ -327,7 +326,8 @@ private:
     bool applied = frames[frames.size() - 2].legalized;
     if (!applied)
       undo(attempt);
-    steps.end(outcome, applied ? 0 : trace.tables.text(attempt.reason), attempt.ground);
+    steps.end(outcome, applied ? 0 : trace.tables.text(attempt.reasons.text), attempt.ground,
+              attempt.reasons.sites);
     pop();
   }
 

@@ -17,10 +17,13 @@ public:
   struct Entry {
     enum Kind { Inserted, Modified, Touched, Replaced, Covered } kind;
     Node *node;
+    Id site = 0;
   };
   std::vector<Entry> journal;
 
-  void note(Entry::Kind kind, Op *op) { journal.push_back({kind, &mirror.node(op)}); }
+  void note(Entry::Kind kind, Op *op, Id site = 0) {
+    journal.push_back({kind, &mirror.node(op), site});
+  }
 
   /// Marks an op and all that it holds as replaced, or as covered by recursive legality.
   void mark(Entry::Kind kind, Op *op) {
@@ -45,7 +48,7 @@ public:
     for (unsigned index = 0; index < op->resultCount; ++index, values.endGroup())
       if (index < groups.size() && !(groups[index].size() == 1 && !groups[index][0]))
         values.items.addAll(mirror.ids(groups[index]));
-    out.event("replace", node->id, Packed{values});
+    out.event("replace", node->id, Packed{values}, trace.sites.here());
     mark(Entry::Replaced, op);
     for (unsigned index = 0; index < op->resultCount; ++index)
       awaitRedirection(*node, op->result(index), node->firstResult + index);
@@ -165,7 +168,10 @@ public:
     trace.edits.settle();
     for (size_t index = firstMade; index < mirror.made.size(); ++index)
       refresh(*mirror.made[index]);
-    for (auto [kind, node] : tail(journal, firstEntry)) {
+    for (auto [kind, node, site] : tail(journal, firstEntry))
+      if (site)
+        refresh(*node, site);
+    for (auto [kind, node, site] : tail(journal, firstEntry)) {
       if (kind == Entry::Inserted && node->op && node->op->block)
         mirror.place(node->op);
       if (kind == Entry::Modified || kind == Entry::Touched)
@@ -188,7 +194,7 @@ public:
   }
 
   void unmarkFrom(size_t firstEntry) {
-    for (auto [kind, node] : tail(journal, firstEntry))
+    for (auto [kind, node, site] : tail(journal, firstEntry))
       if (kind == Entry::Replaced || kind == Entry::Covered)
         (kind == Entry::Replaced ? node->replaced : node->covered) = false;
   }
@@ -201,9 +207,9 @@ public:
   }
 
 private:
-  void refresh(Node &node) {
+  void refresh(Node &node, Id site = 0) {
     if (node.stands() && !node.replaced)
-      mirror.refresh(node);
+      mirror.refresh(node, site);
   }
 
   void awaitRedirection(Node &owner, Value *old, Id id) {

@@ -1,7 +1,7 @@
 // What a conversion was set up with: its target's rules and its patterns.
 #pragma once
 
-#include "../trace/tables.h"
+#include "../trace/trace.h"
 
 namespace rewritedbg {
 
@@ -10,8 +10,8 @@ class Rules {
 public:
   using Action = ConversionTarget::Action;
 
-  Rules(Tables &tables, const ConversionTarget &target, void *context)
-      : target(&target), tables(tables), all(target.rules(context)) {}
+  Rules(Trace &trace, const ConversionTarget &target, void *context)
+      : target(&target), tables(trace.tables), sites(trace.sites), all(target.rules(context)) {}
 
   const ConversionTarget *const target;
 
@@ -58,15 +58,16 @@ public:
       return "[]";
     std::string json;
     auto add = [&](const std::string &rule) { json += (json.empty() ? "" : ",") + quoted(rule); };
-    std::stable_sort(all->dialects.begin(), all->dialects.end());
-    for (auto [name, action] : all->dialects)
+    std::stable_sort(all->dialects.begin(), all->dialects.end(),
+                     [](auto &a, auto &b) { return a.name < b.name; });
+    for (auto [name, action, callback] : all->dialects)
       add(forDialect(name, action));
     for (ConversionTarget::OpRule &rule : all->ops) {
       add(forOp(rule));
       if (rule.isRecursive)
         add("what a legal '" + std::string(rule.name->text()) + "' holds is not looked at");
     }
-    if (all->asksAboutOthers)
+    if (all->callbackForOthers)
       add(forOthers());
     return "[" + json + "]";
   }
@@ -77,12 +78,19 @@ private:
       return {false, tables.text("the target's rules could not be read")};
     for (ConversionTarget::OpRule &rule : all->ops)
       if (rule.name == name)
-        return {rule.action != Action::Legal, tables.text(forOp(rule))};
-    for (auto [dialect, action] : all->dialects)
+        return made(rule.action, forOp(rule), rule.callback.entry());
+    for (auto [dialect, action, callback] : all->dialects)
       if (dialect == name->dialect())
-        return {action != Action::Legal, tables.text(forDialect(dialect, action))};
-    return {all->asksAboutOthers,
-            tables.text(all->asksAboutOthers ? forOthers() : "the target has no rule for this op")};
+        return made(action, forDialect(dialect, action), callback);
+    return all->callbackForOthers ? made(Action::Dynamic, forOthers(), all->callbackForOthers)
+                                  : Rule{false, tables.text("the target has no rule for this op")};
+  }
+
+  Rule made(Action action, Text words, Address callback) {
+    Id text = tables.text(words);
+    if (action == Action::Dynamic)
+      tables.callback("legality", text, sites.single("callback", callback));
+    return {action != Action::Legal, text};
   }
 
   static std::string is(Action action) {
@@ -108,6 +116,7 @@ private:
   };
 
   Tables &tables;
+  Sites &sites;
   std::optional<ConversionTarget::Rules> all;
   std::vector<Weighed> patterns;
   Map<const OpName *, Rule> rules;

@@ -34,7 +34,8 @@ REPLACE(bool, tryPatterns, void *applicator, Op *op, void *rewriter, Attempts::T
         Attempts::News onFailure, Attempts::Test onSuccess) {
   Attempts given = {canApply, onFailure, onSuccess};
   Session *session = rewritedbg::session();
-  auto apply = [&](Attempts attempts) {
+  auto apply = [&, base = RETURN_SLOT](Attempts attempts) {
+    Calling calling(session, base);
     return withoutDisabled(session, attempts, [&](Attempts enabled) {
       return untilStop(session, op, enabled, [&](Attempts with) {
         return original(applicator, op, rewriter, with.canApply, with.onFailure, with.onSuccess);

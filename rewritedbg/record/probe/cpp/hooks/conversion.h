@@ -120,6 +120,7 @@ bool legalizing(Session *session, Op *op, void *rewriter, Attempts given, const 
     return applies;
   };
   auto failing = [&](const Pattern *pattern) {
+    Calling driver(session, nullptr);
     if (legalizer.inBody())
       watch(session, [&] { legalizer.endBody(false); });
     if (given.onFailure)
@@ -127,6 +128,7 @@ bool legalizing(Session *session, Op *op, void *rewriter, Attempts given, const 
     watch(session, [&] { legalizer.endFailedPattern(); });
   };
   auto matching = [&](const Pattern *pattern) {
+    Calling driver(session, nullptr);
     watch(session, [&] { legalizer.endBody(true); });
     bool legalized = !given.onSuccess || given.onSuccess(pattern);
     watch(session, [&] { legalizer.endProducts(legalized); });
@@ -203,6 +205,7 @@ bool legalizingEarly(const List &list, bool deep, const Function &legalize) {
   if (!run || !run->inPattern())
     return legalize();
   watch(session, [&] { session->edits.settle(), run->legalizer.beginList(list(), deep); });
+  Calling driver(session, nullptr);
   bool succeeded = legalize();
   watch(session, [&] { run->legalizer.endList(succeeded); });
   return succeeded;

@@ -93,7 +93,8 @@ REPLACE(void, replaceUsesUntil20, void *rewriter, Value *old, Value *value) {
 PRECEDE(modify, void *, Op *op) {
   Session *session = rewritedbg::session();
   if (Conversion *run = heardIn(session); run && run->inPattern())
-    watch(session, [&] { run->rewrites.note(Rewrites::Entry::Modified, op); });
+    watch(session,
+          [&] { run->rewrites.note(Rewrites::Entry::Modified, op, session->sites.here()); });
   return goOn;
 }
 

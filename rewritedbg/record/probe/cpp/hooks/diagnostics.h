@@ -5,14 +5,14 @@
 
 namespace rewritedbg {
 
-inline void report(Session &session, const Diagnostic &diagnostic, Op *op) {
+inline void report(Session &session, const Diagnostic &diagnostic, Op *op, Id site = 0) {
   static const char *const severities[] = {"note", "warning", "error", "remark"};
   std::string where, message = session.messageOf(diagnostic);
   if (auto [file, line, column] = diagnostic.location->place(); file)
     where = std::string(file->string()) + ":" + std::to_string(line) + ":" + std::to_string(column);
   session.out.event("diagnostic", severities[diagnostic.severity % 4], Json{quoted(message)},
                     session.mirror.has(op) ? session.mirror.find(op)->id : 0, Json{quoted(where)},
-                    session.isVerifying ? "verifier" : "compiler");
+                    session.isVerifying ? "verifier" : "compiler", site);
   for (Diagnostic *note : diagnostic.notes()) {
     Op *subject = op && op->location == note->location ? op : nullptr;
     if (op && pointsAtLiveUser(session.messageOf(*note)))
@@ -39,7 +39,7 @@ PRECEDE(emitDiagnostic, const DiagnosticEngine *engine, const Diagnostic *diagno
     session->out.counts.errors += isError;
     if (session->mirror.mayQuote(op) ||
         (!op && session->follower && session->follower->inPattern()))
-      report(*session, *diagnostic, op);
+      report(*session, *diagnostic, op, op ? session->erringAt : session->sites.here());
     else if (isError)
       session->out.event("diagnostic", "error", "an error outside the recorded function");
   });
@@ -47,8 +47,8 @@ PRECEDE(emitDiagnostic, const DiagnosticEngine *engine, const Diagnostic *diagno
 }
 
 inline bool erring(Op *op) {
-  if (Session *recording = session())
-    recording->erring = op;
+  Session *recording = session();
+  watch(recording, [&] { recording->erring = op, recording->erringAt = recording->sites.here(); });
   return goOn;
 }
 

@@ -62,7 +62,9 @@ public:
       return;
     auto [counted, countedAt, count] = session.counted;
     opsBefore = counted == node->id && countedAt == session.steps.count() ? count : opsIn(op);
-    session.steps.begin("pass", node->id, "unknown", session.tables.text(pass.spelled()));
+    Id detail = session.tables.text(pass.spelled());
+    session.tables.callback("pass", detail, session.sites.virtuals("pass", &pass));
+    session.steps.begin("pass", node->id, "unknown", detail);
     step = session.steps.count();
     began = microseconds();
   }
@@ -115,7 +117,10 @@ REPLACE(bool, runPass, Pass *pass, Op *op, void *analyses, bool verifies, unsign
       step.begin(*session, *pass, op);
     reconciles = !hooks::reconcile::original && pass->reconcilesCasts();
   });
-  auto run = [&] { succeeded = original(pass, op, analyses, verifies, generation); };
+  auto run = [&, base = RETURN_SLOT] {
+    Calling calling(session, base);
+    succeeded = original(pass, op, analyses, verifies, generation);
+  };
   reconciles ? reconcilingByPass(op, run) : run();
   if (session && !session->isBroken && session->hasStrays)
     session->giveUp("strays");

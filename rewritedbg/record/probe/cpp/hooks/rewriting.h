@@ -116,6 +116,7 @@ REPLACE(bool, foldOp, Op *op, void *results) {
     return asItIs();
   Rewriting *run = driving(session);
   Setting trying(session->isTrying, true);
+  Calling calling(session, RETURN_SLOT);
   return unlessHeldBack(session, true, [&] {
     bool isShown = false;
     watch(run ? session : nullptr, [&] {

@@ -49,6 +49,13 @@ struct Pattern {
   }
   bool takesAnyOp() const { return !rootKind; }
   Text name() const { return at<StringRef>(this, 56); }
+
+  /// The RewritePattern that it is a base of.
+  const void *object() const { return &at<void *>(this, -8); }
+  /// A plain function that was added as a pattern is the first member of a local class.
+  uintptr_t function() const {
+    return name().empty() || name().find("FnPattern") != Text::npos ? at<uintptr_t>(this, 88) : 0;
+  }
 };
 
 /// What an applicator calls around each attempt. Any may be missing.
@@ -94,6 +101,17 @@ struct ValueList : SmallVector<Value *const> {
 inline Type typeAskedAbout(uintptr_t subject) {
   return subject % 8 ? untagged<Value>(subject)->type() : untagged<const TypeStorage>(subject);
 }
+
+/// libstdc++'s. It is empty if it has no manager.
+struct StdFunction {
+  uintptr_t captures[2], manager, invoker;
+
+  uintptr_t entry() const { return manager ? invoker : 0; }
+};
+
+struct TypeConverter {
+  Span<StdFunction> callbacks() { return at<SmallVector<StdFunction>>(this, 8).items(); }
+};
 
 struct Legality {
   bool isRecursive, isLegal;
@@ -180,13 +198,19 @@ struct ConversionTarget {
     const OpName *name;
     Action action;
     bool isRecursive;
-    uint64_t callback[4];
+    StdFunction callback;
+  };
+
+  struct DialectRule {
+    Text name;
+    Action action;
+    uintptr_t callback = 0;
   };
 
   struct Rules {
     Span<OpRule> ops;
-    std::vector<std::pair<Text, Action>> dialects;
-    bool asksAboutOthers = false;
+    std::vector<DialectRule> dialects;
+    uintptr_t callbackForOthers = 0;
   };
 
   /// Nothing if it is laid out in an unknown way.
@@ -197,16 +221,20 @@ struct ConversionTarget {
       ptrdiff_t callback = dialects + 2 * stringMap;
       if (at<void *>(this, callback + 32) != context)
         continue;
-      Rules all = {at<SmallVector<OpRule>>(this, ops).items(),
-                   {},
-                   at<bool *>(this, callback + 16) != nullptr};
+      Rules all = {
+          at<SmallVector<OpRule>>(this, ops).items(), {}, at<StdFunction>(this, callback).entry()};
       auto &table = at<SmallVector<char *>>(this, dialects + stringMap - 24);
       for (char *entry : table.items())
         if (intptr_t(entry) > 0) // Neither empty nor removed.
           all.dialects.push_back({{entry + 16, at<size_t>(entry, 0)}, at<Action>(entry, 8)});
       bool isSound = all.dialects.size() == table.room &&
                      !anyOf(all.ops, [](OpRule &rule) { return rule.action > Illegal; }) &&
-                     !anyOf(all.dialects, [](auto &rule) { return rule.second > Illegal; });
+                     !anyOf(all.dialects, [](auto &rule) { return rule.action > Illegal; });
+      if (isSound)
+        for (char *entry : at<SmallVector<char *>>(this, callback - 24).items())
+          for (DialectRule &rule : all.dialects)
+            if (intptr_t(entry) > 0 && rule.name == Text(entry + 40, at<size_t>(entry, 0)))
+              rule.callback = at<StdFunction>(entry, 8).entry();
       return isSound ? std::optional(all) : std::nullopt;
     }
     return {};

@@ -10,9 +10,9 @@ public:
   explicit Changes(Trace &trace)
       : trace(trace), mirror(trace.mirror), firstMade(mirror.made.size()) {}
 
-  void touch(Op *op) {
+  void touch(Op *op, Id site = 0) {
     if (Node *node = mirror.find(op))
-      touched.push_back(node);
+      touched.push_back({node, site});
   }
 
   /// Called before the uses are redirected.
@@ -22,8 +22,9 @@ public:
     for (unsigned index = 0; index < node.op->resultCount; ++index, groups.endGroup())
       if (index < values.size() && values[index])
         groups.items.add(mirror.id(values[index]));
-    trace.out.event("replace", node.id, Packed{groups});
-    node.op->forEachUser([&](Op *user) { touch(user); });
+    Id site = trace.sites.here();
+    trace.out.event("replace", node.id, Packed{groups}, site);
+    node.op->forEachUser([&](Op *user) { touch(user, site); });
   }
 
   /// Ops that were made are of a `generation`, which counts the rewrites that led to them.
@@ -37,11 +38,11 @@ public:
       if (node.op) // Uses may have been pointed at it without the rewriter.
         node.op->forEachUser([&](Op *user) {
           if (Node *known = mirror.find(user); known && known->id < firstId)
-            touched.push_back(known);
+            touched.push_back({known, 0});
         });
     }
-    for (Node *node : touched) {
-      refresh(*node);
+    for (auto [node, site] : touched) {
+      refresh(*node, site);
       if (node->op && node->regions)
         node->op->forEachBlock([&](Block *block) { refresh(mirror.node(block)); });
     }
@@ -53,15 +54,16 @@ public:
   void skip() { firstMade = mirror.made.size(); }
 
 private:
-  void refresh(Node &node) {
+  void refresh(Node &node, Id site = 0) {
     if (node.stands())
-      mirror.refresh(node);
+      mirror.refresh(node, site);
   }
 
   Trace &trace;
   Mirror &mirror;
   size_t firstMade;
-  std::vector<Node *> touched;
+  /// Each with the site that told of it.
+  std::vector<std::pair<Node *, Id>> touched;
 };
 
 } // namespace rewritedbg

@@ -89,6 +89,8 @@ public:
     --bodies;
     closeUpTo(Frame::Fold);
     trace.edits.settle();
+    if (folded && frames.back().node->op)
+      trace.tables.folder(frames.back().node->op->name);
     if (folded)
       touched(*frames.back().node);
     else if (steps.retract(start))
@@ -116,7 +118,7 @@ public:
       return touched(*subject), close("applied");
     if (frames.back().hasEdits)
       changes.write();
-    if (reason.empty() && steps.revise(start, "declined"))
+    if (reasons.text.empty() && steps.revise(start, "declined"))
       return frames.pop_back();
     close("declined");
   }
@@ -173,14 +175,11 @@ public:
 
   bool inPattern() const override { return !deaf && bodies; }
 
-  void addReason(Text more) override {
-    if (reason.find(more) == reason.npos)
-      (reason += reason.empty() ? "" : "; ") += more;
-  }
+  void addReason(Text more) override { reasons.add(more, trace.sites.here()); }
 
   void modified(Op *op) override {
     if (mirror.has(op))
-      editing(false), changes.touch(op);
+      editing(false), changes.touch(op, trace.sites.here());
   }
 
 private:
@@ -244,7 +243,8 @@ private:
     if (frame.kind == Frame::Visit)
       return steps.end(frame.hasEdits && !frame.step ? "changed" : nullptr);
     if (frame.kind == Frame::Attempt)
-      steps.end(outcome, rewrote ? 0 : trace.tables.text(reason)), reason.clear();
+      steps.end(outcome, rewrote ? 0 : trace.tables.text(reasons.text), nullptr, reasons.sites),
+          reasons.clear();
     else
       steps.end(rewrote ? "folded" : outcome);
     if (rewrote && top(Frame::Visit))
@@ -271,7 +271,7 @@ private:
   /// Where the latest step that may yet be revised was written.
   Steps::Written start = {};
   Map<const Pattern *, Id> numbers;
-  std::string reason;
+  Reasons reasons;
   Id lastOldId = 0;
   unsigned bodies = 0, iterations = 0;
   bool hasRun = false, isLooping = false;

@@ -43,6 +43,9 @@ public:
           sigaction(number, &theirs[number], nullptr);
   }
 
+  /// Hears of the tool's own faults, before the tool does.
+  static inline void (*onFault)() = nullptr;
+
 private:
   static bool isOurs(int number) {
     struct sigaction now;
@@ -52,6 +55,13 @@ private:
   static void handle(int number, siginfo_t *cause, void *interrupted) {
     if (rescue)
       return abandon(interrupted, rescue);
+    if (onFault) {
+      sigset_t own, blocked;
+      sigemptyset(&own), sigaddset(&own, number);
+      pthread_sigmask(SIG_UNBLOCK, &own, &blocked); // It may fault in its turn.
+      onFault();
+      pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
+    }
     // An instruction that faulted does so again, so the tool's handler sees just what it would
     // have.
     sigaction(number, &theirs[number], nullptr);

@@ -10,7 +10,7 @@ namespace rewritedbg {
 
 class Edits {
 public:
-  explicit Edits(Mirror &mirror) : mirror(mirror), layout(mirror.layout) {}
+  Edits(Mirror &mirror, Sites &sites) : mirror(mirror), layout(mirror.layout), sites(sites) {}
 
   void arriving(Op *first, Op *last, Block *destination) {
     // A new block that takes the tail of the one before it is just a label in the middle.
@@ -20,6 +20,7 @@ public:
     if (!splits && ops != std::pair(first, last)) { // One move may pass through several hooks.
       settle();
       ops = {first, last};
+      site = mirror.has(first) ? 0 : sites.here();
     }
   }
 
@@ -27,18 +28,21 @@ public:
   void arriving(Block *first, Block *last) {
     blocks.first ? settleBlocks(std::exchange(blocks, {})) : settle();
     blocks = {first, last};
+    site = mirror.has(first) || first->ops().empty() ? 0 : sites.here();
   }
 
   void leaving(Op *op) {
     settle();
-    layout.erase(mirror.find(op));
+    if (Node *node = mirror.find(op); node && node->stands())
+      layout.erase(node, sites.here());
   }
 
   void leaving(Block *block) {
     settle();
+    Id site = sites.here();
     for (Op *op : block->ops())
-      layout.erase(mirror.find(op));
-    layout.erase(mirror.find(block));
+      layout.erase(mirror.find(op), site);
+    layout.erase(mirror.find(block), site);
   }
 
   void settle() {
@@ -53,6 +57,7 @@ public:
 
 private:
   void settleOps(std::pair<Op *, Op *> ends) {
+    Setting making(mirror.makingSite, site);
     auto [first, last] = ends;
     Block *block = first->block;
     Node *label = !block ? nullptr : mirror.has(first) ? mirror.place(block) : mirror.find(block);
@@ -75,6 +80,7 @@ private:
   }
 
   void settleBlocks(std::pair<Block *, Block *> ends) {
+    Setting making(mirror.makingSite, site);
     Op *parent = ends.first->parent();
     if (!mirror.has(parent) && !mirror.has(ends.first))
       return;
@@ -86,6 +92,9 @@ private:
 
   Mirror &mirror;
   Layout &layout;
+  Sites &sites;
+  /// What brought in the ops or the blocks that are arriving, if they are new.
+  Id site = 0;
   std::pair<Op *, Op *> ops;
   std::pair<Block *, Block *> blocks;
 };

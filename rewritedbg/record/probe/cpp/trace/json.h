@@ -90,6 +90,13 @@ inline char *put(char *to, Span<const Id> ids) {
   return putList(to, ids.size(), [&](char *to, size_t index) { return put(to, ids[index]); });
 }
 
+inline size_t bound(Span<const uintptr_t> addresses) { return 3 + addresses.size() * 21; }
+inline char *put(char *to, Span<const uintptr_t> addresses) {
+  return putList(to, addresses.size(), [&](char *to, size_t index) {
+    return std::to_chars(to, to + 20, addresses[index]).ptr;
+  });
+}
+
 inline size_t bound(const Groups<Id> &groups) { return bound(groups.items) + 3 * groups.size(); }
 inline char *put(char *to, const Groups<Id> &groups, bool isPacked = false) {
   return putList(to, groups.size(), [&](char *to, size_t index) {

@@ -112,9 +112,9 @@ public:
   /// The node that came after the one last moved.
   Node *nextToMove() const { return run.following; }
 
-  void erase(Node *node) {
+  void erase(Node *node, Id site = 0) {
     if (node && node->stands()) {
-      change("erase", node->id);
+      site ? change("erase", node->id, site) : change("erase", node->id);
       unlink(*node);
     }
   }

@@ -17,6 +17,8 @@ public:
   std::vector<Node *> lateUsers;
   /// For each cast that is followed, where to list the ops that are written as its users.
   Map<Node *, Few<Node *> *> usersOf;
+  /// The site of the ops that are written meanwhile.
+  Id makingSite = 0;
 
   void clear() {
     Nodes::clear();
@@ -33,13 +35,13 @@ public:
   bool isWhole() const { return owed.empty(); }
 
   /// Writes the state of an op or a block if it changed in place.
-  void refresh(Node &node) {
+  void refresh(Node &node, Id site = 0) {
     if (node.block())
       return refreshArguments(static_cast<Label &>(node));
     if (!node.op || !node.written)
       return;
     if (State state = look(node.op); state.fingerprint != node.fingerprint)
-      modify(node, state);
+      modify(node, state, site);
   }
 
   /// A value is about to be freed. A faulty pattern may have left it users, which must not follow
@@ -76,7 +78,7 @@ protected:
         layout.change("op", node.id, after.id, node.shape, results, operands, successors, at.file,
                       at.line, at.column, more...);
       };
-      original ? create(original) : create();
+      original || makingSite ? create(original, makingSite) : create();
       node.op->forEachUser([&](Op *user) { doubt(user); });
       addRegions(node);
     }
@@ -152,13 +154,13 @@ private:
     return {shape, all.value};
   }
 
-  void modify(Node &node, State state) {
+  void modify(Node &node, State state, Id site) {
     Id oldShape = node.shape;
     uint32_t oldReferences = node.references;
     Ids operands, successors;
     take(node, state, operands, successors);
     if (node.shape != oldShape || node.references != oldReferences)
-      layout.change("modify", node.id, node.shape, operands, successors);
+      layout.change("modify", node.id, node.shape, operands, successors, site);
     if (Tables::Place at = tables.place(node.op->location); bool(at.line) != node.isLocated) {
       node.isLocated = at.line;
       layout.change("locate", node.id, at.file, at.line, at.column);

@@ -5,6 +5,22 @@
 
 namespace rewritedbg {
 
+/// What an attempt says of itself, and where.
+struct Reasons {
+  std::string text;
+  Ids sites;
+
+  void add(Text reason, Id site) {
+    if (text.find(reason) != text.npos)
+      return;
+    (text += text.empty() ? "" : "; ") += reason;
+    if (site)
+      sites.add(site);
+  }
+
+  void clear() { text.clear(), sites.clear(); }
+};
+
 class Steps {
 public:
   explicit Steps(Spool &out) : out(out) {}
@@ -23,10 +39,12 @@ public:
     ++depth;
   }
 
-  ALWAYS_INLINE void end(const char *outcome = nullptr, Id reason = 0,
-                         const char *ground = nullptr) {
+  ALWAYS_INLINE void end(const char *outcome = nullptr, Id reason = 0, const char *ground = nullptr,
+                         Span<const Id> sites = {}) {
     --depth;
-    if (reason && ground)
+    if (reason && !ground && !sites.empty())
+      out.event("outcome", depth, outcome, reason, Id(0), Json{"null"}, sites);
+    else if (reason && ground)
       out.event("outcome", depth, outcome, reason, Id(0), ground);
     else if (outcome)
       reason ? out.event("outcome", depth, outcome, reason) : out.event("outcome", depth, outcome);

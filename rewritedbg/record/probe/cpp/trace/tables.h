@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../mlir/driver.h"
+#include "../sites/sites.h"
 #include "spelling.h"
 #include "spool.h"
 
@@ -21,7 +22,7 @@ inline Hash shapeHash(const Op *op) {
 
 class Tables {
 public:
-  explicit Tables(Spool &out) : out(out) {}
+  Tables(Spool &out, Sites &sites) : out(out), sites(sites) {}
 
   Spelling spell;
 
@@ -68,12 +69,30 @@ public:
     Text root = pattern.root() ? pattern.root()->text() : "";
     hash.add(digest(root));
     hash.add(pattern.benefit);
+    // Patterns of one name, or of none, are told apart by their code.
+    Address function =
+        pattern.function() && sites.files.isCode(pattern.function()) ? pattern.function() : 0;
+    hash.add(at<Address>(pattern.object(), 0)), hash.add(function);
     Id &number = patterns[hash.value];
     if (!number) {
-      out.notice("pattern", Json{quoted(pattern.name())}, Json{quoted(root)}, Id(pattern.benefit));
+      Id site = sites.virtuals("pattern", pattern.object(), function);
+      out.notice("pattern", Json{quoted(pattern.name())}, Json{quoted(root)}, Id(pattern.benefit),
+                 site);
       number = ++out.counts.patterns;
     }
     return number;
+  }
+
+  /// Says where the code is that answers for a text, unless that was the last said of it.
+  void callback(const char *kind, Id subject, Id site) {
+    if (subject && std::exchange(callbacks[subject], site) != site)
+      out.event("callback", kind, subject, site);
+  }
+
+  /// An op has been folded.
+  void folder(const OpName *name) {
+    if (!std::exchange(folders[name], true))
+      callback("fold", text(name->text()), sites.single("fold", at<Address>(name, 0)));
   }
 
   struct Place {
@@ -99,6 +118,7 @@ public:
     byAddress.clear();
     shapesByHash.clear();
     files.clear();
+    folders.clear();
     spell.forgetAddresses();
     lastLocation = nullptr;
   }
@@ -139,6 +159,9 @@ private:
   }
 
   Spool &out;
+  Sites &sites;
+  Map<Id, Id> callbacks;
+  Map<const OpName *, bool> folders;
   Map<uint64_t, Id> texts, shapes, patterns, shapesByHash;
   Map<const void *, Id> byAddress, files;
   Location lastLocation = nullptr;

@@ -9,10 +9,11 @@ namespace rewritedbg {
 
 struct Trace {
   Spool out;
-  Tables tables{out};
+  Sites sites{out};
+  Tables tables{out, sites};
   Steps steps{out};
   Mirror mirror{out, tables};
-  Edits edits{mirror};
+  Edits edits{mirror, sites};
 
   /// Writes what differs in an op as the latest step's own doing.
   void sync(Op *op) {

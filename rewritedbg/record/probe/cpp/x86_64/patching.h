@@ -13,8 +13,13 @@ asm(R"(
   .hidden rewritedbgObserve
   .globl rewritedbgObserve
 rewritedbgObserve:
+  .cfi_startproc
+  .cfi_def_cfa_offset 24  # To an unwinder, the observed function's caller has called this.
   push %rbp
+  .cfi_def_cfa_offset 32
+  .cfi_offset rbp, -32
   mov %rsp, %rbp
+  .cfi_def_cfa_register rbp
   .irp name, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
   push %\name
   .endr
@@ -32,7 +37,9 @@ rewritedbgObserve:
   .irp name, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax, rbp
   pop %\name
   .endr
+  .cfi_def_cfa rsp, 24
   ret
+  .cfi_endproc
   .popsection
 )");
 extern "C" __attribute__((visibility("hidden"))) void rewritedbgObserve();

@@ -1,0 +1,1 @@
+"""Turns the addresses that the probe reports into places in the user's code."""
