@@ -1,23 +1,17 @@
 """Compilers from their makers' wheels."""
 
-import os
 import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks.inputs import MLIR_OPT, PIPELINE, Inputs
-from benchmarks.processes import cost, in_turns, ours, output
+from benchmarks.processes import cost, in_turns, ours
+from benchmarks.real_runs import FOR_CPU, compiler, transformer
 
-COMPILERS_BIN = Path(os.environ.get("COMPILERS_BIN", "/opt/compilers/bin"))
 RUNS = 5
 LOG_SECONDS = 30
 _TIMED_OUT = 124
-FOR_CPU = (
-    *("--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"),
-    "--iree-llvmcpu-target-cpu=generic",
-)
 TO_OPENFHE = "--annotate-module=backend=openfhe", "--mlir-to-ckks", "--scheme-to-openfhe"
 LAYER = """func.func @layer(%v: tensor<16xf32> {secret.secret}) -> tensor<16xf32> {
   %m = arith.constant dense<2.5> : tensor<16x16xf32>
@@ -31,14 +25,10 @@ LAYER = """func.func @layer(%v: tensor<16xf32> {secret.secret}) -> tensor<16xf32
 
 def compilers(inputs: Inputs) -> Iterator[tuple[str, ...]]:
     """Real compilers, on one thread"""
-    if not (COMPILERS_BIN / "iree-compile").exists():
-        sys.exit("set COMPILERS_BIN to the bin folder of an environment with IREE, JAX and HEIR")
     yield "Run", "Plain", "With `--log-actions-to`", "Recorded", "Ratio", "Goal"
-    model, layer, trace, log = (inputs.folder / each for each in ("m.mlir", "l.mlir", "t", "log"))
-    script = Path(__file__).with_name("transformer.py")
-    model.write_text(output(COMPILERS_BIN / "python", script, "8"))
+    layer, trace, log = (inputs.folder / each for each in ("l.mlir", "t", "log"))
     layer.write_text(LAYER)
-    iree, heir = COMPILERS_BIN / "iree-compile", COMPILERS_BIN / "heir-opt"
+    iree, heir, model = compiler("iree-compile"), compiler("heir-opt"), transformer(inputs)
     large = inputs.file("many", 100_000), "--canonicalize", "--cse", *PIPELINE
     small = inputs.file("many", 20_000), "--canonicalize", *PIPELINE[:2]
     for what, command, baseline, goal in [

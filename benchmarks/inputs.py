@@ -18,6 +18,7 @@ APART = (
 )
 """The work of `PIPELINE`, in more steps and with more casts."""
 MLIR_OPT = LLVM_BIN / "mlir-opt"
+SIZES = (1_000, 10_000, 100_000)
 OPS_PER_LEVEL = 60
 
 _UNLOWERED = """func.func @stays(%x: f32, %t: tensor<4xf32>) -> f32 {

@@ -1,23 +1,21 @@
 """What is measured. Each suite yields the rows of a table, its heading first."""
 
-import statistics
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.commands import commands
 from benchmarks.compilers import compilers
-from benchmarks.inputs import APART, MLIR_OPT, PIPELINE, PLAIN, Inputs
+from benchmarks.inputs import APART, MLIR_OPT, PIPELINE, PLAIN, SIZES, Inputs
+from benchmarks.keys import keys
 from benchmarks.processes import Cost, cost, in_turns, installed, ours, output, peak_megabytes
 from benchmarks.terminal import Terminal
 from benchmarks.weights import weights
 
 Rows = Iterator[tuple[str, ...]]
 
-SIZES = (1_000, 10_000, 100_000)
 XDSL_PASSES = ("convert-func-to-riscv-func", "convert-arith-to-riscv", "reconcile-unrealized-casts")
 RUNS, TOOL_RUNS = 3, 9
-ENTER, ESCAPE = "\r", "\x1b"
-OTHER_KEYS = "noPddDDvvxxff" + "".join(dialog + ESCAPE for dialog in "wtilb?")
 
 
 def _xdsl_opt(file: object) -> float:
@@ -142,40 +140,6 @@ def phases(inputs: Inputs) -> Rows:
         yield f"{size:,}", *(f"{each:.2f} s" for each in (*mine, *theirs)), f"{ratio:.1f}× faster"
 
 
-def keys(inputs: Inputs) -> Rows:
-    """Keys, in CPU milliseconds until all panes are drawn (goal: 16 for a step, 50 for others)"""
-    yield (
-        "Input",
-        "Step: median",
-        "Step: 95th percentile",
-        "Slowest jump",
-        "Search",
-        "Slowest other key",
-    )
-    for kind, size in [*(("many", size) for size in SIZES), ("one", SIZES[-1])]:
-        trace = inputs.trace(kind, size)
-        count = inputs.steps_in(trace)
-        with Terminal(installed("rewritedbg"), trace) as terminal:
-            terminal.seconds_until("VALUE MAPPING")
-            steps, jumps = [], [terminal.press(key) for key in "><"]
-            for fraction in (0.1, 0.9, 0.5):
-                for key in f"g{int(count * fraction)}":
-                    terminal.press(key)
-                jumps.append(terminal.press(ENTER))
-                steps += [terminal.press(key) for key in "s" * 25 + "p" * 15]
-            others = [terminal.press(key) for key in OTHER_KEYS]
-            search = max(terminal.press(key) for key in f"/fptosi{ENTER}")
-        figures = (
-            statistics.median(steps),
-            statistics.quantiles(steps, n=20)[-1],
-            max(jumps),
-            search,
-            max(others),
-        )
-        functions = "one function" if kind == "one" else "many functions"
-        yield f"{size:,} ops, {functions}", *(f"{each:.0f}" for each in figures)
-
-
 def _grown(what: str, small: Cost, large: Cost) -> tuple[str, ...]:
     time, memory = (after / before for before, after in zip(small, large, strict=True))
     return (
@@ -248,13 +212,11 @@ def million(inputs: Inputs) -> Rows:
     yield row(f"`show --step`, of {steps:,}", ours("show", "--step", str(steps // 2), trace))
     with Terminal(installed("rewritedbg"), trace) as terminal:
         painted = terminal.seconds_until("VALUE MAPPING")
-        yield row("first paint, by the clock", Cost(painted, peak_megabytes(terminal._pid)))
+        yield row("first paint, by the clock", Cost(painted, peak_megabytes(terminal.pid)))
     yield row("`why`", ours("why", trace, statuses=(1,)))
     yield row("`stats`", ours("stats", trace))
     yield row("`diff` with itself", ours("diff", trace, trace))
 
 
-SUITES = {
-    each.__name__: each
-    for each in (goals, traces, phases, keys, growth, sources, weights, compilers, million)
-}
+_IN_ORDER = goals, traces, phases, commands, keys, growth, sources, weights, compilers, million
+SUITES = {each.__name__: each for each in _IN_ORDER}

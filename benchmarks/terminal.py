@@ -15,8 +15,8 @@ _PATIENCE_SECONDS = 600
 class Terminal:
     def __init__(self, *command: str | Path) -> None:
         self._started = time.perf_counter()
-        self._pid, self._fd = pty.fork()
-        if not self._pid:
+        self.pid, self._fd = pty.fork()
+        if not self.pid:
             termios.tcsetwinsize(0, (48, 160))
             colours = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
             os.execve(command[0], command, os.environ | colours)
@@ -25,8 +25,8 @@ class Terminal:
         return self
 
     def __exit__(self, *_: object) -> None:
-        os.kill(self._pid, signal.SIGKILL)
-        os.waitpid(self._pid, 0)
+        os.kill(self.pid, signal.SIGKILL)
+        os.waitpid(self.pid, 0)
         os.close(self._fd)
 
     def seconds_until(self, text: str) -> float:
@@ -55,5 +55,5 @@ class Terminal:
         return drew
 
     def _cpu_milliseconds(self) -> float:
-        threads = Path(f"/proc/{self._pid}/task").glob("*/schedstat")
+        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
         return sum(int(each.read_text().split()[0]) for each in threads) / 1e6

@@ -1,0 +1,58 @@
+"""Each command that reads a trace, on real ones."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.inputs import Inputs
+from benchmarks.processes import Cost, cost, in_turns, installed, ours, peak_megabytes
+from benchmarks.real_runs import RealRun, real_runs
+from benchmarks.terminal import Terminal
+from rewritedbg.trace import Step, load
+
+RUNS = 3
+
+
+def commands(inputs: Inputs) -> Iterator[tuple[str, ...]]:
+    """Every command, on a small and a large real trace"""
+    runs = real_runs(inputs)
+    yield "Command", *(run.name for run in runs)
+    columns = [dict(_measured(run)) for run in runs]
+    yield from ((what, *(column[what] for column in columns)) for what in columns[0])
+
+
+def _measured(run: RealRun) -> Iterator[tuple[str, str]]:
+    trace, again, page = run.trace, run.trace.with_stem("again"), run.trace.with_suffix(".html")
+    loaded = load(trace)
+    yield "the trace", f"{len(loaded):,} steps, {trace.stat().st_size / 1e6:.2f} MB"
+    middle = str(len(loaded) // 2)
+    longest = max(loaded.find("pass"), key=lambda each: len(Step(loaded, each).span))
+
+    def command(*arguments: object, statuses: tuple[int, ...] = (0,)) -> partial[Cost]:
+        return partial(ours, *map(str, arguments), statuses=statuses)
+
+    # They take turns in this order, so each first reader meets a trace that was just recorded.
+    measures = {
+        "the compiler alone": partial(cost, *run.command),
+        "`record`": command("record", "-o", again, "--", *run.command),
+        "`why`, as the first reader": command("why", again),
+        "`why`": command("why", trace),
+        "the debugger's first paint, by the clock": partial(_first_paint, run),
+        "`show --step`": command("show", "--step", middle, trace),
+        "`show`": command("show", trace),
+        "`steps`": command("steps", trace),
+        "`steps --json`": command("steps", "--json", trace),
+        "`stats`": command("stats", trace),
+        "`history` of one op": command("history", "--of", run.op, "--limit", 1, trace),
+        "`diff` with itself": command("diff", trace, trace),
+        "`diff` with another recording": command("diff", trace, again, statuses=(0, 1)),
+        "`repro --step`": command("repro", "--step", longest, trace, statuses=(0, 1)),
+        "`export`": command("export", "-o", page, trace),
+    }
+    for what, best in zip(measures, in_turns(RUNS, *measures.values()), strict=True):
+        yield what, f"{best.seconds:.2f} s, {best.megabytes:.0f} MB"
+    yield "the exported page", f"{page.stat().st_size / 1e3:.0f} KB"
+
+
+def _first_paint(run: RealRun) -> Cost:
+    with Terminal(installed("rewritedbg"), run.trace) as terminal:
+        return Cost(terminal.seconds_until("PATTERN"), peak_megabytes(terminal.pid))
