@@ -49,6 +49,13 @@ class FirstRun:
         """Whether it was made just now, and is no saved trace or log."""
         return bool(self.source.tool or self.recording.settled)
 
+    @property
+    def options(self) -> Source:
+        """For one process. Our standard input was its own only if there is no other."""
+        return (
+            self.source if len(self.recording.processes) == 1 else replace(self.source, data=None)
+        )
+
     def process(self, step: int) -> MlirProcess | None:
         """The one that made a step, if that is known."""
         number, processes = self.process_at(step)[0], self.recording.processes
@@ -70,11 +77,9 @@ class FirstRun:
         processes = self.recording.processes
         if not (own := self.process(step)):
             raise Unrepeatable("it is not known which process of the command ran MLIR")
-        # What we were given on standard input is this process's only if there is no other.
-        options = replace(self.source, data=self.source.data if len(processes) == 1 else None)
         process = with_its_readers(own, processes)
         is_decisive = has_all and process is processes[-1]
-        return ToolRerun.of(process, options, self.source.tool * is_decisive)
+        return ToolRerun.of(process, self.options, self.source.tool * is_decisive)
 
     def reproduced(self, run: Rerun, finding: Finding) -> Failure:
         """A rerun proves nothing until, unchanged, it has failed as the first run did."""
@@ -86,7 +91,7 @@ class FirstRun:
             except UserError:
                 continue
             for again in findings(trace):
-                if _likeness(again) == _likeness(finding):
+                if likeness(again) == likeness(finding):
                     return Failure(each, trace, again)
         who = "the tool" if run.source.tool else "the engine"
         raise Unrepeatable(
@@ -126,6 +131,6 @@ class FirstRun:
         return "\n// -----\n".join(map(module_text, states))
 
 
-def _likeness(finding: Finding) -> object:
+def likeness(finding: Finding) -> object:
     """An op's cause may lie in an earlier process. Without an op, it is all there is to go by."""
     return finding.kind, finding.op or finding.cause

@@ -9,11 +9,11 @@ from pathlib import Path
 from tests.tools import LLVM_BIN, llvm_tool, required
 
 
-def plugin(source, headers=None, flags=()):
+def plugin(source, headers=None, flags=(), compiler="c++"):
     """The library's path. `headers` holds the text of files that the source includes, by name."""
     root, headers = LLVM_BIN.parent, headers or {}
     required(root / "include/mlir/Pass/Pass.h")
-    made_of = repr((source.read_bytes(), sorted(headers.items()), flags, root))
+    made_of = repr((source.read_bytes(), sorted(headers.items()), flags, root, compiler))
     key = hashlib.sha1(made_of.encode()).hexdigest()[:12]
     library = Path(tempfile.gettempdir(), f"rewritedbg-{source.stem}-{os.getuid()}-{key}.so")
     if not library.exists():
@@ -23,7 +23,7 @@ def plugin(source, headers=None, flags=()):
             built = Path(folder, library.name)
             usual = ["-std=c++17", "-DNDEBUG", "-w", "-fPIC", "-shared"]
             paths = [f"-I{root}/include", f"-I{folder}", f"-L{root}/lib"]
-            command = ["c++", *usual, *flags, *paths, source, "-o", built, "-lMLIR", "-lLLVM"]
+            command = [compiler, *usual, *flags, *paths, source, "-o", built, "-lMLIR", "-lLLVM"]
             subprocess.run(command, check=True)
             built.rename(library)
     return library

@@ -31,8 +31,8 @@ def command(source: Source, test: str | None, as_json: bool) -> int:
     """
     from rewritedbg.rerun.bisect import text
     from rewritedbg.rerun.bisect.search import bisect
-    from rewritedbg.rerun.bisect.subjects import without_caches
     from rewritedbg.rerun.first_run import FirstRun
+    from rewritedbg.rerun.subjects import without_caches
 
     if not source.tool:
         raise UserError("bisect runs your own tool again and again: give -- TOOL ARG…")

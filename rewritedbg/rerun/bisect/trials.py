@@ -16,9 +16,9 @@ from rewritedbg.record.process import Command
 from rewritedbg.record.source import Holding, Source
 from rewritedbg.report.why.wording import brief, gist
 from rewritedbg.rerun.bisect.narrowing import Verdict
-from rewritedbg.rerun.bisect.subjects import Subject
 from rewritedbg.rerun.runs import raise_if_interrupted
 from rewritedbg.rerun.shell_test import CANNOT_TELL, run_test
+from rewritedbg.rerun.subjects import Subject
 from rewritedbg.rerun.tool_runs import first_written
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev

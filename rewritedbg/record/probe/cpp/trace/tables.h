@@ -63,6 +63,14 @@ public:
   }
 
   /// rewritedbg writes the `pattern` event, since it shortens the name.
+  Address functionOf(const Pattern &pattern) const {
+    return pattern.function() && sites.files.isCode(pattern.function()) ? pattern.function() : 0;
+  }
+
+  Id siteOf(const Pattern &pattern) {
+    return sites.virtuals("pattern", pattern.object(), functionOf(pattern));
+  }
+
   Id pattern(const Pattern &pattern) {
     Hash hash;
     hash.add(digest(pattern.name()));
@@ -70,12 +78,10 @@ public:
     hash.add(digest(root));
     hash.add(pattern.benefit);
     // Patterns of one name, or of none, are told apart by their code.
-    Address function =
-        pattern.function() && sites.files.isCode(pattern.function()) ? pattern.function() : 0;
-    hash.add(at<Address>(pattern.object(), 0)), hash.add(function);
+    hash.add(at<Address>(pattern.object(), 0)), hash.add(functionOf(pattern));
     Id &number = patterns[hash.value];
     if (!number) {
-      Id site = sites.virtuals("pattern", pattern.object(), function);
+      Id site = siteOf(pattern);
       out.notice("pattern", Json{quoted(pattern.name())}, Json{quoted(root)}, Id(pattern.benefit),
                  site);
       number = ++out.counts.patterns;
