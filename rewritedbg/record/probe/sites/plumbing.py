@@ -27,7 +27,7 @@ PLUMBING_FUNCTIONS = re.compile(
 )
 """For the short names of functions, where there is no file to go by."""
 
-_OPERATOR = re.compile(r"\boperator(\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?)")
+_OPERATOR = re.compile(r"\boperator(\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?| [\w: *&]+)")
 _LAMBDA = re.compile(r"\{lambda\S*?#\d+\}|'lambda\d*'|\$_\d+")
 _NOISE = re.compile(r"\(anonymous namespace\)::|\[abi:\w+\]| \[clone [^]]*\]| const\b")
 _BRACKET = re.compile(r"([(<]|[)>])")
@@ -41,10 +41,8 @@ def short_function(name: str) -> str:
             depth += 1 if piece in "(<" else -1
         elif not depth:
             kept.append(piece)
-    words = _LAMBDA.sub("lambda", "".join(kept)).split() or [name]
-    return next((each for each in reversed(words) if "::" in each), words[-1]).replace(
-        "lambda::operator", "lambda"
-    )
+    words = _LAMBDA.sub("lambda", "".join(kept)).rstrip(" &").split() or [name]
+    return words[-1].replace("lambda::operator", "lambda")
 
 
 def is_plumbing(frame: Frame) -> bool:
