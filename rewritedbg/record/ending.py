@@ -4,6 +4,7 @@ import re
 import signal
 from dataclasses import dataclass
 
+from rewritedbg.record.complaints import complaint_in
 from rewritedbg.record.stack_dump import last_stack
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import mismatches_in
@@ -47,7 +48,7 @@ class Ended:
                 ev.End("crashed" if status else "succeeded", status),
             ]
         if status and not (has_error or said) and (lines := self.last_lines()):
-            said.append(ev.Diagnostic("error", lines, origin="stderr"))
+            said += complaint_in(self.stderr) or [ev.Diagnostic("error", lines, origin="stderr")]
         return [*said, ev.End("failed" if status else "succeeded", status)]
 
     def last_lines(self, count: int = 12) -> str:

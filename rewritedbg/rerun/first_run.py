@@ -66,7 +66,9 @@ class FirstRun:
         subject = self.subject(found)
         steps = self.process_at(subject.step)[1]
         has_all = subject is found[0] and all(each.step in steps for each in found)
-        return self.rerun_at(subject.step, has_all)
+        # A later program that refused an op is not run again, so the whole is not vouched for.
+        is_refused = any(each.origin == "stderr" for each in self.trace.each(ev.Diagnostic))
+        return self.rerun_at(subject.step, has_all and not (is_refused and subject.op))
 
     def rerun_at(self, step: int, has_all: bool = False) -> Rerun:
         """The part that made a step. `has_all` is whether every finding lies in that part."""
@@ -91,7 +93,9 @@ class FirstRun:
             except UserError:
                 continue
             for again in findings(trace):
-                if likeness(again) == likeness(finding):
+                # An error may be a later program's complaint at what this one only left.
+                is_left = finding.op and (again.op, again.cause) == (finding.op, finding.cause)
+                if is_left or likeness(again) == likeness(finding):
                     return Failure(each, trace, again)
         who = "the tool" if run.source.tool else "the engine"
         raise Unrepeatable(

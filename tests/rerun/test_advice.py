@@ -1,10 +1,12 @@
 import json
 import shlex
+from pathlib import Path
 
 import pytest
 
-from tests.report.why.asking import ARITH, CF, FUNC, MEMREF, RECONCILE, SCF
-from tests.tools import LLVM_BIN, SAMPLES, llvm_tool
+from rewritedbg.rerun.tool_help import listed_passes
+from tests.report.why.asking import ARITH, CF, FUNC, MEMREF, RECONCILE, SCF, patterns_file
+from tests.tools import LLVM_BIN, SAMPLES, compiler, llvm_tool, run_tool
 
 LOOP = SAMPLES / "failing" / "missing_pass.mlir"
 SUBVIEW = """
@@ -88,3 +90,98 @@ def test_rerunning_a_tool_leaves_its_output_file_as_the_first_run_wrote_it(advic
     found = advice("--", llvm_tool("mlir-opt"), LOOP, SCF, ARITH, FUNC, RECONCILE, "-o", output)
     assert found["checked"] and found["command"].endswith(f"{CF} {RECONCILE} -o {output}")
     assert "cf.br" in output.read_text()
+
+
+UPLOAD = """
+module attributes {gpu.container_module} {
+  func.func @f(%host: memref<4xf32>) {
+    %device = gpu.alloc () : memref<4xf32>
+    gpu.memcpy %device, %host : memref<4xf32>, memref<4xf32>
+    return
+  }
+}"""
+PARALLEL = """
+func.func @f(%m: memref<?xf32>, %n: index, %end: index, %c: i1, %x: f32) {
+  scf.parallel (%i) = (%n) to (%end) step (%n) {
+    scf.if %c { memref.store %x, %m[%i] : memref<?xf32> }
+  }
+  return
+}"""
+KERNEL = """
+gpu.module @dev attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.0, [Shader], [SPV_KHR_storage_buffer_storage_class]>, #spirv.resource_limits<>>} {
+  gpu.func @f(%m: memref<8xf32, #spirv.storage_class<StorageBuffer>>, %i: index, %x: f32) {
+    memref.store %x, %m[%i] : memref<8xf32, #spirv.storage_class<StorageBuffer>>
+    gpu.return
+  }
+}"""
+RUNNING_SUM = """
+func.func @f(%t: !torch.vtensor<[3],f32>) -> !torch.vtensor<[3],f32> {
+  %axis = torch.constant.int 0
+  %r = torch.aten.logcumsumexp %t, %axis : !torch.vtensor<[3],f32>, !torch.int
+      -> !torch.vtensor<[3],f32>
+  return %r : !torch.vtensor<[3],f32>
+}"""
+TENSOR_SUM = """
+func.func @f(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %s = arith.addf %a, %a : tensor<4xf32>
+  return %s : tensor<4xf32>
+}"""
+FRESH_YIELD = (
+    Path(__file__).parents[1] / "report/why/reported/bufferize_yield_not_equivalent.mlir"
+).read_text()
+BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
+TO_SPIRV = "--convert-memref-to-spirv"
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "change"),
+    [
+        (UPLOAD, ["--gpu-to-llvm", RECONCILE], "add gpu-async-region before gpu-to-llvm"),
+        (PARALLEL, ["--convert-scf-to-openmp", SCF], "add canonicalize before convert-scf-to-cf"),
+        (KERNEL, ["--cse", TO_SPIRV], "run convert-memref-to-spirv on the gpu.module"),
+        (KERNEL, [f"--pass-pipeline=builtin.module(cse,{TO_SPIRV[2:]})"], "on the gpu.module"),
+        (
+            RUNNING_SUM,
+            ["--torch-backend-to-linalg-on-tensors-backend-pipeline"],
+            "add torch-decompose-complex-ops",
+        ),
+        (TENSOR_SUM, [BUFFERIZE], "add convert-elementwise-to-linalg"),
+        (FRESH_YIELD, [BUFFERIZE], "give allow-return-allocs-from-loops to one-shot-bufferize"),
+    ],
+    ids=["async", "cleanup", "nesting", "textual", "decompose", "elementwise", "option"],
+)
+def test_advice_comes_from_what_the_tool_lists(cli, advice, tmp_path, text, flags, change):
+    (path := tmp_path / "in.mlir").write_text(text)
+    tool = compiler("torch-mlir-opt") if "torch" in text else llvm_tool("mlir-opt")
+    found = advice("--", tool, path, *flags)
+    assert found["checked"] and change in "; ".join(found["changes"])
+    assert cli("why", "--", *shlex.split(found["command"])).status == 0
+
+
+def test_a_pass_that_is_nested_on_the_wrong_op_is_run_on_the_module(advice, tmp_path):
+    (path := tmp_path / "in.mlir").write_text(LOOP.read_text())
+    passes = f"{SCF[2:]},{FUNC[2:]},func.func({ARITH[2:]}),{CF[2:]},{RECONCILE[2:]}"
+    found = advice("--", llvm_tool("mlir-opt"), path, f"--pass-pipeline=builtin.module({passes})")
+    assert found["checked"] and "on the whole module too" in found["changes"][0]
+
+
+def test_taking_the_ops_away_from_the_users_own_pass_is_no_cure(advice, tmp_path):
+    code = """
+    @define_pass("mine-to-llvm")
+    def run(lowering):
+        lowering.target.illegal("arith")
+        lowering.add(Pattern("arith.addi", lambda *_: Declined("not yet"), "add"))
+    """
+    (path := tmp_path / "in.mlir").write_text(
+        "func.func @f(%a: i32) -> i32 {\n %b = arith.addi %a, %a : i32\n return %b : i32\n}"
+    )
+    assert advice(path, "--patterns", patterns_file(tmp_path, code), "--mine-to-llvm") is None
+
+
+def test_the_tools_list_has_passes_pipelines_and_switches():
+    listed = listed_passes(run_tool("mlir-opt", "", "--help"))
+    assert listed["gpu-async-region"].summary and not listed["gpu-async-region"].is_pipeline
+    assert listed["buffer-deallocation-pipeline"].is_pipeline and "version" not in listed
+    switches = listed["one-shot-bufferize"].switches
+    assert "allow-unknown-ops" in switches and "buffer-alignment" not in switches

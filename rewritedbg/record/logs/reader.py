@@ -14,6 +14,7 @@ from rewritedbg.record.logs.outline import Dump, Entry, Item, Outline
 from rewritedbg.record.logs.printed_ops import name_of
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import is_live_cast
+from rewritedbg.trace.messages import CURRENT_OP, NOWHERE, printed_diagnostic
 
 T = TypeVar("T")
 
@@ -29,20 +30,13 @@ GARBLED = (
     "make it again with --mlir-disable-threading"
 )
 
-_SEVERITY = r"(?P<severity>error|warning|note|remark): "
-# MLIR's Python bindings put the place after the severity, and leave out its `loc(`.
-_DIAGNOSTIC = re.compile(
-    rf'(?:(?P<place>[^"]*?:\d+(?::\d+)?|loc\(.*?\)): )?{_SEVERITY}'
-    r'(?:(?P<inner>unknown|"[^"]*"(?::\d+:\d+)?|(?:loc|callsite|"[^"]*")\(.*?\)|fused\[.*?\]): )?'
-    r"(?P<message>.*)"
-)
 _LONGEST_PREFIX = 500
-_QUOTED_PLACE = re.compile(r'"([^"]*)"(:\d+:\d+)')
 _DEATH = re.compile(
     r"LLVM ERROR: |UNREACHABLE executed|PLEASE submit a bug report|Stack dump:|"
     r"Assertion failed: |\S+: .*: Assertion .* failed|(?:.*\d )?Segmentation fault"
 )
 _LAST_LINES = 300
+_LONGEST_NOTE = 1 << 13
 
 
 class LogReader(ABC):
@@ -86,8 +80,7 @@ class LogReader(ABC):
             elif found := _diagnostic_in(line):
                 self._diagnostic(found)
             elif note := self._awaits_op:
-                note.message += f" {line}" if name_of(line) else ""
-                self._awaits_op = None
+                self._continue_note(note, line)
 
     def note(self, note: str) -> None:
         if note not in self.outline.notes:
@@ -111,32 +104,41 @@ class LogReader(ABC):
             home.append(Dump(title, reader.top, is_before))
             self._dump = None
 
-    def _diagnostic(self, found: re.Match[str]) -> None:
-        place, message = found["inner"] or found["place"] or "", found["message"]
+    def _diagnostic(self, found: ev.Diagnostic) -> None:
+        message, is_placed = found.message, bool(found.location)
         # A build's log has other tools' errors too.
-        if not (_is_drivers(message) or (place and (self.has_begun or self.outline.has_error))):
+        if not (_is_drivers(message) or (is_placed and (self.has_begun or self.outline.has_error))):
             return
-        if quoted := _QUOTED_PLACE.search(place):
-            place = quoted[1] + quoted[2]
-        elif found["inner"] or place.startswith(("<unknown>", "loc(")):
-            place = ""
-        self.outline.has_error |= found["severity"] == "error"
-        diagnostic = ev.Diagnostic(found["severity"], message, 0, place)  # type: ignore[arg-type]
-        self._awaits_op = diagnostic if "live user" in message and message.endswith(":") else None
-        self.diagnostic(diagnostic)
+        found.location = found.location.removeprefix(NOWHERE)
+        self.outline.has_error |= found.severity == "error"
+        is_open = message.endswith(":") and ("live user" in message or message == CURRENT_OP)
+        self._awaits_op = found if is_open else None
+        self.diagnostic(found)
+
+    def _continue_note(self, note: ev.Diagnostic, line: str) -> None:
+        """A live user's first line will do. The op at fault is kept with its body, if short."""
+        if not note.message.startswith(CURRENT_OP):
+            note.message += f" {line}" if name_of(line) else ""
+            self._awaits_op = None
+        elif len(note.message) + len(line) > _LONGEST_NOTE:
+            self._awaits_op = None
+        else:
+            note.message += f"\n{line}"
+            if note.message.count("({") <= note.message.count("\n})"):
+                self._awaits_op = None
 
 
 def _is_drivers(text: str) -> bool:
     return "failed to legalize" in text or is_live_cast(text)
 
 
-def _diagnostic_in(line: str) -> re.Match[str] | None:
+def _diagnostic_in(line: str) -> ev.Diagnostic | None:
     """The driver's own error counts behind any prefix, such as a logger's or pytest's."""
     if line.startswith("E "):
         line = line[1:].lstrip()
-    found = _DIAGNOSTIC.match(line)
+    found = printed_diagnostic(line)
     if not found and line.find("error: ", 0, _LONGEST_PREFIX) > 0 and _is_drivers(line):
-        return None if "CHECK" in line else _DIAGNOSTIC.search(line)
+        return None if "CHECK" in line else printed_diagnostic(line, anywhere=True)
     return found
 
 

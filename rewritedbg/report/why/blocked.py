@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import islice
 from typing import NamedTuple
 
 from rewritedbg.ir.dialects.builtin import CAST
+from rewritedbg.report.why.bodies import declined_body
+from rewritedbg.report.why.code import code_lines
 from rewritedbg.report.why.contrast import contrast, particulars
 from rewritedbg.report.why.environment import environment
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Kind
 from rewritedbg.report.why.known import dialect_of
-from rewritedbg.report.why.reasons import ending_of, got_further, reason_of
+from rewritedbg.report.why.reasons import ending_of, got_further, is_offer, reason_of
 from rewritedbg.report.why.types import TypeFailure, answers, type_failure
 from rewritedbg.report.why.wording import brief, first_few, gist, listed, pass_label, pass_name
+from rewritedbg.text import counted
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import ground_of
+from rewritedbg.trace.messages import disowns
 
 _ENDS_SHOWN = 3
 """Of a long chain of rewrites, this many are shown at each end."""
+_ALIKE = 4
+"""Of the attempts that ended in one way, this many get a line each."""
 
 
 class Turn(NamedTuple):
@@ -35,19 +43,23 @@ class Turn(NamedTuple):
 
     @property
     def telling(self) -> list[Step]:
-        """The attempts made for this op in particular. A pattern for any op declines most."""
-        rooted = [each for each in self.attempts if each.pattern and each.pattern.root]
-        return rooted or [
-            each for each in self.attempts if each.outcome != "declined" or reason_of(each)
-        ]
+        """The attempts made for this op in particular, those that say the most first."""
+        own = [each for each in self.attempts if not is_offer(each)]
+        is_rooted = any(each.pattern and each.pattern.root for each in own)
 
-    def rolled_back(self) -> tuple[Step, Turn] | None:
-        """The first attempt that applied, and the turn of the op it made that stayed illegal."""
+        def rank(attempt: Step) -> tuple[bool, bool]:
+            is_general = not (attempt.pattern and attempt.pattern.root)
+            return not (reason := reason_of(attempt)) or disowns(reason), is_general
+
+        # A log does not say how a pattern for any op ended.
+        return sorted((e for e in own if not is_rooted or rank(e) != (True, True)), key=rank)
+
+    def rollbacks(self) -> Iterator[tuple[Step, Turn]]:
+        """Each attempt that applied, with the turn of the op it made that stayed illegal."""
         for attempt in self.attempts:
             products = [each for each in attempt.children() if each.kind == "verdict"]
             if attempt.outcome != "declined" and products and not products[-1].legalized:
-                return attempt, Turn.of(products[-1])
-        return None
+                yield attempt, Turn.of(products[-1])
 
 
 def last_failed_turn(facts: Facts, op: int) -> Turn | None:
@@ -62,7 +74,7 @@ class Blockage:
         self._facts, self._first = facts, turn
         self._chain: list[tuple[Turn, Step]] = []
         """Each op that was rewritten in vain, with the attempt that did it."""
-        while found := turn.rolled_back():
+        while found := next(turn.rollbacks(), None):
             self._chain.append((turn, found[0]))
             turn = found[1]
         self._last = turn
@@ -94,11 +106,17 @@ class Blockage:
         """`with_rule` also says why the first op may not stay as it is."""
         facts, first, last = self._facts, self._first.step, self._last
         sentences = [self._rewrites()] if self._chain else []
-        evidence = [self._tree()]
+        evidence, location = [self._tree()], None
         if self._type:
             sentences += self._unconvertible(*self._type)
         elif last.telling:
             sentences += self._declined()
+            if body := declined_body(facts, last.telling):
+                sentences += body.sentences
+                evidence += body.evidence
+                location = None if self._chain else body.location
+            is_silent = not all(map(reason_of, last.telling))
+            sentences += filter(None, [particulars(facts, last.telling[0], is_silent)])
             if other := contrast(facts, last.telling[0]):
                 sentences.append(other.text)
                 evidence.append(other)
@@ -106,13 +124,14 @@ class Blockage:
             sentences += self._no_pattern()
         if self._chain or (with_rule and not last.telling):
             sentences[1:1] = self._rule(last.step)
+        sentences += self._other_rollbacks()
         passes = [pass_name(first)]
         if origin := facts.origin(first.op, first):
             sentences.append(origin.text)
             evidence.append(origin)
             passes.append(pass_name(facts.step(facts.birth(first.op))))
         root = self._type[0] if self._type else last.telling[0] if last.telling else last.step
-        return Explanation(self.cause, sentences, evidence, root.number, passes)
+        return Explanation(self.cause, sentences, evidence, root.number, passes, location=location)
 
     # Sentences
 
@@ -128,6 +147,12 @@ class Blockage:
             f"In {pass_label(self._first.step)}, {'; then '.join(links)}, which could not be "
             f"legalized, so {'all this' if len(links) > 1 else 'the rewrite'} was rolled back"
         )
+
+    def _other_rollbacks(self) -> Iterator[str]:
+        for turn, _ in self._chain[:_ENDS_SHOWN]:
+            for attempt, product in islice(turn.rollbacks(), 1, None):
+                rewrite = self._rewrite(attempt, product.step)
+                yield f"Likewise, {rewrite}, which could not be legalized either"
 
     def _rewrite(self, attempt: Step, product: Step) -> str:
         subject = self._facts.title(attempt.op)
@@ -157,9 +182,9 @@ class Blockage:
         name = verdict.op_name
         # The pass may have others: in another driver, or dropped for what they would make.
         where = "" if self._chain else f"In {pass_label(verdict)}, "
-        general = listed(each.detail for each in self._last.attempts)
-        rest = f" in particular, and {general}, for any op, declined" if general else ""
-        sentences = [f"{where}the driver had no pattern for {name}{rest}"]
+        offers = self._last.attempts
+        rest = f" in particular, and {_declined_offers(offers)}" if offers else ""
+        sentences = [f"{where}the driver had no pattern for {self._facts.title(verdict.op)}{rest}"]
         sentences += (
             f"It folds to a constant that could not be legalized either ({fold.reason})"
             for fold in verdict.children()
@@ -180,11 +205,10 @@ class Blockage:
         facts, attempts = self._facts, self._last.telling
         subject = facts.title(self._last.step.op)
         where = "" if self._chain else f"In {pass_label(attempts[0])}, "
-        count = len(self._last.attempts)
         if len(attempts) == 1:
             name = attempts[0].detail
             # Only a verdict shows where an op's turn begins and ends.
-            is_only = count == 1 and self._last.step.kind == "verdict"
+            is_only = len(self._last.attempts) == 1 and self._last.step.kind == "verdict"
             who = (
                 f"the only pattern for {subject}, {name},"
                 if is_only
@@ -192,13 +216,10 @@ class Blockage:
             )
             sentences = [f"{where}{who} {ending_of(attempts[0])}"]
         else:
-            sentences = [f"{where}{count} patterns were tried on {subject}, and none held"]
-            by_ending: dict[str, list[str]] = {}
-            for each in attempts:
-                by_ending.setdefault(ending_of(each), []).append(each.detail)
-            sentences += [f"{listed(names)} {ending}" for ending, names in by_ending.items()][:4]
-        is_silent = not all(map(reason_of, attempts))
-        return sentences + list(filter(None, [particulars(facts, attempts[0], is_silent)]))
+            sentences = [f"{where}{len(attempts)} patterns were tried on {subject}, and none held"]
+            for ending, group in islice(_by_ending(attempts).items(), 4):
+                sentences.append(f"{listed((each.detail for each in group), 3)} {ending}")
+        return sentences
 
     def _unconvertible(self, attempt: Step, failure: TypeFailure) -> list[str]:
         subject, inner = self._facts.title(attempt.op), brief(failure.inner)
@@ -239,13 +260,21 @@ class Blockage:
             for fold in step.children()
             if fold.kind == "fold" and fold.outcome == "rolled-back"
         )
-        for attempt in turn.attempts:
+        telling = turn.telling
+        for attempt in (each for group in _by_ending(telling).values() for each in group[:_ALIKE]):
             line = Evidence(f"pattern {attempt.detail} {ending_of(attempt)}", attempt.number)
-            line.children = _declining_line(attempt) + answers(facts, attempt)
+            line.children = [*code_lines(attempt), *answers(facts, attempt)]
             if undone and product and attempt.number == undone.number:
                 line.text = f"pattern {attempt.detail} applied, and was rolled back"
-                line.children = [*self._built(attempt), product]
+                line.children = [*code_lines(attempt), *self._built(attempt), product]
             lines.append(line)
+        for ending, group in _by_ending(telling).items():
+            if rest := group[_ALIKE:]:
+                lines.append(
+                    Evidence(f"{counted(len(rest), 'more pattern')} {ending}", rest[0].number)
+                )
+        if offers := _offers(turn):
+            lines.append(Evidence(_declined_offers(offers), offers[0].number))
         if not turn.attempts:
             lines.append(Evidence(f"the driver had no pattern for {step.op_name}", step.number))
         return Evidence(facts.line(step.op, facts.before(step)), step.number, lines)
@@ -270,10 +299,17 @@ def _is_users(pattern: ev.Pattern) -> bool:
     return bool(pattern.code) and not pattern.file.startswith("rewritedbg/")
 
 
-def _declining_line(attempt: Step) -> list[Evidence]:
-    pattern = attempt.pattern
-    if not (pattern and attempt.line):
-        return []
-    lines, offset = pattern.code.split("\n"), attempt.line - pattern.line
-    code = f": {lines[offset].strip()}" if 0 <= offset < len(lines) else ""
-    return [Evidence(f"at {pattern.file}:{attempt.line}{code}", attempt.number)]
+def _by_ending(attempts: list[Step]) -> dict[str, list[Step]]:
+    groups: dict[str, list[Step]] = {}
+    for each in attempts:
+        groups.setdefault(ending_of(each), []).append(each)
+    return groups
+
+
+def _offers(turn: Turn) -> list[Step]:
+    telling = {each.number for each in turn.telling}
+    return [each for each in turn.attempts if each.number not in telling]
+
+
+def _declined_offers(offers: list[Step]) -> str:
+    return f"{listed((each.detail for each in offers), 3)}, for any op, declined"

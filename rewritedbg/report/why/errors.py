@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.report.why.blocked import Blockage, Turn, last_failed_turn
+from rewritedbg.report.why.blocked import Blockage, Turn, last_failed_turn, verdict_line
 from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
-from rewritedbg.report.why.finding import Cause, Finding
+from rewritedbg.report.why.finding import Cause, Evidence, Finding
+from rewritedbg.report.why.late_errors import late_error
 from rewritedbg.report.why.live_casts import live_cast
 from rewritedbg.report.why.logged_casts import logged_cast
-from rewritedbg.report.why.other_errors import from_error, mute_failure, other_error
+from rewritedbg.report.why.other_errors import (
+    explain_unconverted,
+    from_error,
+    mute_failure,
+    other_error,
+)
+from rewritedbg.report.why.suppliers import keeper
 from rewritedbg.report.why.wording import listed, pass_label
 from rewritedbg.trace import ConversionRun, Step
 from rewritedbg.trace import events as ev
@@ -46,7 +53,8 @@ def failures(facts: Facts, errors: Errors, is_last: bool) -> list[Finding]:
     if found or not (facts.failed_passes or is_last):
         return found
     if errors:
-        return [other_error(facts, *errors[0])]
+        explain = late_error if errors[0][1].origin == "stderr" else other_error
+        return [explain(facts, *errors[0])]
     return [mute_failure(facts, each) for each in facts.failed_passes if not each.depth][:1]
 
 
@@ -56,7 +64,7 @@ def driver_errors(facts: Facts, errors: Errors) -> list[Finding]:
 
 def _went_on(facts: Facts, step: int) -> bool:
     """Whether the pass that a step lies in succeeded."""
-    enclosing = facts.step(step).enclosing_pass if step else None
+    enclosing = facts.pass_ending(step)
     return enclosing is not None and enclosing.outcome == "succeeded"
 
 
@@ -74,6 +82,8 @@ def _failed_conversion(facts: Facts, run: ConversionRun) -> Finding | None:
 
 def _blocked(facts: Facts, turn: Turn, *caveats: str) -> Finding:
     blockage, op = Blockage(facts, turn), turn.step.op
+    if blockage.kind == "no-pattern" and (user := keeper(facts, turn.step)):
+        return _kept_alive(facts, turn.step, user)
     explanation = blockage.explain()
     if turn.step.op_name == CAST:
         explanation.sentences.append(_ends_of(facts, turn.step))
@@ -92,6 +102,19 @@ def _blocked(facts: Facts, turn: Turn, *caveats: str) -> Finding:
         explanation = missed
     explanation.sentences += caveats
     return facts.finding(blockage.kind, op, explanation)
+
+
+def _kept_alive(facts: Facts, verdict: Step, user: int) -> Finding:
+    explanation = explain_unconverted(facts, user)
+    text = (
+        f"{pass_label(verdict)} stopped at {facts.placed(verdict.op)}, but that is not the "
+        f"cause: it is kept alive by {facts.placed(user)}, which was never lowered"
+    )
+    stop = facts.shown(verdict.op, verdict.number)
+    stop.children = [Evidence(verdict_line(verdict), verdict.number)]
+    explanation.sentences.insert(0, text)
+    explanation.evidence.insert(0, stop)
+    return facts.finding("no-pattern", user, explanation, [verdict.op_name])
 
 
 def _ends_of(facts: Facts, verdict: Step) -> str:

@@ -5,23 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import TypeVar
 
 from rewritedbg.errors import excerpt
 from rewritedbg.report.ir_text import op_line
 from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
-from rewritedbg.report.why.known import dialect_of
-from rewritedbg.report.why.wording import brief, listed, pass_label, pass_name, sentence
+from rewritedbg.report.why.known import NAMING, dialect_of
+from rewritedbg.report.why.wording import (
+    actor,
+    brief,
+    first_few,
+    listed,
+    pass_label,
+    pass_name,
+    sentence,
+)
 from rewritedbg.trace import Census, ConversionRun, Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import disabled_patterns
 from rewritedbg.trace.snapshot import Location
-from rewritedbg.views.sites import source_of
+from rewritedbg.views.history.lineage import Lineage, Origin
+from rewritedbg.views.sites import maker_frame, source_of
 
 E = TypeVar("E")
 
 _BY_PATTERNS = ("no-pattern", "declined", "type", "unreplaced", "old-value")
 """The causes for which the attempt in hand, if there is one, is to blame."""
+_LONGEST_ANCESTRY = 100
 
 
 @dataclass
@@ -141,6 +152,16 @@ class Facts:
         kind = self.trace.form(self.trace.parent_of(verdict)).kind
         return kind not in ("pattern", "fold", "verdict")
 
+    def pass_ending(self, number: int) -> Step | None:
+        """The pass that a step's diagnostics belong to.
+
+        That is its own, unless that has succeeded with this step, and one around it then fails.
+        """
+        own = outer = self.step(number).enclosing_pass if number else None
+        while outer and outer.outcome == "succeeded" and outer.last_nested == number:
+            outer = outer.parent.enclosing_pass if outer.parent else None
+        return outer if outer and outer.outcome == "failed" else own
+
     def rewrite_around(self, number: int) -> Step | None:
         """The attempt or fold that a step is, or lies in."""
         step = self.step(number) if number else None
@@ -183,6 +204,10 @@ class Facts:
         """The survivors, less most of those on which no conversion tried a pattern."""
         return self.survivors if self._earlier else self.survivors.tried()
 
+    @cached_property
+    def lineage(self) -> Lineage:
+        return Lineage(self.trace)
+
     def birth(self, node: int) -> int:
         """The step that made an op or a block; 0 if it came with the input."""
         born = self.trace.birth(node)
@@ -196,9 +221,12 @@ class Facts:
         return state.properties | state.attributes
 
     def title(self, op: int) -> str:
-        """An op's name, with its symbol if it has one."""
-        symbol = self.entries(op).get("sym_name", "").strip('"')
-        return self.trace.op_name(op) + (f" @{brief(symbol, 80)}" if symbol else "")
+        """An op's name, with its symbol, or with what it stands for, if it has that."""
+        entries, name = self.entries(op), self.trace.op_name(op)
+        if symbol := entries.get("sym_name", "").strip('"'):
+            return f"{name} @{brief(symbol, 80)}"
+        own = (each for each in map(entries.get, NAMING) if each and each.startswith('"'))
+        return " ".join([name, *(brief(each, 80) for each in own)])
 
     def value_name(self, value: int) -> str:
         """What the source calls a value; empty if the trace only numbers it."""
@@ -224,24 +252,78 @@ class Facts:
         text = self.line(op, Snapshot(self.trace, step))
         return Evidence(f"line {location.line}: {text}" if location else text, step or None)
 
+    def ancestry(self, op: int) -> Iterator[tuple[int, Origin]]:
+        """An op and each that it comes from, latest first, with the link to the one before."""
+        for _ in range(_LONGEST_ANCESTRY * ("ir" not in self.trace.header.missing)):
+            op = self.first_self(op)
+            origin = self.lineage.origin(op) if self.birth(op) else None
+            if not origin or self.trace.is_block(origin.op):
+                return
+            yield op, origin
+            op = origin.op
+
     def origin(self, op: int, asker: Step | None = None) -> Evidence | None:
-        """Which pass made an op, unless it came with the input or `asker`'s own pass made it."""
-        born = self.birth(op)
-        if not born or not self.end.root:
+        """Which pass made an op, unless it came with the input or `asker`'s own pass made it.
+
+        One that passes only made anew, under its own name, came with the input.
+        """
+        name_of, links = self.trace.op_name, list(self.ancestry(op))
+        name, first = name_of(op), links[-1][1].op if links else op
+        if not self.end.root or (name_of(first) == name and not self.birth(first)):
             return None
-        step, rewrite = self.step(born), self.rewrite_around(born)
+        made = next((new for new, old in links if name_of(old.op) != name), first)
+        step, rewrite = self.step(born := self.birth(made)), self.rewrite_around(born)
         if "ir" in self.trace.header.missing and step.kind not in ("pattern", "fold"):
             return None  # A log's op is born where the log first shows it.
         if not pass_name(step) or (asker and pass_label(asker) == pass_label(step)):
             return None
-        made = f"{self.trace.op_name(op)} is not in the input: {pass_label(step)} made it"
-        return Evidence(f"{made} from {rewrite.op_name}" if rewrite else made, born)
+        text = f"{name} is not in the input: {pass_label(step)} made it"
+        text += f" from {rewrite.op_name}" if rewrite else ""
+        if not self.birth(first) and (not rewrite or name_of(first) != rewrite.op_name):
+            text += f", and it goes back to {self.placed(first)}"
+        return Evidence(text, born, self._renamings(links))
+
+    def source_op(self, op: int) -> Evidence | None:
+        """The op of the input that one goes back to, if that is of another kind."""
+        name_of, links = self.trace.op_name, list(self.ancestry(op))
+        first = links[-1][1].op if links else op
+        if self.birth(first) or name_of(first) == name_of(op):
+            return None
+        text = f"That {name_of(op)} goes back to {self.placed(first)}"
+        return Evidence(text, self.birth(op), self._renamings(links))
+
+    def _renamings(self, links: list[tuple[int, Origin]]) -> list[Evidence]:
+        """A lone one is in the sentence already."""
+        name_of, lines = self.trace.op_name, []
+        for new, old in links:
+            if name_of(new) != name_of(old.op):
+                step, rewrite = self.step(born := self.birth(new)), self.rewrite_around(born)
+                who = f"{actor(rewrite)} of {pass_label(step)}" if rewrite else pass_label(step)
+                frame = maker_frame(self.trace, new)
+                how = " (linked only by location or step)" * (old.basis in ("location", "step"))
+                text = f"{name_of(new)} from {name_of(old.op)}{how}, by {who}"
+                lines.append(Evidence(f"{text}, at {frame}" if frame else text, born))
+        return first_few(lines, len(lines)) if len(lines) > 1 else []
 
     # Findings
 
+    def source_line(self, at: Location) -> str:
+        """Empty if the trace does not hold it. A tool may spell a path in more than one way."""
+        names = self.trace.header.sources
+        alike = (each for each in names if each.rpartition("/")[2] == at.file.rpartition("/")[2])
+        name = at.file if at.file in names else next(alike, None)
+        lines = self.trace.source_lines(name) if name else ()
+        return lines[at.line - 1] if 0 < at.line <= len(lines) else ""
+
     def _excerpt(self, at: Location) -> list[str]:
-        lines = self.trace.source_lines(at.file) if at.file in self.trace.header.sources else ()
-        return excerpt(lines[at.line - 1] + "\n", 1, at.column) if 0 < at.line <= len(lines) else []
+        line = self.source_line(at)
+        return excerpt(line + "\n", 1, at.column) if line else []
+
+    def _heading(self, op: int) -> Location | None:
+        """An op that lost its location is shown where the one was that it came from."""
+        earlier = (old.op for _, old in self.ancestry(op))
+        places = (self.end.op(each).location for each in chain([self.first_self(op)], earlier))
+        return next(filter(None, places), None) or self.location(op)
 
     def finding(
         self,
@@ -252,7 +334,7 @@ class Facts:
         location: Location | None = None,
     ) -> Finding:
         name = self.trace.op_name(op) if op else ""
-        location = location or (self.location(op) if op else None)
+        location = location or explanation.location or (self._heading(op) if op else None)
         disabled = disabled_patterns(self.trace.header)
         what_if = [f"This run was made without {listed(disabled)}"] * bool(disabled)
         is_patterns = explanation.cause.what in _BY_PATTERNS

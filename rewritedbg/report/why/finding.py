@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rewritedbg.trace.events import Frame
+from rewritedbg.trace.snapshot import Location
 
 # fmt: off
 Kind = Literal[
@@ -28,6 +29,7 @@ class Cause(Struct, frozen=True):
         "accepted",  # ... an op that a pass's target called legal.
         "unreplaced",  # ... an op whose pattern reported success and left it.
         "old-value",  # ... an op that a pattern built with an unconverted value or type.
+        "retyped",  # ... an op that a pattern replaced with a value of another type.
         "unvisited",  # ... a dialect, whose ops a pass never looked at.
         "no-pass",  # ... a dialect that no pass lowers.
         "too-early",  # ... a pass that ran before there was work for it.
@@ -64,6 +66,19 @@ class Explanation(Struct):
     """The attempt to blame, where the cause does not make it that of `step`."""
     frame: Frame | None = None
     """The very line to blame, where that is not the attempt's own."""
+    location: Location | None = None
+    """The place in the input to show, where that is not the op's own."""
+
+    def tell(self, *lines: Evidence) -> None:
+        """Add lines of evidence that are sentences too."""
+        self.sentences += (each.text for each in lines)
+        self.evidence += lines
+
+    def lead_to(self, deeper: Explanation) -> None:
+        """Go on with what lies behind this, which is then the cause."""
+        self.sentences += deeper.sentences
+        self.evidence += deeper.evidence
+        self.cause, self.passes, self.step = deeper.cause, deeper.passes, deeper.step or self.step
 
 
 class Finding(Struct, kw_only=True):

@@ -55,7 +55,9 @@ def findings(trace: Trace) -> list[Finding]:
         if end and end.status == "failed" and not (fatal or end.output_closed):
             fatal.append(unexplained(every[-1], expectations))
     distinct: dict[tuple[Kind, Cause], Finding] = {}
-    for each in fatal + silent:
+    # A later command's complaint has taken in what it was about.
+    told = {each.cause for each in fatal if each.kind == "error"}
+    for each in fatal + [each for each in silent if each.cause not in told]:
         distinct.setdefault((each.kind, each.cause), each)
     return list(distinct.values())
 

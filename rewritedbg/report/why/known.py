@@ -1,5 +1,6 @@
 """All that `why` knows of particular dialects and passes. The rest goes by what a trace shows."""
 
+import re
 from typing import NamedTuple
 
 RECONCILE = "reconcile-unrealized-casts"
@@ -28,6 +29,15 @@ ENVIRONMENTS = {
         "the version, capabilities and extensions that the op and its types need",
     ),
 }
+
+
+NAMING = ("name", "call_target_name", "intrin")
+"""The attributes by which one op stands for many, as `torch.operator` does."""
+
+
+def is_container(type: str) -> bool:
+    """Whether a type's values only gather others, to hand them to an op."""
+    return re.match(r"(!\w+\.)?(list|tuple)<", type) is not None
 
 
 def dialect_of(name: str) -> str:

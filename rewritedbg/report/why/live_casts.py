@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rewritedbg.report.why.blocked import Blockage, Turn, verdict_line
 from rewritedbg.report.why.casts import Casts
+from rewritedbg.report.why.code import code_lines
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.known import dialect_of
@@ -62,14 +63,31 @@ class _LiveCast:
             did = f"removed {value} and gave nothing in its place"
         change = f"In {pass_label(self._step)}, {who} {did}"
         culprit = self._users[0] if self._users else self._cast
-        explanation = self._left_alone(culprit)
         users = listed(map(facts.placed, self._users), 3) or "another op"
         needs = "needs" if len(self._users) < 2 else "need"
+        explanation = self._left_alone(culprit)
+        if rewrite and is_result and self._inputs and self._converts_no_type():
+            culprit = rewrite.op
+            explanation = self._retyped(rewrite, explanation)
         explanation.sentences.insert(0, f"{change}, but {users} still {needs} it as {self._to}")
         explanation.evidence.insert(
             0, Evidence(f"{who} {did}", rewrite.number if rewrite else None)
         )
         return culprit, explanation
+
+    def _converts_no_type(self) -> bool:
+        is_known = self._runs and "types" not in self._trace.header.missing
+        return bool(is_known) and not self._runs[0].answers
+
+    def _retyped(self, rewrite: Step, users: Explanation) -> Explanation:
+        """Where no type is being converted, a new type is the pattern's own doing."""
+        text = (
+            f"the replacement has another type than the one that {self._facts.title(rewrite.op)} "
+            "declares, and no type converter called for that"
+        )
+        cause = Cause("retyped", rewrite.op_name)
+        evidence = [Evidence(text, rewrite.number, code_lines(rewrite)), *users.evidence]
+        return Explanation(cause, [text], evidence, 0, culprit=rewrite.number)
 
     def _target(self) -> tuple[int, Explanation]:
         """A user was converted, and what supplies its operand was not."""

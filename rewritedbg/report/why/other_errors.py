@@ -2,45 +2,66 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rewritedbg.report.why.blocked import Blockage, last_failed_turn
+from rewritedbg.report.why.bodies import spoken_of
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.known import dialect_of
+from rewritedbg.report.why.past import past
+from rewritedbg.report.why.subjects import notes_of, subject_of
 from rewritedbg.report.why.untouched import explain_untouched
-from rewritedbg.report.why.wording import actor, brief, ends, gist, pass_label, pass_name
+from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import parse_location
+from rewritedbg.trace.messages import is_routine
 
 
 def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
-    said = f'"{brief(error.message)}"'
-    within = facts.step(step).enclosing_pass if step else None
-    if error.origin == "stderr":
-        last_words = f'the last that the command printed is "{ends(error.message)}"'
-        sentences = [_failure_without_error(facts), last_words]
-    elif within is None:
-        sentences = [f"There was an error outside any recorded pass: {said}"]
+    notes, within = notes_of(facts, error), facts.pass_ending(step)
+    op, said = subject_of(facts, error, notes), f'"{brief(error.message)}"'
+    is_unnamed = op and facts.trace.op_name(op) not in error.message
+    said = f"{f' at {facts.placed(op)}' if is_unnamed else ''}: {said}"
+    if within is None:
+        sentences = [f"There was an error outside any recorded pass{said}"]
     elif error.origin == "verifier":
-        sentences = [f"the IR does not verify after {pass_label(within)}: {said}"]
+        sentences = [f"the IR does not verify after {pass_label(within)}{said}"]
     elif within.outcome == "failed":
-        sentences = [f"{pass_label(within)} failed: {said}"]
+        sentences = [f"{pass_label(within)} failed{said}"]
     else:
-        sentences = [f"There was an error in or after {pass_label(within)}: {said}"]
-    explanation = from_error(facts, step, error, sentences)
-    if error.op and (found := _left_behind(facts, error.op)):
-        left = _explain_unconverted(facts, found[0])
-        sentences += [found[1], *left.sentences]
-        explanation.evidence += left.evidence
-        explanation.cause, explanation.step, explanation.passes = left.cause, left.step, left.passes
-    elif error.op and (
-        blame := _lost_operand(facts, error.op, step) or _last_change(facts, error.op)
-    ):
-        sentences.append(blame.text)
-        explanation.evidence.append(blame)
+        sentences = [f"There was an error in or after {pass_label(within)}{said}"]
+    explanation = from_error(facts, step, error, sentences + telling_notes(notes))
+    explanation.passes = [pass_name(within)] if within else []
+    if op:
+        _trace_back(facts, op, step, error, explanation)
+    return facts.finding("error", op, explanation, location=parse_location(error.location))
+
+
+def telling_notes(notes: Sequence[ev.Diagnostic]) -> list[str]:
+    own = [brief(each.message) for each in notes if not is_routine(each.message)]
+    return [f'a note adds: "{each}"' for each in own[:2]]
+
+
+def _trace_back(
+    facts: Facts, op: int, step: int, error: ev.Diagnostic, explanation: Explanation
+) -> None:
+    if found := _left_behind(facts, op):
+        explanation.sentences.append(found[1])
+        explanation.lead_to(explain_unconverted(facts, found[0]))
+        return
+    blame = None
+    if error.origin == "verifier" or "ir" in facts.trace.header.missing or facts.birth(op):
+        blame = _lost_operand(facts, op, step) or _last_change(facts, op)
+    if blame:
+        explanation.tell(blame)
         explanation.step, explanation.culprit = blame.step or step, blame.step or 0
-    return facts.finding("error", error.op, explanation, location=parse_location(error.location))
+    explanation.tell(*past(facts, op, step, error.message, explanation.culprit))
+    if error.origin != "verifier" and (inside := spoken_of(facts, op, step, error.message)):
+        explanation.sentences += inside.sentences
+        explanation.evidence += inside.evidence
 
 
 def _left_behind(facts: Facts, op: int) -> tuple[int, str] | None:
@@ -63,7 +84,7 @@ def _left_behind(facts: Facts, op: int) -> tuple[int, str] | None:
     return None
 
 
-def _explain_unconverted(facts: Facts, op: int) -> Explanation:
+def explain_unconverted(facts: Facts, op: int) -> Explanation:
     if turn := last_failed_turn(facts, op):
         return Blockage(facts, turn).explain(with_rule=False)
     return explain_untouched(facts, op)
@@ -96,7 +117,7 @@ def _last_change(facts: Facts, op: int) -> Evidence | None:
     ):
         text = f"{actor(rewrite)} of {pass_label(rewrite)} rewrote {rewrite.op_name} inside that"
         return Evidence(f"{text} {name}, and left {trace.op_name(newest)} there", rewrite.number)
-    return facts.origin(op)
+    return None
 
 
 def from_error(facts: Facts, step: int, error: ev.Diagnostic, sentences: list[str]) -> Explanation:

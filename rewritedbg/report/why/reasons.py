@@ -1,11 +1,14 @@
 """How an attempt ended, and what its pattern said."""
 
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from rewritedbg.report.why.wording import brief
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import illegal_op
+from rewritedbg.trace.messages import disowns
+
+_COMPARED = 40
 
 
 def reason_of(attempt: Step) -> str | None:
@@ -16,6 +19,21 @@ def reason_of(attempt: Step) -> str | None:
     own = takewhile(lambda each: not isinstance(each, ev.Outcome), attempt.events(object))
     said = (each for each in own if isinstance(each, ev.Diagnostic) and each.severity != "note")
     return next((each.message for each in said if not illegal_op(each.message)), None)
+
+
+def is_offer(attempt: Step) -> bool:
+    """Whether a pattern for any op declined this one only because it is not of its kind."""
+    if attempt.outcome != "declined" or (attempt.pattern and attempt.pattern.root):
+        return False
+    reason = reason_of(attempt)
+    if not reason or disowns(reason):
+        return True
+    # It said the same of an op of another kind, which another pattern then took.
+    trace = attempt.trace
+    declined = trace.find("pattern", outcome="declined", detail=attempt.detail_number)
+    others = (Step(trace, each) for each in islice(declined, _COMPARED))
+    alike = (e for e in others if e.reason == reason and e.op_name != attempt.op_name)
+    return any(each.parent and each.parent.legalized for each in alike)
 
 
 def got_further(attempt: Step) -> bool:

@@ -17,8 +17,11 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     margin = max((len(str(line.step or "")) for _, line in finding.lines()), default=0)
     for line in finding.evidence:
         yield from _tree(line, "", "", margin)
-    if finding.step:
+    if finding.step or finding.source:
         yield ""
+    if finding.source:
+        yield f"The code to look at: {one_line(finding.source)}"
+    if finding.step:
         is_traced = finding.cause.what not in ("crash", "error", "stall", "unconverged")
         yield f"{'The root cause is' if is_traced else 'Start'} at step {finding.step}."
 

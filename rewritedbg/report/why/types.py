@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
 from rewritedbg.report.why.wording import brief, type_list
-from rewritedbg.trace import Step
+from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import unconverted_type
 
@@ -40,9 +40,9 @@ def type_failure(facts: Facts, attempt: Step) -> TypeFailure | None:
     while failed and texts[failed[-1].type] in texts[chain[-1].type]:
         chain.append(failed.pop())
     inner, reason = texts[chain[-1].type], texts[chain[-1].reason]
-    roles = list(_roles(facts, attempt))
-    exact = (each for event in chain for each in roles if each[1] == texts[event.type])
-    holding = (each for each in roles if _holds(each[1], inner))
+    places = list(roles(facts, attempt.op, facts.before(attempt)))
+    exact = (each for event in chain for each in places if each[1] == texts[event.type])
+    holding = (each for each in places if holds(each[1], inner))
     return TypeFailure(inner, reason, *(next(exact, None) or next(holding, ("", ""))))
 
 
@@ -59,14 +59,13 @@ def answers(facts: Facts, attempt: Step) -> list[Evidence]:
     return [Evidence(line, attempt.number) for line in lines.values()]
 
 
-def _holds(outer: str, inner: str) -> bool:
+def holds(outer: str, inner: str) -> bool:
     return re.search(rf"(?<![a-wyz_.!]){re.escape(inner)}(?![\w.])", outer) is not None
 
 
-def _roles(facts: Facts, attempt: Step) -> Iterator[tuple[str, str]]:
-    """Each place where the op had a type when the attempt began, with that type."""
-    at = facts.before(attempt)
-    op = at.op(attempt.op)
+def roles(facts: Facts, node: int, at: Snapshot) -> Iterator[tuple[str, str]]:
+    """Each place where an op has a type, with that type."""
+    op = at.op(node)
     groups = [("operand", op.operands, ""), ("result", op.results, "")]
     noun = "argument" if "function_type" in op.properties | op.attributes else "block argument"
     for region in op.regions:

@@ -23,6 +23,7 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
     elif able:
         early = able[-1].first
         text = f"{able[-1].label} has a pattern for {name}, but ran before this one existed"
+        text += f": {pass_label(facts.step(born))} made it anew" * (not facts.origin(op))
         cause = Cause("too-early", pass_name(early))
         explanation = Explanation(cause, [text], [Evidence(text, early.number)], born)
         explanation.passes = [pass_name(early)]
@@ -35,6 +36,7 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
     if origin := facts.origin(op):
         explanation.sentences.insert(0, origin.text)
         line.children.insert(0, origin)
+    if born:
         explanation.passes.append(pass_name(facts.step(born)))
     return explanation
 
@@ -104,8 +106,9 @@ def _without_pattern(facts: Facts, op: int, step: int) -> Explanation:
     if not near:
         text = f"no conversion in the run {has} a pattern for the {dialect} dialect{general}"
         return Explanation(Cause("no-pass", dialect), [text], [], step)
-    label, first = near[-1].label, near[-1].first
-    text = f"the conversion in {label} takes other {dialect} ops, but {has} no pattern for {name}"
+    main = max(reversed(near), key=lambda each: sum(dialect_of(e) == dialect for e in each.roots))
+    first, fact = main.first, f"{has} no pattern for {name}"
+    text = f"the conversion in {main.label} takes other {dialect} ops, but {fact}"
     evidence = [Evidence(text, first.number)]
     cause = Cause("no-pattern", name)
     return Explanation(cause, [text + general], evidence, step, [pass_name(first)])

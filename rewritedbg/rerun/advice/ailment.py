@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from rewritedbg.lowerings.passes import PASSES
 from rewritedbg.report.why import Finding
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.wording import pass_name
-from rewritedbg.rerun.advice.known_passes import all_passes
+from rewritedbg.rerun.advice.known_passes import is_llvms
 from rewritedbg.rerun.pass_list import PassList
 from rewritedbg.rerun.tool_help import ListedPass
 from rewritedbg.trace import Snapshot, Step, Trace
@@ -33,9 +32,17 @@ class Ailment:
         """The pass that should have dealt with the op, if there is one."""
         return [] if self.finding.cause.what == "no-pass" else self.finding.passes[:1]
 
+    @cached_property
+    def type_kinds(self) -> list[str]:
+        """Those of the op's operands and results, such as `tensor`."""
+        facts = Facts(self.trace)
+        op = facts.end.op(ops[0]) if (ops := facts.survivors.named([self.finding.op])) else None
+        types = (*op.result_types, *map(facts.end.type_of, filter(None, op.operands))) if op else ()
+        return list(dict.fromkeys(each.partition("<")[0] for each in types))
+
     def is_stock(self, name: str) -> bool:
         """Whether a pass comes with the tool or the engine."""
-        return name in (self.listed or {*PASSES, *all_passes()})
+        return name in self.listed or is_llvms(name)
 
     @cached_property
     def places(self) -> list[tuple[int, str]]:

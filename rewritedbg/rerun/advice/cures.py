@@ -8,6 +8,7 @@ from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.wording import pass_name
 from rewritedbg.rerun.advice.ailment import Ailment
+from rewritedbg.rerun.advice.known_passes import is_llvms
 from rewritedbg.trace import Snapshot, Step, Trace
 
 _WITH_A_PATTERN = ("declined", "type", "unreplaced", "old-value")
@@ -30,7 +31,8 @@ def is_cure(ailment: Ailment, rerun: Trace) -> bool:
     if any(_line(again, each.op) == _line_of(finding.location) for each in rewrites):
         return True
     had_a_pattern = finding.kind == "illegal-result" or finding.cause.what in _WITH_A_PATTERN
-    if had_a_pattern and not (finding.cause.what == "type" and rewrites):
+    # LLVM's own lowerings count on earlier passes to take some ops away.
+    if had_a_pattern and not is_llvms(name):
         return False
     is_idle_now = not rewrites and any(_rewrites(first, name))
     return not (is_idle_now or _ends_elsewhere(ailment, again))

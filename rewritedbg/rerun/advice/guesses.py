@@ -60,7 +60,7 @@ def likely_switches(ailment: Ailment, name: str) -> list[str]:
 
 def _clues(ailment: Ailment) -> set[str]:
     cause = ailment.finding.cause
-    return _words([ailment.finding.op, cause.subject, cause.detail])
+    return _words([ailment.finding.op, cause.subject, cause.detail, *ailment.type_kinds])
 
 
 def _shared(clues: set[str], texts: Mapping[str, set[str]]) -> dict[str, float]:

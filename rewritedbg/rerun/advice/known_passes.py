@@ -2,6 +2,8 @@
 
 import re
 
+from rewritedbg.lowerings.passes import PASSES
+
 CLEANUP = "canonicalize"
 """It may remove an op of any dialect."""
 _BUFFERIZE = "one-shot-bufferize=bufferize-function-boundaries"
@@ -32,6 +34,7 @@ _REMOVES = {
     "lower-repack-arrays": "fir.pack_array fir.unpack_array",
     "convert-hlfir-to-fir": "hlfir",
     _BUFFERIZE: "tensor",
+    "convert-elementwise-to-linalg": "tensor",
     "convert-bufferization-to-memref": "bufferization",
     "convert-linalg-to-loops": "linalg",
     "lower-affine": "affine",
@@ -52,6 +55,10 @@ _REMOVES = {
 
 def all_passes() -> list[str]:
     return [each.partition("=")[0] for each in _REMOVES]
+
+
+def is_llvms(name: str) -> bool:
+    return name in PASSES or name in all_passes()
 
 
 def passes_for(subject: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.pass_options import Setting
 from rewritedbg.report.why.known import RECONCILE
 from rewritedbg.report.why.wording import listed
@@ -34,6 +35,8 @@ def remedies(ailment: Ailment) -> Iterator[Remedy]:
     elif cause.what == "disagreement":
         yield from _agree(passes, finding.passes)
         yield from _drop_options(ailment, finding.passes)
+    elif cause.subject == CAST and cause.what == "no-pass":
+        yield Remedy(f"add {RECONCILE} last", passes.inserted(len(passes.items), [RECONCILE]))
     elif cause.what in _LOWERING:
         # A dialect is known by its first op, for which there may be a pass of its own.
         is_dialect = cause.what != "type" and "." not in cause.subject
@@ -56,9 +59,11 @@ def guessed_remedies(ailment: Ailment) -> Iterator[Remedy]:
         for key in likely_switches(ailment, name) if passes.positions(name) else ():
             changed = passes.with_settings(name, [*passes.settings(name), Setting(key, "", key)])
             yield Remedy(f"give {key} to {name}", changed)
-    first, *rest = [*likely_passes(ailment), ""]
-    for name in filter(ailment.listed.__contains__, [first, CLEANUP, *rest]):
-        yield from islice(_add(ailment, name), 1)
+    likely = likely_passes(ailment)
+    known = [each for kind in (finding.op, *ailment.type_kinds) for each in passes_for(kind)]
+    for new in (*likely[:1], CLEANUP, *known[:3], *likely[1:]):
+        if new.partition("=")[0] in ailment.listed:
+            yield from islice(_add(ailment, new), 1)
 
 
 def _delay(passes: PassList, name: str, makers: Sequence[str]) -> Iterator[Remedy]:

@@ -105,8 +105,9 @@ def test_a_failure_that_the_pipe_hides_is_found(ask):
 
 def test_what_a_later_command_prints_is_not_called_the_passes_error(ask):
     command = f"opt in.mlir --convert-to-llvm | {llvm_tool('mlir-translate')} --mlir-to-llvmir"
-    error, left = ask(command, ERF)
-    assert "no pass was seen to fail" in error["summary"] and left["op"] == "math.erf"
+    (error,) = ask(command, ERF)
+    assert error["summary"].startswith("After the last pass") and error["op"] == "math.erf"
+    assert "no pattern for math.erf" in error["summary"] and "note" not in error["summary"]
 
 
 def test_a_crash_early_in_a_pipe_is_found(ask):

@@ -129,7 +129,7 @@ struct Attribute {
             fileAndCount % 8 ? at<uint32_t>(this, 24) : 0};
   }
 
-  /// The first place in a file that a location names.
+  /// The first place that a location names in the user's own files; failing that, in any.
   Place place() const {
     Place found = ownPlace();
     if (found.file)
@@ -142,8 +142,20 @@ struct Attribute {
                   : name == "builtin.opaque_loc"    ? Parts{fields + 2, 1}
                   : name == "builtin.fused_loc"     ? at<Parts>(this, 8)
                                                     : Parts();
-    anyOf(parts, [&](const Attribute *part) { return (found = part->place()).file; });
+    anyOf(parts, [&](const Attribute *part) {
+      Place next = part->place();
+      bool isUsers = next.file && (parts.size() == 1 || !next.file->namesInstalledFile());
+      if (isUsers || !found.file)
+        found = next;
+      return isUsers;
+    });
     return found;
+  }
+
+  /// A kernel's ops may come from a function of its compiler's library, which it calls.
+  bool namesInstalledFile() const {
+    Text path = string();
+    return path.find("/site-packages/") != Text::npos || path.find("/dist-packages/") != Text::npos;
   }
 };
 

@@ -1,0 +1,46 @@
+"""Picks out of a command's standard error the one error that says why it failed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from rewritedbg.text import COLOUR
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.messages import NOWHERE, printed_diagnostic
+
+_NOTES = 6
+_LIT = "# | "
+_PIPED = "<stdin>:"
+_CARET = re.compile(r"\s*\^[~^]*\s*")
+_LAST_RESORT = re.compile(r"\w[\w.]*(Error|Exception): |.*\b(error|fatal)\b *:", re.IGNORECASE)
+_LONGEST_LINE = 2000
+
+
+def complaint_in(stderr: str) -> list[ev.Diagnostic]:
+    """The first error that has a place, with its notes; else the line that reads most like one."""
+    plain = re.sub(COLOUR, "", stderr)
+    lines = [each.removeprefix(_LIT)[:_LONGEST_LINE] for each in plain.splitlines()]
+    said = list(_diagnostics(lines))
+    for at, each in enumerate(said):
+        if each.severity == "error" and each.location:
+            notes = takewhile(lambda note: note.severity == "note", said[at + 1 :][:_NOTES])
+            return [replace(e, location=e.location.removeprefix(NOWHERE)) for e in (each, *notes)]
+    errors = (each.message for each in said if each.severity == "error")
+    others = (each.strip() for each in reversed(lines) if _LAST_RESORT.match(each))
+    message = next(errors, None) or next(others, None)
+    return [ev.Diagnostic("error", message, origin="stderr")] if message else []
+
+
+def _diagnostics(lines: list[str]) -> Iterator[ev.Diagnostic]:
+    for line, quoted, caret in zip(lines, [*lines[1:], ""], [*lines[2:], "", ""], strict=False):
+        if found := printed_diagnostic(line):
+            found.origin = "stderr"
+            # What went through a pipe is in no file, so its line is kept.
+            is_piped = found.severity == "note" and found.location.startswith(_PIPED)
+            if is_piped and _CARET.fullmatch(caret):
+                found.message += f": {quoted.strip()}"
+            yield found

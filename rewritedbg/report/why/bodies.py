@@ -1,0 +1,120 @@
+"""An op that is blamed for what it holds."""
+
+from __future__ import annotations
+
+import math
+import re
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from rewritedbg.report.why.facts import Facts
+from rewritedbg.report.why.finding import Evidence
+from rewritedbg.report.why.reasons import reason_of
+from rewritedbg.report.why.wording import brief, first_few, listed, type_list
+from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import parse_location
+from rewritedbg.trace.messages import noted_ops
+from rewritedbg.trace.snapshot import Location
+
+_READ, _COMPARED, _NAMED = 2000, 40, 4
+_OF_THE_BODY = re.compile(r"body|region|payload|inner|nested|combin|inside", re.IGNORECASE)
+_SHORTEST_WORD = 5
+_SHAPE = re.compile(r"<((?:\d+x)+)")
+
+
+class Inside(NamedTuple):
+    sentences: list[str]
+    evidence: list[Evidence]
+    location: Location | None = None
+    """That of the one op which is to blame, if there is just one."""
+
+
+def declined_body(facts: Facts, attempts: list[Step]) -> Inside | None:
+    """What a wrapper holds, unless its patterns said that they declined it for something else."""
+    first, reasons = attempts[0], list(filter(None, map(reason_of, attempts)))
+    at = facts.before(first)
+    if "sym_name" in facts.entries(first.op, at):
+        return None
+    if reasons and not any(map(_OF_THE_BODY.search, reasons)):
+        return None
+    if "ir" in facts.trace.header.missing:
+        return _noted_body(facts, first)
+    body, taken = _body(at, first.op), _taken_elsewhere(facts, first)
+    ops = [op for op in body if facts.trace.op_name(op) not in taken]
+    names = dict.fromkeys(map(facts.trace.op_name, ops))
+    if not 0 < len(names) <= _NAMED:
+        return None
+    text = f"its body holds {listed(map(facts.placed, ops))}"
+    text += f", as no {first.op_name} did that these patterns took" * bool(taken)
+    lines = first_few((facts.shown(op, at.step) for op in ops), len(ops))
+    location = facts.location(ops[0]) if len(ops) == 1 else None
+    return Inside([text], [Evidence("in its body", at.step, lines)], location)
+
+
+def _body(at: Snapshot, op: int) -> list[int]:
+    """Without the ops that end its blocks."""
+    inside = islice(at.walk(op), 1, _READ)
+    return [each for each in inside if (after := at.next(each)) and not at.is_block(after)]
+
+
+def _taken_elsewhere(facts: Facts, attempt: Step) -> set[str]:
+    """The names in the bodies of the like ops that the same conversion did rewrite."""
+    run = facts.trace.conversion_at(attempt.number)
+    applied = facts.trace.find("pattern", run.steps, outcome="applied") if run else iter(())
+    alike = (each for each in map(facts.step, applied) if each.op_name == attempt.op_name)
+    bodies = (_body(facts.before(each), each.op) for each in islice(alike, _COMPARED))
+    return {facts.trace.op_name(op) for body in bodies for op in body}
+
+
+def _noted_body(facts: Facts, attempt: Step) -> Inside | None:
+    """A log's steps leave out regions, but the note on its error has them."""
+    said = [each for _, each in facts.all(ev.Diagnostic)]
+    printed = (noted_ops(each.message) for each in reversed(said))
+    whole = next((each for each in printed if each[:1] == [attempt.op_name]), [])
+    names = list(dict.fromkeys(whole[1:-1]))
+    if not 0 < len(names) <= _NAMED:
+        return None
+    text = f"its body holds {listed(names)}"
+    found = Inside([text], [Evidence(text, attempt.number)])
+    for error, note in pairwise(said):
+        if error.severity == "error" and noted_ops(note.message) == names:
+            earlier = f'an earlier error was about such an op: "{brief(error.message)}"'
+            return Inside([text, earlier], found.evidence, parse_location(error.location))
+    return found
+
+
+def spoken_of(facts: Facts, op: int, step: int, message: str) -> Inside | None:
+    """The ops inside one that an error's words fit, as `alloca` does `allocation`."""
+    at, name_of = Snapshot(facts.trace, step), facts.trace.op_name
+    own = message.replace(name_of(op), "").lower()
+    if not at.regions(op) or "ir" in facts.trace.header.missing:
+        return None
+
+    def fits(name: str) -> bool:
+        word = name.rpartition(".")[2].lower()
+        return name in own or (
+            len(word) >= _SHORTEST_WORD and re.search(rf"\b{re.escape(word)}", own) is not None
+        )
+
+    inside = list(islice(at.walk(op), 1, None))
+    names = set(filter(fits, set(map(name_of, inside))))
+    ops = [each for each in inside if name_of(each) in names and at.op(each).results]
+    if not ops:
+        return None
+    ops.sort(key=lambda each: -_size(at.op(each).result_types[0]))
+    largest = f"{facts.placed(ops[0])} of the type {type_list(at.op(ops[0]).result_types)}"
+    others = f", and {len(ops) - 1} more" * (len(ops) > 1)
+    found = Inside(
+        [f"Inside it, the error's words fit {largest}{others}"],
+        [Evidence("inside it", step, first_few((facts.shown(e, step) for e in ops), len(ops)))],
+    )
+    if origin := facts.origin(ops[0]):
+        found.sentences.append(origin.text)
+        found.evidence.append(origin)
+    return found
+
+
+def _size(type: str) -> int:
+    shape = _SHAPE.search(type)
+    return math.prod(int(each[:18]) for each in shape[1].split("x")[:-1]) if shape else 1
