@@ -6,9 +6,10 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, compress, count
+from itertools import chain, compress
 
 from rewritedbg.trace.biographies import Biographies
+from rewritedbg.trace.storage.columns import gather
 from rewritedbg.trace.storage.index import STEP_KINDS, CensusColumns
 
 
@@ -56,7 +57,7 @@ class Census(Mapping[int, str]):
 def columns_of(trace: Biographies, some: Iterable[int]) -> CensusColumns:
     ops, steps = array("I", some), trace._index.steps
     by_shape: defaultdict[int, list[int]] = defaultdict(list)
-    for place, shape in zip(count(), map(trace._nodes.shapes.__getitem__, ops)):
+    for place, shape in enumerate(gather(trace._nodes.shapes, ops)):
         by_shape[shape].append(place)
     by_name: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
     for shape, places in by_shape.items():
@@ -70,5 +71,5 @@ def columns_of(trace: Biographies, some: Iterable[int]) -> CensusColumns:
         return step
 
     tried = array("I", compress(ops, map(was_tried, map(steps.by_op.last, ops))))
-    by_id = array("I", sorted(range(len(ops)), key=ops.__getitem__))
+    by_id = array("I", sorted(range(len(ops)), key=ops.tolist().__getitem__))
     return CensusColumns(ops, by_id, dict(by_name), tried)

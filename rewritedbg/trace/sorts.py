@@ -92,15 +92,19 @@ def _are(codes: bytes | bytearray, wanted: int) -> bytes:
 def _sort_within_visits(trace: Course, sorts: bytearray) -> None:
     steps = trace._index.steps
     visits = _are(steps.kinds, STEP_KINDS["visit"])
-    for step in compress(count(), map(visits.__getitem__, steps.parents)) if 1 in visits else ():
-        if sorts[step] == Sort.DECLINE:
-            sorts[step] = Sort.IDLE_ATTEMPT
-        elif sorts[step] == _DEALS_WITH_OP and trace.form(step).outcome == "unknown":
-            sorts[steps.parents[step]] = Sort.OTHER
-        elif sorts[step] == _DEALS_WITH_OP:
+    if 1 not in visits:
+        return
+    parents, decline, idle = steps.parents, int(Sort.DECLINE), int(Sort.IDLE_ATTEMPT)
+    for step in compress(count(), _are(sorts, decline)):
+        if visits[parents[step]]:
+            sorts[step] = idle
+    for step in occurrences(sorts, _DEALS_WITH_OP, range(len(sorts))):
+        if visits[parents[step]] and trace.form(step).outcome == "unknown":
+            sorts[parents[step]] = Sort.OTHER
+        elif visits[parents[step]]:
             sorts[step] = Sort.REWRITE
-    for step in trace._index.changing_steps if 1 in visits else ():
-        if sorts[step] == Sort.IDLE_ATTEMPT:
+    for step in trace._index.changing_steps:
+        if sorts[step] == idle:
             sorts[step] = Sort.DECLINE
 
 

@@ -191,7 +191,8 @@ class _Reader:
         if failed := next((each for each in steps if each.outcome == "failed"), None):
             yield Decision("fails", failed.number, CAST)
         elif steps:
-            fates = Counter(map(cast_fate, steps))
+            in_order_made = sorted(steps, key=lambda each: each.op)  # Quicker to read.
+            fates = Counter(map(cast_fate, in_order_made))
             yield Decision("settles", steps[0].number, CAST, effect=fates)
 
 

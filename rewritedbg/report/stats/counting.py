@@ -175,7 +175,9 @@ class _Walk:
             makers = [step] * count
             if trace.form(step).kind == "commit":
                 casts = trace.each(ev.Cast, range(step, step + 1))
-                makers = [self._replacer(each.original, step) for each in casts if each.original]
+                # They come in hash order, and values that lie together are quicker to read.
+                originals = sorted(each.original for each in casts if each.original)
+                makers = [self._replacer(each, step) for each in originals]
             for form in map(trace.form, makers):
                 if form.kind == "pattern":
                     self.by_pattern[self._key(within, form.detail)]["cast"] += 1

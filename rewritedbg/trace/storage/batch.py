@@ -22,8 +22,8 @@ class Batch:
         self.placed: defaultdict[type, list[Placed]] = defaultdict(list)
         """Those of the kinds that the index lists."""
         self.of: defaultdict[type, list[Any]] = defaultdict(list)
-        self.unlike_steps: list[ev.Step] = []
-        """One of each form."""
+        self.novel_steps: list[ev.Step] = []
+        """The first of each form that no earlier batch had."""
 
     @cached_property
     def _positions(self) -> dict[int, int]:

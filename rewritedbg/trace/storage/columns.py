@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import accumulate, repeat
+from operator import itemgetter, sub
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct, field
@@ -45,6 +46,11 @@ def flags(*first: int) -> Any:
 
 def append(column: Numbers, more: list[int] | tuple[int, ...]) -> None:
     column.extend(array(column.typecode, more))  # Twice as fast as extending by the list.
+
+
+def gather(column: Numbers | Bytes, rows: Collection[int]) -> Sequence[int]:
+    """What a column has in some rows. It is several times as fast as asking for each."""
+    return itemgetter(*rows)(column) if len(rows) > 1 else [column[each] for each in rows]
 
 
 def pad(column: Numbers | Bytes, size: int, filler: int = 0) -> None:
@@ -171,13 +177,13 @@ class Lifetimes(Struct):
     @staticmethod
     def of(lives: Iterable[tuple[int, int, int]]) -> Lifetimes:
         """From the step of birth, that of death, and the item."""
-        ordered = sorted(lives, key=lambda life: life[0])
-        births, deaths, items = (array("I", [life[at] for life in ordered]) for at in range(3))
+        ordered = sorted(lives, key=itemgetter(0))
+        births, deaths, items = ([*map(itemgetter(at), ordered)] for at in range(3))
         blocks = (deaths[at : at + _BLOCK] for at in range(0, len(deaths), _BLOCK))
-        last_deaths, in_order = array("I", map(max, blocks)), array("I", sorted(deaths))
-        lifetimes = Lifetimes(births, deaths, items, last_deaths, in_order, array("I"))
-        lifetimes.crowds.extend(map(lifetimes.count, births))
-        return lifetimes
+        in_order = sorted(deaths)
+        born, dead = (map(bisect_right, repeat(each), births) for each in (births, in_order))
+        columns = births, deaths, items, map(max, blocks), in_order, map(sub, born, dead)
+        return Lifetimes(*(array("I", each) for each in columns))
 
     def count(self, step: int) -> int:
         return bisect_right(self.births, step) - bisect_right(self.sorted_deaths, step)

@@ -7,7 +7,7 @@ from typing import Any
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.errors import Dangling
 from rewritedbg.trace.storage.batch import Batch
-from rewritedbg.trace.storage.columns import NEVER, Memo, append, pad
+from rewritedbg.trace.storage.columns import NEVER, Memo, append, gather, pad
 from rewritedbg.trace.storage.index import STEP_KINDS, Form, Index
 
 _EDITS = frozenset({ev.Create, ev.Block, ev.Move, ev.Erase})
@@ -94,12 +94,14 @@ class Nesting:
 
     def _begin(self, batch: Batch, starts: list[int], parents: list[int]) -> None:
         steps, numbers, begun = self._steps, self._numbers, batch.of[ev.Step]
+        known, at = len(self.forms), 0
         forms = [numbers[each.kind, each.depth, each.outcome, each.detail] for each in begun]
-        batch.unlike_steps = list(dict(zip(forms, begun, strict=True)).values())
+        for new in range(known, len(self.forms)):
+            batch.novel_steps.append(begun[at := forms.index(new, at)])
         append(steps.forms, forms)
         append(steps.starts, starts)
         append(steps.parents, parents)
-        steps.kinds += bytes(map(self._kinds.__getitem__, forms))
+        steps.kinds += bytes(gather(self._kinds, forms))
         pad(steps.undone, len(steps.forms))
 
     def _end(self, batch: Batch, endings: list[tuple[int, int, ev.Outcome]]) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.errors import Dangling
 from rewritedbg.trace.storage.batch import Batch
-from rewritedbg.trace.storage.columns import Bytes, Numbers
+from rewritedbg.trace.storage.columns import Bytes, Numbers, gather
 from rewritedbg.trace.storage.index import BLOCK, OP, Index
 
 Events = Sequence[Any]
@@ -59,9 +59,9 @@ def _defined(column: Numbers | Bytes, ids: Ids, kind: int = 0) -> _Rule:
     """Each id has something in the column; with `kind`, that very thing."""
 
     def check(events: Events) -> bool:
-        found = map(column.__getitem__, ids(events))
         try:
-            return set(found) <= {kind} if kind else all(found)
+            found = gather(column, [*ids(events)])
+            return found.count(kind) == len(found) if kind else all(found)
         except IndexError:
             return False
 
@@ -77,7 +77,7 @@ class Validator:
         self._rules = self._table()
 
     def check(self, batch: Batch) -> None:
-        self._apply(_Rule(self._have_details), batch.unlike_steps, batch)
+        self._apply(_Rule(self._have_details), batch.novel_steps, batch)
         for kind, events in batch.of.items():
             for rule in self._rules.get(kind, ()) if events else ():
                 self._apply(rule, events, batch)
