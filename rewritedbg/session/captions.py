@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from rewritedbg.pass_options import name_and_options
 from rewritedbg.session.breakpoints import Breakpoint
 from rewritedbg.session.runs import Opened
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
+from rewritedbg.views.findings import opening_of
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line, Link, Span, joined, line, muted, step_link
 from rewritedbg.views.nearest import place_among
@@ -18,9 +20,9 @@ def title(opened: Opened, step: int) -> tuple[Line, Line]:
     trace, outline = opened.index.trace, opened.index.outline
     left = [Span(opened.run.title, "strong")]
     if within := step and Step(trace, step).enclosing_pass:
-        passes = Link("action", name="passes")
+        passes, name = Link("action", name="passes"), name_and_options(within.detail)[0]
         place = f" ({outline.pass_number(within.number)}/{len(outline.passes)})"
-        left += muted(" › "), Span(within.detail, "op", passes), Span(place, "muted", passes)
+        left += muted(" › "), Span(name, "op", passes), Span(place, "muted", passes)
     if opened.run.disabled:
         left.append(Span(f"  without {', '.join(opened.run.disabled)}", "warning"))
     counter = Span(f"step {step}/{len(trace)}", "strong", Link("action", name="go_to"))
@@ -39,12 +41,17 @@ def _state(opened: Opened) -> Span:
 
 
 def finding_at(opened: Opened, step: int) -> Iterator[Line]:
-    for number, finding in enumerate(opened.findings):
-        if finding.step == step:
-            why = Link("action", name="why")
-            what = Span(f"{'Finding' if number else 'Root cause'}: {finding.kind}", "bad")
-            yield line(what, Span("  w", "key"), muted(" why"), link=why, tone="removed", hang=2)
-            return
+    """How a failure opens; nothing at any other step."""
+    if finding := next((each for each in opened.findings if each.step == step), None):
+        yield from opening_of(opened.index.trace, finding)
+        others = len(opened.findings) - 1
+        offers = [("w", "why", "all the evidence" + f", and {others} more" * bool(others))]
+        offers += [("A", "advise", "look for a fix")] * bool(opened.run.advise)
+        spans = [
+            [Span(key, "key"), Span(f" {words}", "link", Link("action", name=name))]
+            for key, name, words in offers
+        ]
+        yield line("  ", joined(spans, "   "), link=Link("action", name="why"), hang=2)
 
 
 def stopped(breakpoints: Sequence[Breakpoint], step: int) -> list[Span]:

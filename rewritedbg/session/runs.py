@@ -14,6 +14,7 @@ from rewritedbg.trace import Trace
 from rewritedbg.views.findings import finding_lines
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line
+from rewritedbg.views.source import is_in_another_language
 from rewritedbg.views.timeline import Timeline
 
 Progress = Callable[[str], object]
@@ -50,6 +51,11 @@ class Opened:
     def visits(self) -> bool:
         """Whether a greedy or a walk driver is at work anywhere in it."""
         return any(self.index.trace.find("visit"))
+
+    @cached_property
+    def is_translated(self) -> bool:
+        """Whether the IR was made from Fortran, Python or C++."""
+        return is_in_another_language(self.index.trace)
 
     @staticmethod
     def of(run: Run, progress: Progress = lambda _: None) -> Opened:

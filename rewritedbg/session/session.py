@@ -20,11 +20,12 @@ from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line, Link, Part, Span, line, muted
 from rewritedbg.views.nearest import following, place_among
 from rewritedbg.views.op_tree import View
-from rewritedbg.views.panes import PATTERN, ListView
+from rewritedbg.views.panes import ListView
 from rewritedbg.views.provenance import node_of, step_with
 from rewritedbg.views.source import location_of
 
 T = TypeVar("T")
+_KEY_SIGNS = {"comma": ",", "backslash": "\\"}
 
 
 class Action(NamedTuple):
@@ -37,7 +38,7 @@ class Action(NamedTuple):
 
     @property
     def key(self) -> str:
-        return self.keys[0].replace("comma", ",") if self.keys else ""
+        return _KEY_SIGNS.get(self.keys[0], self.keys[0]) if self.keys else ""
 
 
 class Session:
@@ -48,6 +49,11 @@ class Session:
         self.opened, self.actions = opened, actions
         self.cursor = self.cursor_in(opened)
         self.view: View = "held"
+        self.prefers_side_by_side = False
+
+    @property
+    def is_side_by_side(self) -> bool:
+        return self.prefers_side_by_side and self.view in ("step", "pass")
 
     @property
     def index(self) -> Index:
@@ -86,10 +92,10 @@ class Session:
         return captions.title(self.opened, self.cursor.step)
 
     def lines(self, pane: ListView) -> Iterator[Line]:
-        opened, step = self.opened, self.cursor.step
-        if pane is PATTERN:
-            yield from captions.finding_at(opened, step)
-        yield from pane.lines(opened.index, step)
+        yield from pane.lines(self.index, self.cursor.step)
+
+    def failure(self) -> list[Line]:
+        return list(captions.finding_at(self.opened, self.cursor.step))
 
     def location_of(self, link: Link | None) -> Location | None:
         """Of an op, a block or a value, in the source."""

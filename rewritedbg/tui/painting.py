@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
@@ -14,6 +15,7 @@ from rewritedbg.tui.theme import Inks
 from rewritedbg.views.lines import Line, Link, Span
 
 _NARROWEST_ROW, _LONGEST_TYPE = 12, 26
+_HANG, _MOST_ROWS = 4, 200
 
 
 @dataclass(eq=False, slots=True)
@@ -53,6 +55,11 @@ def paint(
     return Cells([*Strip(segments, x + width).crop(x)] if x else segments)
 
 
+@lru_cache(maxsize=1 << 10)
+def side_by_side(left: Cells, right: Cells) -> Cells:
+    return Cells(left.segments + right.segments)
+
+
 def abbreviated(line: Line) -> Line:
     """With the long types cut short, for a narrow pane."""
     spans = [
@@ -82,6 +89,13 @@ def wrapped(lines: Iterable[Line], width: int) -> Iterator[Line]:
             start, indent = stop + (stop == space), hang
 
 
+@lru_cache(maxsize=1 << 10)
+def broken(line: Line, width: int, margin: int) -> list[Line]:
+    """Any line in rows. The further ones begin a little beyond its first `margin` spans."""
+    hang = sum(len(span.text) for span in line.spans[:margin]) + _HANG
+    return list(islice(wrapped([line._replace(hang=hang)], width), _MOST_ROWS))
+
+
 def _between(line: Line, start: int, stop: int) -> Iterator[Span]:
     at = 0
     for span in line.spans:
@@ -104,3 +118,7 @@ def links_in(line: Line) -> list[tuple[range, Link]]:
 
 def link_at(line: Line, x: int) -> Link | None:
     return next((link for columns, link in links_in(line) if x in columns), line.link)
+
+
+def is_on_fold_sign(line: Line, x: int) -> bool:
+    return not {"▾", "▸"}.isdisjoint(line.text[max(x - 1, 0) : x + 1])

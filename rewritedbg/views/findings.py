@@ -1,13 +1,18 @@
 """A run's findings, as lines that lead to their steps."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from rewritedbg.report.why import Finding, all_clear, doubt
 from rewritedbg.trace import Trace
-from rewritedbg.views.lines import BLANK, Line, Link, Span, line, remark, step_link
+from rewritedbg.trace import events as ev
+from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted, remark, step_link
 from rewritedbg.views.syntax import mlir_spans
 
 _DEEPEST_INDENT = 12
+_ERRORS_READ, _LONGEST_ERROR = 100, 2000
+_FIRST_SENTENCE = re.compile(r"""(?:"[^"]*+"|[^"])*?(?:[.?]|"[^"]*\.")(?= |$)""")
 
 
 def finding_lines(trace: Trace, findings: Sequence[Finding]) -> Iterator[Line]:
@@ -29,6 +34,25 @@ def finding_lines(trace: Trace, findings: Sequence[Finding]) -> Iterator[Line]:
             yield _leading(
                 evidence.step, Span(indent, "faint"), Span(evidence.text), hang=len(indent)
             )
+
+
+def opening_of(trace: Trace, finding: Finding) -> Iterator[Line]:
+    """The first that `why` says of it, and then what the tool itself said."""
+    found = _FIRST_SENTENCE.match(finding.summary)
+    sentence = found[0] if found else finding.summary
+    yield line(Span("✗ ", "bad"), Span(sentence, "strong"), hang=2)
+    if (error := _error_after(trace, finding)) and error.message not in sentence:
+        place = error.location.rpartition("/")[2]
+        said = muted(f"  {place}: " if place else "  "), Span("error: ", "bad")
+        yield line(said, Span(error.message[:_LONGEST_ERROR]), hang=4)
+
+
+def _error_after(trace: Trace, finding: Finding) -> ev.Diagnostic | None:
+    """The first from the finding's step on, if it can be, at the finding's own place."""
+    later = trace.each(ev.Diagnostic, range(finding.step, len(trace) + 1))
+    errors = list(islice((each for each in later if each.severity == "error"), _ERRORS_READ))
+    own = (each for each in errors if each.location == finding.location)
+    return next(chain(own, errors), None)
 
 
 def _leading(step: int | None, *spans: Span, hang: int) -> Line:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 from typing import Literal
 
@@ -57,10 +57,18 @@ class TreeRows:
     def __init__(self, tree: Tree, brief: bool) -> None:
         remembered = lru_cache(maxsize=_MOST_ROWS_KEPT)
         self.first = tree.first
-        self.after, self.before = remembered(tree.after), remembered(tree.before)
+        self.after: Callable[[Row], Row | None] = remembered(tree.after)
+        self.before: Callable[[Row], Row | None] = remembered(tree.before)
         self._line = remembered(partial(tree.line, brief=brief))
         self.current = 0
         """The op to point at."""
+
+    def key_of(self, row: Row) -> Row:
+        """The key by which one of the tree's rows is reached."""
+        return row
+
+    def columns(self, row: Row) -> tuple[Line, ...]:
+        return (self.line(row),)
 
     def line(self, row: Row) -> Line:
         return self._line(row, self.current if row.node == self.current else 0)

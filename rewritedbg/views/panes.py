@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from rewritedbg.trace import Step, Trace
 from rewritedbg.views.details import step_lines
 from rewritedbg.views.index import Index
-from rewritedbg.views.lines import Line
+from rewritedbg.views.lines import Line, remark
 from rewritedbg.views.scope import Scope
 
 
@@ -52,6 +53,12 @@ CASTS = ListView(
 )
 LISTS = (PATTERN, MAPPING, CASTS)
 PANES = (OP_TREE, *LISTS)
+
+
+def is_empty(lines: Iterable[Line]) -> bool:
+    """Whether a pane has no more to show than a remark that says so."""
+    first = list(islice(lines, 2))
+    return len(first) < 2 and all(each == remark(each.text) for each in first)
 
 
 def converts_at(trace: Trace, number: int) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import count, islice, takewhile
 from typing import Protocol, TypeVar
 
 from rewritedbg.views.lines import Line
@@ -18,12 +18,12 @@ class Rows(Protocol[K]):
     def line(self, key: K, /) -> Line: ...
 
 
-def walk(rows: Rows[K], key: K | None, count: int) -> list[K]:
-    """A key and up to `count` more: those after it, or for a negative count those before it."""
-    keys, move = [], rows.after if count > 0 else rows.before
+def walk(rows: Rows[K], key: K | None, more: int) -> list[K]:
+    """A key and up to `more` others: those after it, or for a negative number those before it."""
+    keys, move = [], rows.after if more > 0 else rows.before
     while key is not None:
         keys.append(key)
-        key = move(key) if len(keys) <= abs(count) else None
+        key = move(key) if len(keys) <= abs(more) else None
     return keys
 
 
@@ -37,6 +37,10 @@ class Lazy:
     def _reach(self, key: int) -> int | None:
         self._made += islice(self._rest, max(key + 1 - len(self._made), 0))
         return key if key < len(self._made) else None
+
+    def __iter__(self) -> Iterator[Line]:
+        keys = takewhile(lambda key: self._reach(key) is not None, count())
+        return map(self.line, keys)
 
     def first(self) -> int | None:
         return self._reach(0)

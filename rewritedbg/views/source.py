@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from rewritedbg.trace import Snapshot
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from itertools import chain, islice
+
+from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace.snapshot import Location
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line, Link, Span, line, remark
-from rewritedbg.views.syntax import mlir_spans
+from rewritedbg.views.syntax import code_spans, fortran_spans, mlir_spans
+
+_FORTRAN = re.compile(r"(?i)\.(f|for|fpp|ftn|f\d\d|cuf)$")
+_CODE = re.compile(r"(?i)\.(py|c|cc|cpp|cxx|cu|cl|h|hh|hpp)$")
+_OPS_ASKED = 16
 
 
 def location_of(snapshot: Snapshot, node: int) -> Location | None:
@@ -15,14 +24,40 @@ def location_of(snapshot: Snapshot, node: int) -> Location | None:
     return snapshot.op(op).location if op else None
 
 
+def is_in_another_language(trace: Trace) -> bool:
+    """Whether the input was written in one, and so is not what the op tree shows anyway."""
+    root = Snapshot(trace, 0)
+    ops = islice(root.walk(root.root), _OPS_ASKED) if root.root else ()
+    located = (at.file for op in ops if (at := root.op(op).location))
+    return any(map(_language_of, chain(trace.header.sources, located)))
+
+
+def _language_of(file: str) -> Callable[[str], list[Span]] | None:
+    if _FORTRAN.search(file):
+        return fortran_spans
+    return partial(code_spans, file) if _CODE.search(file) else None
+
+
+@lru_cache(maxsize=4)
+def _text_of(index: Index, file: str) -> tuple[Sequence[str], bool]:
+    """With whether it is from the disk. Of a script, a trace holds only the lines of its ops."""
+    held = index.source_lines(file)
+    whole = index.code_files.lines(file) if _CODE.search(file) else ()
+    agrees = len(whole) >= len(held) and all(
+        mine.strip() in ("", theirs.strip()) for mine, theirs in zip(held, whole, strict=False)
+    )
+    return (whole, True) if whole and agrees else (held, False)
+
+
 class SourceRows:
     """Keys are line numbers."""
 
     def __init__(self, index: Index, at: Location | None) -> None:
         self.file = file = at.file if at else next(iter(index.trace.header.sources), "")
-        self._at, self._texts = at, index.source_lines(file)
+        self._at, (self._texts, is_from_disk) = at, _text_of(index, file)
         self.current = at.line if at and at.line <= len(self._texts) else 0
-        self._is_mlir = not file.lower().endswith((".f", ".f90", ".f95", ".f03", ".f08"))
+        self.detail = file.rpartition("/")[2] + ", as it is on disk" * is_from_disk
+        self._spans = _language_of(file) or mlir_spans
 
     def first(self) -> int | None:
         return 1
@@ -40,7 +75,7 @@ class SourceRows:
         return line(
             Span("▶" if is_current else " ", "key"),
             Span(f" {number:>{len(str(len(self._texts)))}} ", "faint"),
-            mlir_spans(text) if self._is_mlir else text,
+            self._spans(text),
             link=Link("line", number, self.file),
             tone="current" if is_current else "",
         )

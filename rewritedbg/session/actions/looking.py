@@ -101,6 +101,14 @@ def view(session: Session, view: View) -> None:
     session.display.show_step()
 
 
+def side_by_side(session: Session) -> None:
+    """With no diff in view, of this step. Asking again gives the diff in one column."""
+    session.prefers_side_by_side = not session.is_side_by_side
+    if session.view not in ("step", "pass"):
+        session.view = "step"
+    session.display.show_step()
+
+
 def rules(session: Session) -> None:
     cursor, subject = session.cursor, session.cursor.subject
     node = node_of(cursor.trace, subject) if subject else 0

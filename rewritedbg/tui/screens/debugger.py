@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, partialmethod
 from typing import Any, ClassVar, TypeVar
 
+from textual import events
 from textual.app import ComposeResult, SuspendNotSupported
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
@@ -32,15 +33,19 @@ from rewritedbg.tui.widgets.bars import Bar, Hint, KeyBar
 from rewritedbg.tui.widgets.canvas import Followed
 from rewritedbg.tui.widgets.op_tree import OpTree
 from rewritedbg.tui.widgets.pane import LinesPane, Pane, Selected
+from rewritedbg.tui.widgets.panes import WIDE, Panes
 from rewritedbg.tui.widgets.source_view import SourceView
 from rewritedbg.tui.widgets.step_list import StepList, Stepped
 from rewritedbg.tui.widgets.timeline import TimelineView
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import BLANK, Line, Link, muted
-from rewritedbg.views.panes import LISTS, converts_at
+from rewritedbg.views.panes import LISTS, converts_at, is_empty
+from rewritedbg.views.rows import Lazy
 
 T = TypeVar("T")
 _UNNOTICED = 0.015
+_TALL, _LOW = 38, 30
+_ROWS_A_KEY, _COLUMNS_A_KEY = 2, 6
 
 
 def bindings_of(actions: Iterable[Action], priority: bool = False) -> list[BindingType]:
@@ -62,8 +67,6 @@ class DebuggerScreen(Screen[None]):
     COMMANDS: ClassVar = {ActionCommands}
     AUTO_FOCUS = "#tree"
     ALLOW_IN_MAXIMIZED_VIEW = "#title, #keys"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (38, "-tall")]  # noqa: RUF012
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -73,6 +76,10 @@ class DebuggerScreen(Screen[None]):
         self.op_tree, self.source, self.steps = OpTree(), SourceView(), StepList()
         self.lists = {each: LinesPane(each.title, each.name) for each in LISTS}
         self.panes: list[Pane[Any]] = [self.op_tree, self.source, self.steps, *self.lists.values()]
+        self.tiles, self.failure = Panes(*self.panes), LinesPane("WHY", "why")
+        self._failure_lines: list[Line] = []
+        self._wants_source: bool | None = None
+        """`None` until the user says."""
         self.explanation = LinesPane("EXPLAIN", "explanation")
         self.title_bar, self.timeline = Bar("title"), TimelineView()
         keys = {each.name: each.key for each in session.actions}
@@ -80,11 +87,11 @@ class DebuggerScreen(Screen[None]):
         self.key_bar = KeyBar(hints, last=[Hint("?", "help", "help")])
 
     def compose(self) -> ComposeResult:
+        self._fit(self.app.size)  # Before the first frame, or that would be drawn twice.
         yield self.title_bar
         yield from self.compose_guide()
-        with Horizontal(id="panes"):
-            yield Vertical(self.op_tree, self.source, self.steps, id="left")
-            yield Vertical(*self.lists.values(), id="right")
+        yield self.failure
+        yield self.tiles
         yield self.explanation
         yield self.timeline
         yield self.key_bar
@@ -92,6 +99,22 @@ class DebuggerScreen(Screen[None]):
     def compose_guide(self) -> Iterable[Widget]:
         """Widgets that go above the panes, or wherever they are docked."""
         return ()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._fit(event.size)
+
+    def _fit(self, size: Size) -> None:
+        is_wide, is_tall = size.width >= WIDE, size.height >= _TALL
+        classes = {"-narrow": not is_wide, "-tall": is_tall, "-short": not is_tall}
+        self.update_classes(classes | {"-low": size.height < _LOW})
+        self._fit_source()
+
+    def _fit_source(self) -> None:
+        opened, wanted = self.session.opened, self._wants_source
+        if wanted is None:
+            has_text = bool(opened.index.trace.header.sources)
+            wanted = opened.is_translated or (has_text and self.has_class("-tall"))
+        self.source.set_class(not wanted, "-away")
 
     # From the user to the session
 
@@ -131,16 +154,35 @@ class DebuggerScreen(Screen[None]):
         if shown[0] is not index:
             self._scanner.clear()
         is_still = shown[0] is index and index.is_still(shown[1], step)
+        self.op_tree.is_side_by_side = session.is_side_by_side
         self.op_tree.show(index, step, session.view, is_still=is_still)
         self.source.show(index, session.location_of(Link("node", cursor.op) if cursor.op else None))
         self.show_marks()
-        converts = not session.opened.visits or converts_at(index.trace, step)
-        for view, pane in self.lists.items():
-            pane.set_class(view.follows_ir and not converts, "-idle")
-            if not (is_still and view.follows_ir):
-                pane.show(partial(session.lines, view))
+        self._show_lists(is_still)
+        self._show_failure()
         self.explanation.show(lambda: explanation_lines(index.trace, step))
         self.timeline.show(session.opened.timeline, step)
+
+    def _show_lists(self, is_still: bool) -> None:
+        session = self.session
+        converts = not session.opened.visits or converts_at(session.trace, session.cursor.step)
+        for view, pane in self.lists.items():
+            pane.set_class(view.follows_ir and not converts, "-away")
+            if not view.follows_ir:
+                pane.show(partial(session.lines, view))
+            elif converts and not is_still:
+                lines = Lazy(session.lines(view))
+                pane.set_empty(is_empty(lines))
+                pane.show(lines.__iter__)
+        empty = {view.name for view, pane in self.lists.items() if pane.has_class("-empty")}
+        self.tiles.plan(empty, stacks=session.is_side_by_side)
+
+    def _show_failure(self) -> None:
+        if (lines := self.session.failure()) != self._failure_lines:
+            self._failure_lines = lines
+            self.failure.set_class(bool(lines), "-open")
+            self.failure.show(lambda: lines)
+            self.failure.refresh(layout=True)
 
     def show_marks(self) -> None:
         self.steps.show(self.session.cursor.step_rows())
@@ -233,7 +275,27 @@ class DebuggerScreen(Screen[None]):
         self.toggle_class("-explaining")
 
     def perform_source(self) -> None:
-        self.toggle_class("-source-toggled")
+        self._wants_source = self.source.has_class("-away")
+        self._fit_source()
+
+    def perform_wrap(self) -> None:
+        for pane in self.panes:
+            pane.wraps = not pane.wraps
+            pane.resized()
+        self.session.say(muted(f"Long lines are {'wrapped' if self.op_tree.wraps else 'cut'}."))
+
+    def _grow(self, across: bool, direction: int) -> None:
+        cells = direction * (_COLUMNS_A_KEY if across else _ROWS_A_KEY)
+        if not self.tiles.grow(self.focused or self.op_tree, across, cells):
+            self.session.say(muted("No neighbour can make way; tab focuses another pane."))
+
+    perform_taller = partialmethod(_grow, across=False, direction=1)
+    perform_shorter = partialmethod(_grow, across=False, direction=-1)
+    perform_wider = partialmethod(_grow, across=True, direction=1)
+    perform_narrower = partialmethod(_grow, across=True, direction=-1)
+
+    def perform_reset_sizes(self) -> None:
+        self.tiles.reset()
 
     def perform_zoom(self) -> None:
         if self.maximized:

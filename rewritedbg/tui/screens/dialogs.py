@@ -80,8 +80,9 @@ class Choosing(LinesPane):
         lines: Callable[[], Iterable[Line]] = tuple,
         start: Link | None = None,
         id: str | None = None,
+        title: str = "",
     ) -> None:
-        super().__init__(id=id, lines=lines)
+        super().__init__(title, id, lines)
         self._start = start
 
     def started(self) -> None:
@@ -100,8 +101,8 @@ class Choosing(LinesPane):
     def cursor_moved(self) -> None:
         pass
 
-    def clicked(self, key: int, x: int, is_double: bool) -> None:
-        super().clicked(key, x, is_double=True)
+    def clicked(self, key: int, line: Line, x: int, is_double: bool) -> None:
+        super().clicked(key, line, x, is_double=True)
 
 
 class Listing(Dialog[Link]):

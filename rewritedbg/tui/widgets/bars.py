@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual import events
 
-from rewritedbg.tui.painting import Cells, link_at, paint
+from rewritedbg.tui.painting import Cells, link_at, paint, side_by_side
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
 from rewritedbg.views.lines import BLANK, Line, Link, Span, line
 
@@ -22,11 +21,6 @@ class Hint(NamedTuple):
     def spans(self) -> list[Span]:
         link = Link("action", name=self.action) if self.action else None
         return [Span(self.key, "key", link), Span(f" {self.word}", "muted", link), Span("  ")]
-
-
-@lru_cache(maxsize=16)
-def _joined(left: Cells, right: Cells) -> Cells:
-    return Cells(left.segments + right.segments)
 
 
 class Bar(Canvas):
@@ -51,7 +45,7 @@ class Bar(Canvas):
         left = paint(self.left(), self.inks, self._split)
         if self._split == self.room.width:
             return [left]
-        return [_joined(left, paint(self._right, self.inks, self.room.width - self._split))]
+        return [side_by_side(left, paint(self._right, self.inks, self.room.width - self._split))]
 
     def on_click(self, event: events.Click) -> None:
         if at := event.get_content_offset(self):

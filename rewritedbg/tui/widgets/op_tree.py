@@ -6,12 +6,13 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from rewritedbg.tui.painting import wrapped
+from rewritedbg.tui.painting import is_on_fold_sign, wrapped
 from rewritedbg.tui.widgets.pane import Pane
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line
 from rewritedbg.views.op_tree import TreeRows, View, focus_of, no_ir_lines, tree_of
 from rewritedbg.views.panes import OP_TREE
+from rewritedbg.views.side_by_side import SideBySideRows
 from rewritedbg.views.tree import Row, Tree, function_around
 
 _ROOMY = 110
@@ -39,10 +40,12 @@ class _Notice:
 
 class OpTree(Pane[Row]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "fold")]
+    MARGIN_SPANS = 3
 
     def __init__(self) -> None:
         super().__init__(OP_TREE.title, OP_TREE.name)
         self.folded: set[int] = set()
+        self.is_side_by_side = False
         self._at: tuple[Index, int, View] | None = None
         self._tree: Tree | None = None
 
@@ -61,9 +64,9 @@ class OpTree(Pane[Row]):
         if tree.first():
             self.folded.difference_update(tree.layout.ancestors(node) if node else ())
             tree = self._rebuild() if node else tree
-            self.point(tree.nearest(node or op), shown=bool(node))
+            self.point(self._key(node or op), shown=bool(node))
             if target := node or focus_of(index, step):
-                self.reveal(tree.nearest(target), margin=max(self.room.height // 4, 2))
+                self.reveal(self._key(target), margin=max(self.room.height // 4, 2))
         self.draw()
 
     def resized(self) -> None:
@@ -79,13 +82,23 @@ class OpTree(Pane[Row]):
             self.rows = _Notice([*wrapped(no_ir_lines(index.trace), self.room.width)])
             self.top = self.cursor = None
         else:
-            self.rows = TreeRows(tree, brief=self.room.width < _ROOMY)
+            kind = SideBySideRows if self.is_side_by_side else TreeRows
+            self.rows = rows = kind(
+                tree, brief=self.room.width < _ROOMY * (1 + self.is_side_by_side)
+            )
             top = self.top and tree.nearest(self.top.node)
             if top and self.top and top.node == self.top.node:
                 top = Row(top.node, min(self.top.piece, len(tree.pieces(top.node)) - 1))
-            self.top = top
+            self.top = top and rows.key_of(top)
         self._mark_current(tree, index.trace.op_at(step))
         return tree
+
+    def _key(self, node: int) -> Row | None:
+        row = self._tree.nearest(node) if self._tree else None
+        return self.rows.key_of(row) if row and isinstance(self.rows, TreeRows) else row
+
+    def columns(self, key: Row) -> tuple[Line, ...]:
+        return self.rows.columns(key) if isinstance(self.rows, TreeRows) else super().columns(key)
 
     def _mark_current(self, tree: Tree, op: int) -> None:
         if isinstance(self.rows, TreeRows):
@@ -101,17 +114,17 @@ class OpTree(Pane[Row]):
             node = tree.layout.parent(node)
         if node:
             self.folded ^= {node}
-            self.point(self._rebuild().nearest(node))
+            self._rebuild()
+            self.point(self._key(node))
             self.reveal(self.cursor)
             self.draw()
 
-    def clicked(self, key: Row, x: int, is_double: bool) -> None:
-        text = self.rows.line(key).text if self.rows else ""
-        if "▾" in text[max(x - 1, 0) : x + 1] or "▸" in text[max(x - 1, 0) : x + 1]:
+    def clicked(self, key: Row, line: Line, x: int, is_double: bool) -> None:
+        if is_on_fold_sign(line, x):
             self.point(key)
             self.action_fold()
         else:
-            super().clicked(key, x, is_double)
+            super().clicked(key, line, x, is_double)
 
     def copied(self) -> str:
         """The function around the cursor."""

@@ -4,23 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice, zip_longest
 from typing import ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.geometry import Size
 from textual.message import Message
 
 from rewritedbg.text import one_line
-from rewritedbg.tui.painting import Cells, abbreviated, link_at, links_in, paint, wrapped
+from rewritedbg.tui.painting import (
+    Cells,
+    abbreviated,
+    broken,
+    link_at,
+    links_in,
+    paint,
+    side_by_side,
+    wrapped,
+)
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
-from rewritedbg.views.lines import Line, Link, plain
+from rewritedbg.views.lines import BLANK, Line, Link, Span, plain
 from rewritedbg.views.rows import Lazy, Rows, walk
 
 K = TypeVar("K")
 _WHEEL_ROWS, _SIDEWAYS, _NARROW = 3, 16, 52
 COPIED_LINES = 20_000
+_DIVIDER = Line((Span("│", "faint"),))
 
 
 @dataclass
@@ -32,6 +43,8 @@ class Selected(Message):
 
 class Pane(Canvas, Generic[K], can_focus=True):
     ALLOW_MAXIMIZE = True
+    MARGIN_SPANS = 0
+    """How many of a line's first spans are its margin, which wrapped text stays clear of."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "move(1)"),
         Binding("up,k", "move(-1)"),
@@ -51,7 +64,10 @@ class Pane(Canvas, Generic[K], can_focus=True):
         self.top: K | None = None
         self.cursor: K | None = None
         self.selection: Link | None = None
+        self.wraps = False
         self.window: list[K] = []
+        self._drawn: list[tuple[K, tuple[Line, ...]]] = []
+        """For each row of the screen."""
         self._link: int | None = None
         """Which of the cursor row's links is pointed at."""
         self._is_cursor_shown = False
@@ -63,32 +79,66 @@ class Pane(Canvas, Generic[K], can_focus=True):
     # Drawing
 
     def painted(self) -> list[Cells]:
-        rows, (width, height), inks = self.rows, self.room, self.inks
+        rows, height = self.rows, self.room.height
         if rows is None:
             return []
         keys = walk(rows, rows.first() if self.top is None else self.top, height)
-        if 0 < len(keys) < height:
-            keys = walk(rows, keys[0], len(keys) - height)[:0:-1] + keys
-        self.window, self.top = keys[:height], keys[0] if keys else None
+        if keys and (spare := height - sum(map(self._height, keys))) > 0:
+            keys = self._back_from(keys[0], spare)[:0:-1] + keys
+        drawn = [(key, row) for key in keys for row in self.cut(key)]
+        self._drawn, self.top = drawn[:height], keys[0] if keys else None
+        self.window = list(dict.fromkeys(key for key, _ in self._drawn))
         above = bool(keys) and rows.before(keys[0]) is not None
-        self._caption("↑" * above + "↓" * (len(keys) > height))
-        painted = []
-        for key in self.window:
-            line = rows.line(key)
-            is_cursor = key == self.cursor and self.has_focus and self._is_cursor_shown
-            lit = (
-                self.pointed() if key == self.cursor and self._link is not None else self.selection
-            )
-            if lit and lit != line.link and all(span.link != lit for span in line.spans):
-                lit = None  # So that the row is found among those painted before.
-            painted.append(paint(line, inks, width, self._x, is_cursor, lit))
-        return painted
+        self.caption("↑" * above + "↓" * (len(drawn) > height))
+        return [self._painted(key, row) for key, row in self._drawn]
 
-    def _caption(self, arrows: str) -> None:
+    def columns(self, key: K) -> tuple[Line, ...]:
+        """What a key shows: one line, or two side by side."""
+        assert self.rows is not None
+        return (self.rows.line(key),)
+
+    def cut(self, key: K) -> list[tuple[Line, ...]]:
+        """Its rows on the screen."""
+        columns = self.columns(key)
+        if not self.wraps:
+            return [columns]
+        width = self._column_width(len(columns))
+        parts = (broken(each, width, self.MARGIN_SPANS) for each in columns)
+        return list(zip_longest(*parts, fillvalue=BLANK))
+
+    def _column_width(self, columns: int) -> int:
+        return (self.room.width + 1) // columns - 1
+
+    def _height(self, key: K) -> int:
+        return len(self.cut(key)) if self.wraps else 1
+
+    def _back_from(self, key: K, room: int) -> list[K]:
+        """A key, and those before it that fit in so many rows."""
+        assert self.rows is not None
+        keys = walk(self.rows, key, -room)
+        return keys[: 1 + sum(each <= room for each in accumulate(map(self._height, keys[1:])))]
+
+    def _painted(self, key: K, row: tuple[Line, ...]) -> Cells:
+        is_cursor = key == self.cursor and self.has_focus and self._is_cursor_shown
+        lit = self.pointed() if key == self.cursor and self._link is not None else self.selection
+
+        def cells(line: Line, width: int) -> Cells:
+            # What a line does not hold is left out, so that it is found among those painted before.
+            holds = lit and (lit == line.link or any(span.link == lit for span in line.spans))
+            x = 0 if self.wraps else self._x
+            return paint(line, self.inks, width, x, is_cursor, lit if holds else None)
+
+        if len(row) == 1:
+            return cells(row[0], self.room.width)
+        half = self._column_width(2)
+        left = side_by_side(cells(row[0], half), paint(_DIVIDER, self.inks, 1))
+        return side_by_side(left, cells(row[1], self.room.width - half - 1))
+
+    def caption(self, arrows: str = "") -> None:
         """Setting a title repaints the whole pane, so that is done only when it changes."""
         gutter = self.gutter
-        if self._captions != (self.detail, arrows, gutter):
-            self._captions = (self.detail, arrows, gutter)
+        if self._captions != (self.title, self.detail, arrows, gutter):
+            self._captions = (self.title, self.detail, arrows, gutter)
             aside = one_line(f"{self.detail} {'' if gutter.bottom else arrows}".strip())
             margin = "" if gutter.left else " "
             detail = (f"  {aside}" if aside else "", "not bold")
@@ -107,10 +157,11 @@ class Pane(Canvas, Generic[K], can_focus=True):
         margin, near = min(margin, (height - 1) // 2), height // 3 + 1
         below = walk(rows, self.top, height + near)
         if key in below:
-            place = min(max(below.index(key), margin), height - 1 - margin)
+            place = max(sum(map(self._height, below[: below.index(key)])), margin)
         else:
             place = margin if key in walk(rows, self.top, -near) else height // 2
-        self.top = walk(rows, key, -place)[-1]
+        lowest = max(height - self._height(key) - margin, 0)
+        self.top = self._back_from(key, min(place, lowest))[-1]
 
     def point(self, key: K | None, shown: bool = True) -> None:
         """A cursor that only follows the step is not shown until the user moves it."""
@@ -141,7 +192,7 @@ class Pane(Canvas, Generic[K], can_focus=True):
 
     def action_page(self, direction: int) -> None:
         place = self.window.index(self.cursor) if self.cursor in self.window else 0
-        top, count = self.top, direction * max(self.room.height - 1, 1)
+        top, count = self.top, direction * max(len(self.window) - 1, 1)
         self.slide(count)
         if self.window:
             edge = self.window[-1 if direction > 0 else 0]
@@ -163,9 +214,10 @@ class Pane(Canvas, Generic[K], can_focus=True):
         self.cursor_moved()
 
     def action_sideways(self, direction: int) -> None:
-        rows = self.rows
-        longest = max((len(rows.line(key).text) for key in self.window), default=0) if rows else 0
-        self._x = max(min(self._x + direction * _SIDEWAYS, longest - self.room.width), 0)
+        cut_off = (
+            len(each.text) - self._column_width(len(row)) for _, row in self._drawn for each in row
+        )
+        self._x = max(min(self._x + direction * _SIDEWAYS, max(cut_off, default=0)), 0)
         self.draw()
 
     def action_follow(self) -> None:
@@ -191,15 +243,17 @@ class Pane(Canvas, Generic[K], can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        if at is not None and at.y < len(self.window):
-            self.clicked(self.window[at.y], at.x + self._x, is_double=event.chain > 1)
+        if at is not None and at.y < len(self._drawn):
+            key, row = self._drawn[at.y]
+            column, x = divmod(at.x, self._column_width(len(row)) + 1)
+            x += 0 if self.wraps else self._x
+            self.clicked(key, row[min(column, len(row) - 1)], x, is_double=event.chain > 1)
 
-    def clicked(self, key: K, x: int, is_double: bool) -> None:
+    def clicked(self, key: K, line: Line, x: int, is_double: bool) -> None:
         """One click selects an op or a value, and follows any other link."""
-        assert self.rows is not None
         self.point(key)
         self.draw()
-        if link := link_at(self.rows.line(key), x):
+        if link := link_at(line, x):
             is_selecting = link.kind in ("node", "value") and not is_double
             if link.kind != "place" or is_double:
                 self.post_message(Selected(link) if is_selecting else Followed(link))
@@ -230,6 +284,17 @@ class LinesPane(Pane[int]):
             self.point(None)
             self.started()
         return super().painted()
+
+    def set_empty(self, is_empty: bool) -> None:
+        """An empty one is only its title."""
+        if is_empty != self.has_class("-empty"):
+            self.set_class(is_empty, "-empty")
+            self.detail, self.can_focus = "empty" * is_empty, not is_empty
+            self.caption()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """For one whose height is `auto`."""
+        return sum(1 for _ in islice(wrapped(self._lines(), width), viewport.height))
 
     def started(self) -> None:
         """New lines are about to be drawn."""

@@ -9,6 +9,8 @@ from rewritedbg.views.source import SourceRows
 
 
 class SourceView(Pane[int]):
+    MARGIN_SPANS = 2
+
     def __init__(self) -> None:
         super().__init__("SOURCE", "source")
         self._shown: tuple[Index, Location | None] | None = None
@@ -21,7 +23,7 @@ class SourceView(Pane[int]):
         if not self._shown or (self._shown[0], self._file) != (index, rows.file):
             self.top = None
         self._shown, self._file = (index, at), rows.file
-        self.detail = rows.file.rpartition("/")[2]
+        self.detail = rows.detail
         self.point(rows.current or None, shown=False)
         self.resized()
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from textual.message import Message
 
 from rewritedbg.tui.widgets.pane import Pane
+from rewritedbg.views.lines import Line
 from rewritedbg.views.rows import walk
 from rewritedbg.views.step_list import StepRows
 
@@ -17,6 +18,8 @@ class Stepped(Message):
 
 
 class StepList(Pane[int]):
+    MARGIN_SPANS = 4
+
     def __init__(self) -> None:
         super().__init__("STEPS", "steps")
 
@@ -35,8 +38,8 @@ class StepList(Pane[int]):
             self.post_message(Stepped(walk(self.rows, self.cursor, count)[-1]))
 
     def action_page(self, direction: int) -> None:
-        self.action_move(direction * max(self.room.height - 1, 1))
+        self.action_move(direction * max(len(self.window) - 1, 1))
 
-    def clicked(self, key: int, x: int, is_double: bool) -> None:
+    def clicked(self, key: int, line: Line, x: int, is_double: bool) -> None:
         if not is_double:
             self.post_message(Stepped(key))

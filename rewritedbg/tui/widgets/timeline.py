@@ -30,7 +30,13 @@ class TimelineView(Canvas):
         width, height = self.room
         if self._chart is None or self._chart.width != width:
             self._chart = Chart(self._timeline, width)
-        return [paint(row, self.inks, width) for row in self._chart.lines(self._step)[:height]]
+        lines = self._chart.lines(self._step)
+        return [paint(row, self.inks, width) for row in lines[self._first_row :][:height]]
+
+    @property
+    def _first_row(self) -> int:
+        """With room for one row, that is the track of the steps."""
+        return int(self.room.height == 1)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self._pick(event)
@@ -41,5 +47,9 @@ class TimelineView(Canvas):
 
     def _pick(self, event: events.MouseEvent) -> None:
         at = event.get_content_offset(self)
-        if at is not None and self._chart and (step := self._chart.step_at(at.x, at.y)):
+        if (
+            at is not None
+            and self._chart
+            and (step := self._chart.step_at(at.x, at.y + self._first_row))
+        ):
             self.post_message(Followed(Link("step", step)))

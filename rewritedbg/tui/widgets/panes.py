@@ -1,0 +1,84 @@
+"""Holds the debugger's panes. They are resized by key, or by dragging the edge between two."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from typing import Any
+
+from textual import events
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Offset, Region, Size
+from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.widget import Widget
+
+from rewritedbg.tui.tiling import Edge, Tiling, stack, two_columns
+from rewritedbg.tui.widgets.pane import Pane
+
+WIDE = 110
+"""With fewer columns the panes are stacked."""
+
+
+class _Tiled(Layout):
+    name = "tiled"
+
+    def __init__(self) -> None:
+        self.reset()
+        self.stacks = False
+        """Whether the IR needs the whole width, however wide that is."""
+        self.empty: Set[str] = frozenset()
+        self.tiling = Tiling(self._stack, Region(), frozenset(), self.empty)
+
+    def reset(self) -> None:
+        self._stack, self._columns = stack(), two_columns()
+
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> ArrangeResult:
+        root = self._stack if self.stacks or size.width < WIDE else self._columns
+        panes = {each.id or "": each for each in children}
+        self.tiling = Tiling(root, size.region, panes.keys(), self.empty)
+        return [
+            WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, panes[name])
+            for name, region in self.tiling.regions.items()
+        ]
+
+
+class Panes(Widget):
+    def __init__(self, *panes: Pane[Any]) -> None:
+        super().__init__(*panes, id="panes")
+        self._tiled = _Tiled()
+        self._dragged: tuple[Edge, Offset] | None = None
+        """With the pointer's place at which the edge would stay."""
+
+    @property
+    def layout(self) -> Layout:
+        return self._tiled
+
+    def plan(self, empty: Set[str], stacks: bool) -> None:
+        if (empty, stacks) != (self._tiled.empty, self._tiled.stacks):
+            self._tiled.empty, self._tiled.stacks = empty, stacks
+            self.refresh(layout=True)
+
+    def grow(self, pane: Widget, across: bool, cells: int) -> bool:
+        if has_grown := self._tiled.tiling.grow(pane.id or "", across, cells):
+            self.refresh(layout=True)
+        return has_grown
+
+    def reset(self) -> None:
+        self._tiled.reset()
+        self.refresh(layout=True)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        edge = self._tiled.tiling.edge_at(event.screen_offset - self.region.offset)
+        self._dragged = (edge, event.screen_offset) if edge else None
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._dragged and event.button:
+            edge, at = self._dragged
+            way, before = event.screen_offset - at, edge.sizes[edge.place]
+            if edge.move(way.x if edge.across else way.y):
+                moved = edge.sizes[edge.place] - before
+                self._dragged = edge, at + Offset(moved, moved)
+                self.refresh(layout=True)
+
+    def on_mouse_up(self) -> None:
+        self._dragged = None
