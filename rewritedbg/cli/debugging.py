@@ -19,11 +19,12 @@ from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.kinds import Kind, identify
 from rewritedbg.record.source import Source
 from rewritedbg.session.menu import Choice, Menu
-from rewritedbg.session.runs import Run
+from rewritedbg.session.runs import Advice, Run
 
 if TYPE_CHECKING:
     from rewritedbg.record.recording import Progress, Recording
     from rewritedbg.report.why import Finding
+    from rewritedbg.rerun.runs import Rerun
     from rewritedbg.trace import Trace
 
 _PREVIEWED = 20_000
@@ -56,15 +57,20 @@ class _Runs:
             self._recording = recording
             return trace
 
-        def advise(trace: Trace, findings: list[Finding]) -> Sequence[str]:
+        def advise(trace: Trace, findings: list[Finding]) -> Advice | None:
             from rewritedbg.rerun import advice
             from rewritedbg.rerun.first_run import FirstRun
 
             assert self._recording
             found = advice.advise(FirstRun(source, self._recording, trace), findings)
-            return found.lines() if found else []
+            if not found:
+                return None
+            changes = "; ".join(found.changes)
+            if not found.run:
+                return Advice(changes, found.untried_because, None)
+            return Advice(changes, found.command, self._advised(found.run, changes, run))
 
-        return Run(
+        run = Run(
             _title(source),
             record,
             check=lambda: recording_of(source),
@@ -72,6 +78,21 @@ class _Runs:
             disabled=source.disabled,
             advise=advise,
         )
+        return run
+
+    def _advised(self, rerun: Rerun, changes: str, typed: Run) -> Run:
+        """A tool stays confined, as when the advice was checked. The engine reads its files anew."""
+        is_from_file = not rerun.source.tool and not self._source.tool
+
+        def without(disabled: tuple[str, ...]) -> Run:
+            source = replace(self._source, flags=rerun.words, disabled=disabled)
+            again = rerun.changed(disabled=disabled)
+            record = _Runs(source).run(source).record if is_from_file else again.record
+            return Run(
+                typed.title, record, without=without, disabled=disabled, advice=changes, typed=typed
+            )
+
+        return without(rerun.source.disabled)
 
 
 def _title(source: Source) -> str:

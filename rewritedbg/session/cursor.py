@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rewritedbg.session.breakpoints import Breakpoint
+from rewritedbg.session.following import Trail
 from rewritedbg.session.search import NO_MATCHES
 from rewritedbg.trace import Sort, Step
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Link
 from rewritedbg.views.marked import Marked
 from rewritedbg.views.nearest import among, following, preceding
+from rewritedbg.views.pipeline import Pipeline
 from rewritedbg.views.step_list import HIDEABLE, StepRows
 
 
@@ -29,6 +31,8 @@ class Cursor:
         self.hidden: frozenset[Sort] = frozenset()
         self.shown: Marked = index.outline.without(())
         """The steps that stepping stops at."""
+        self.trail: Trail | None = None
+        """What is being followed. Only its steps are shown."""
         self.rewrites = index.outline.rewrites
         self._departures: list[int] = []
 
@@ -45,10 +49,24 @@ class Cursor:
         """What is selected; failing that, the step's op."""
         return self.selection or (Link("node", self.op) if self.op else None)
 
+    @property
+    def followed_op(self) -> int:
+        """What is being followed, as it is now, if the step's own op is not part of it."""
+        trail, current = self.trail, self.current
+        if not trail or (current and current.number in trail.own and current.kind != "pass"):
+            return 0
+        return trail.op_at(self.trace, self.step)
+
+    def pipeline(self) -> Pipeline:
+        return Pipeline(self.index.outline, self.rewrites, self.trail.steps if self.trail else None)
+
     def step_rows(self) -> StepRows:
         stops = [each.steps for each in self.breakpoints]
         outline, matches = self.index.outline, self.matches.steps
-        return StepRows(outline, self.step, self._unfolded, self.shown, self.hidden, matches, stops)
+        followed = self.trail.name if self.trail else ""
+        return StepRows(
+            outline, self.step, self._unfolded, self.shown, self.hidden, followed, matches, stops
+        )
 
     @property
     def _unfolded(self) -> range:
@@ -80,6 +98,14 @@ class Cursor:
 
     def hide(self, sorts: frozenset[Sort]) -> None:
         self.hidden, self.shown = sorts, self.index.outline.without(sorts)
+        if trail := self.trail:
+            self.shown &= trail.busy if sorts >= HIDEABLE.keys() else trail.steps
+
+    def follow(self, trail: Trail | None) -> None:
+        self.trail, self.rewrites = trail, self.index.outline.rewrites
+        if trail:
+            self.rewrites &= trail.own
+        self.hide(self.hidden)
 
     def fold_idle_steps(self) -> None:
         """Unless no step would be left."""

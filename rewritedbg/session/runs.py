@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from rewritedbg.report.why import Finding, findings
 from rewritedbg.runtime import bulk_work
@@ -32,8 +33,19 @@ class Run:
     without: Callable[[tuple[str, ...]], Run] | None = None
     """The same run with just these patterns disabled; `None` if it may not be run again."""
     disabled: tuple[str, ...] = ()
-    advise: Callable[[Trace, list[Finding]], Sequence[str]] | None = None
+    advise: Callable[[Trace, list[Finding]], Advice | None] | None = None
     """Tries other pipelines, and says which mends the findings."""
+    advice: str = ""
+    """The changes by which it differs from `typed`."""
+    typed: Run | None = None
+
+
+class Advice(NamedTuple):
+    changes: str
+    detail: str
+    """The command that ran clean; for a hint, why it could not be tried."""
+    run: Run | None
+    """With the changes made; `None` for a hint."""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
 """From entries of a trace's tables to the ops and steps that use them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence, Set
 
 from rewritedbg.session.scanning import Scan, joined, kept
-from rewritedbg.trace import Parts
+from rewritedbg.trace import Parts, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.index import Index
 from rewritedbg.views.marked import Marked
+from rewritedbg.views.measures import declines
+
+_STEPS_AT_ONCE = 1 << 14
 
 
 def marked(parts: Parts[bytes]) -> Scan[Marked]:
@@ -40,6 +44,15 @@ def steps_of_patterns(index: Index, patterns: Set[int]) -> Scan[Marked]:
     return marked(
         index.trace.marks(lambda form: form.kind == "pattern" and form.detail in patterns)
     )
+
+
+def declines_in(trace: Trace, steps: range) -> Scan[Counter[str]]:
+    """How often each pattern declined, by its name."""
+    declined = Counter[str]()
+    for start in range(0, len(steps), _STEPS_AT_ONCE):
+        yield f"{steps[start]:,} of {len(trace):,} steps"
+        declined += declines(trace, trace.tally(steps[start : start + _STEPS_AT_ONCE]))
+    return declined
 
 
 def arrivals(index: Index, ops: Set[int]) -> Scan[list[int]]:

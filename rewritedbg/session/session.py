@@ -11,7 +11,7 @@ from rewritedbg.session.breakpoints import steps_on_line
 from rewritedbg.session.cursor import Cursor
 from rewritedbg.session.display import Display
 from rewritedbg.session.editor import open_in_editor
-from rewritedbg.session.runs import Opened, Progress
+from rewritedbg.session.runs import Advice, Opened, Progress
 from rewritedbg.session.scanning import Scan
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace.snapshot import Location
@@ -50,6 +50,8 @@ class Session:
         self.cursor = self.cursor_in(opened)
         self.view: View = "held"
         self.prefers_side_by_side = False
+        self.advice: Advice | None = None
+        """For this run, once it has been looked for."""
 
     @property
     def is_side_by_side(self) -> bool:
@@ -83,13 +85,14 @@ class Session:
 
     def adopt(self, opened: Opened, cursor: Cursor) -> None:
         """Show another run in this one's place."""
-        self.opened, self.cursor = opened, cursor
+        self.opened, self.cursor, self.advice = opened, cursor, None
         self.display.show_step()
 
     # What is shown
 
     def title(self) -> tuple[Line, Line]:
-        return captions.title(self.opened, self.cursor.step)
+        trail = self.cursor.trail
+        return captions.title(self.opened, self.cursor.step, trail.name if trail else "")
 
     def lines(self, pane: ListView) -> Iterator[Line]:
         yield from pane.lines(self.index, self.cursor.step)

@@ -13,6 +13,7 @@ from rewritedbg.trace.course import Course
 from rewritedbg.trace.errors import TraceError
 from rewritedbg.trace.storage.columns import NEVER, Memo, Numbers, Parts, in_parts, windows
 from rewritedbg.trace.storage.index import BLOCK, OP, Listing
+from rewritedbg.trace.storage.layout import regions_of
 
 CAST = "builtin.unrealized_conversion_cast"
 Mapped = tuple[int, ev.Replace | ev.Map]
@@ -92,6 +93,19 @@ class Biographies(Course):
         """The step that replaces or erases an op for good; else `NEVER`."""
         lasting = (step for step in self.replacing_steps(op) if not self.undone_at(step))
         return next(lasting, None) or self.erased_by(op)
+
+    def stays_inside(self, op: int) -> Iterator[tuple[int, range]]:
+        """Each stay of an op or a block within an op, from the step it comes to the one it goes."""
+        slots, pending = self._slots, [(op, range(NEVER))]
+        while pending:
+            holder, during = pending.pop()
+            for region in regions_of(self._index, holder):
+                slot = anchor = self._nodes.slots[region]
+                while (slot := slots.after[slot]) != anchor:
+                    born, died = slots.born[slot], slots.died[slot]
+                    if steps := range(max(born, during.start), min(died + 1, during.stop)):
+                        pending.append(stay := (slots.nodes[slot], steps))
+                        yield stay
 
     def _changes(self, node: int) -> Listing:
         return self._listings[ev.Arguments if self.is_block(node) else ev.Modify]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 
@@ -24,6 +25,7 @@ from rewritedbg.tui.screens.dialogs import Listing
 from rewritedbg.tui.screens.picker import Chosen, Picker
 from rewritedbg.tui.screens.waiting import Waiting
 from rewritedbg.tui.theme import COLOURLESS, DARK, LIGHT
+from rewritedbg.tui.typeahead import Typeahead
 from rewritedbg.views.errors import error_lines
 
 
@@ -38,10 +40,19 @@ class DebuggerApp(App[UserError]):
     ) -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self._start = Choice("", "", "", start) if isinstance(start, Run) else start
-        self._breaks = breaks
+        self._breaks, self._typeahead = breaks, Typeahead(self)
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = COLOURLESS if self.no_color else (LIGHT if theme == "light" else DARK).name
+
+    async def on_event(self, event: events.Event) -> None:
+        if (
+            isinstance(event, events.Key)
+            and not event.is_forwarded
+            and self._typeahead.holds(event)
+        ):
+            return
+        await super().on_event(event)
 
     def on_mount(self) -> None:
         if isinstance(self._start, Menu):

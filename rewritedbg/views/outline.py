@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -27,6 +28,17 @@ class Outline:
     @cached_property
     def passes(self) -> list[int]:
         return list(self.trace.find("pass"))
+
+    @cached_property
+    def inner_passes(self) -> dict[int, list[int]]:
+        """For a pass, those that it runs itself. The outermost are under 0."""
+        inner, passes = defaultdict(list), {0, *self.passes}
+        for number in self.passes:
+            around = self.trace.parent_of(number)
+            while around not in passes:
+                around = self.trace.parent_of(around)
+            inner[around].append(number)
+        return dict(inner)
 
     @cached_property
     def rewrites(self) -> Marked:
@@ -64,14 +76,19 @@ class Outline:
         trace = self.trace
         if step.kind == "cast":
             return ", ".join(map(trace.value_name, getattr(trace.node(step.op), "results", ())))
-        shape = trace.shapes[trace.shape_of(step.op)]
-        symbol = shape.properties.get("sym_name") or shape.attributes.get("sym_name")
-        return "@" + trace.texts[symbol].strip('"') if symbol else ""
+        return symbol_of(trace, trace.shape_of(step.op))
 
     def line(self, number: int) -> Line:
         """A step, for a list of some of them."""
         at = Span(f"{number:>{len(str(len(self.trace)))}} ", "link")
         return line(at, label(self.summary(number)), link=Link("step", number))
+
+
+def symbol_of(trace: Trace, shape: int) -> str:
+    """As in `@main`; empty if ops of that shape have no name."""
+    parts = trace.shapes[shape]
+    symbol = parts.properties.get("sym_name") or parts.attributes.get("sym_name")
+    return "@" + trace.texts[symbol].strip('"') if symbol else ""
 
 
 def _rewrites(form: Form) -> bool:

@@ -32,11 +32,15 @@ class StepRows:
     unfolded: range
     shown: Marked
     hidden: Collection[Sort]
+    followed: str
+    """The name of the function or op to which they are narrowed."""
     matches: Sequence[int]
     breakpoints: Sequence[Sequence[int]]
 
     @property
     def detail(self) -> str:
+        if self.followed:
+            return f"{len(self.shown):,} on {self.followed}"
         if len(self.hidden) == len(HIDEABLE):
             idle = len(self.outline.trace) - len(self.shown)
             return f"{idle:,} idle hidden" * bool(idle)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from rewritedbg.session.actions import finding, looking, outside, rerunning, stepping
+from rewritedbg.session.actions import finding, following, looking, outside, rerunning, stepping
 from rewritedbg.session.session import Action, Session
 from rewritedbg.trace import Sort
 
@@ -25,6 +25,8 @@ FOOTER = {
     "why": "why",
     "find": "find",
     "diff_step": "diff",
+    "follow": "follow",
+    "side_by_side": "side by side",
     "continue": "continue",
     "explain": "explain",
     "breakpoints": "break",
@@ -65,7 +67,7 @@ ACTIONS = [
         ("previous_match", "comma", "Previous match", partial(finding.match, forwards=False)),
         ("breakpoints", "b", "Add or remove a breakpoint", None),
         ("break_here", "B", "Break on this pattern or op", finding.break_here),
-        ("passes", "l", "List the passes", finding.passes),
+        ("passes", "l", "The pipeline, as a tree", None),
         ("next_pass", "]", "Next pass", partial(finding.to_pass, forwards=True)),
         ("previous_pass", "[", "Previous pass", partial(finding.to_pass, forwards=False)),
         ("filter", "f", "Hide or show the idle steps", finding.hide_all),
@@ -75,6 +77,7 @@ ACTIONS = [
     ),
     *_group(
         "Follow the selection",
+        ("follow", "F", "Step through only this function or op", following.toggle),
         ("inspect", "i", "Where it came from, what it became", looking.inspect),
         ("tried", "a", "All that was tried on it, and why not", looking.tried),
         ("definition", "U", "Go to its definition", looking.definition),
@@ -110,8 +113,9 @@ ACTIONS = [
         ("edit_pattern", "E", "Edit this pattern", outside.edit_pattern),
         ("rerun", "r", "Reload, rerun, stay on this op", rerunning.rerun),
         ("disable", "X", "Disable this pattern and rerun", rerunning.disable),
-        ("enable", "R", "Enable all patterns and rerun", rerunning.enable_all),
+        ("enable", "R", "Rerun with all patterns and no advice", rerunning.enable_all),
         ("advise", "A", "Try pipelines that may mend it", rerunning.advise),
+        ("apply_advice", "", "Apply the advice", rerunning.apply_advice),
     ),
     *_group(
         "Other",

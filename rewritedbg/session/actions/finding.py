@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from rewritedbg.session.breakpoints import Breakpoint, breakpoint_at
 from rewritedbg.session.scanning import Scan
 from rewritedbg.session.search import Matches
 from rewritedbg.session.session import Session
 from rewritedbg.text import counted
-from rewritedbg.trace import Sort, Step, Trace
-from rewritedbg.trace import events as ev
-from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted, remark
-from rewritedbg.views.measures import declines
+from rewritedbg.trace import Sort
+from rewritedbg.views.lines import BLANK, Link, Span, line, muted
 from rewritedbg.views.nearest import following, place_among, preceding
-from rewritedbg.views.pass_list import pass_line, waste_lines
 from rewritedbg.views.provenance import node_of
 from rewritedbg.views.step_list import HIDEABLE
-
-_STEPS_AT_ONCE = 1 << 14
 
 
 def why(session: Session) -> None:
@@ -89,38 +82,6 @@ def set_breakpoints(session: Session, new: list[Breakpoint]) -> None:
         stops = muted(f"  {counted(len(new[-1].steps), 'stop')}  ")
         keys = [Span("c", "key"), muted(" continue  "), Span("C", "key"), muted(" backwards")]
         session.say(Span("● ", "bad"), new[-1].spec, stops, keys)
-
-
-def _shown_passes(session: Session) -> list[int]:
-    outline, hidden = session.index.outline, session.cursor.hidden
-    return [step for step in outline.passes if session.trace.sorts[step] not in hidden]
-
-
-def passes(session: Session) -> None:
-    if steps := _shown_passes(session):
-        session.display.in_turn(_list_passes(session, steps))
-    else:
-        session.say(muted("There is no pass to list."))
-
-
-def _declines_in(trace: Trace, steps: range) -> Scan[Counter[str]]:
-    declined = Counter[str]()
-    for start in range(0, len(steps), _STEPS_AT_ONCE):
-        yield f"{steps[start]:,} of {len(trace):,} steps"
-        declined += declines(trace, trace.tally(steps[start : start + _STEPS_AT_ONCE]))
-    return declined
-
-
-def _list_passes(session: Session, steps: list[int]) -> Scan[None]:
-    trace, outline, lines = session.trace, session.index.outline, list[Line]()
-    lines += waste_lines((yield from _declines_in(trace, range(1, len(trace) + 1))))
-    for step in (Step(trace, number) for number in steps):
-        lines.append(pass_line(outline, step, (yield from _declines_in(trace, step.span))))
-    title = "Passes" + ": ops before and after, and time" * bool(trace.count(ev.Measure))
-    if idle := len(outline.passes) - len(steps):
-        lines += BLANK, remark(f"{idle:,} more changed nothing, and are folded away.")
-    here = Link("step", preceding(steps, session.cursor.step + 1) or steps[0])
-    session.display.offer(title, lines, here)
 
 
 def to_pass(session: Session, forwards: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rewritedbg.session.actions import following
 from rewritedbg.session.search import NO_MATCHES
 from rewritedbg.session.session import Session
 from rewritedbg.views.lines import Link, muted
@@ -91,6 +92,8 @@ def clear(session: Session) -> None:
         cursor.selection, session.view = None, "held"
         cursor.matches = NO_MATCHES
         session.display.show_step()
+    elif cursor.trail:
+        following.stop(session)
     else:
         session.display.leave()
 

@@ -17,7 +17,7 @@ from textual.widget import Widget
 
 from rewritedbg.errors import UserError
 from rewritedbg.report.explain import explanation_lines
-from rewritedbg.session.actions import ACTIONS, FOOTER, finding, looking, outside
+from rewritedbg.session.actions import ACTIONS, FOOTER, finding, following, looking, outside
 from rewritedbg.session.runs import Progress
 from rewritedbg.session.scanning import Scan
 from rewritedbg.session.session import Action, Session
@@ -26,6 +26,7 @@ from rewritedbg.tui.palette import ActionCommands
 from rewritedbg.tui.scanner import Scanner
 from rewritedbg.tui.screens.breakpoints import Breakpoints
 from rewritedbg.tui.screens.dialogs import Dialog, Listing, Prompt
+from rewritedbg.tui.screens.pipeline import PipelineTree
 from rewritedbg.tui.screens.search import Search
 from rewritedbg.tui.screens.waiting import Waiting
 from rewritedbg.tui.theme import DARK, LIGHT
@@ -155,7 +156,7 @@ class DebuggerScreen(Screen[None]):
             self._scanner.clear()
         is_still = shown[0] is index and index.is_still(shown[1], step)
         self.op_tree.is_side_by_side = session.is_side_by_side
-        self.op_tree.show(index, step, session.view, is_still=is_still)
+        self.op_tree.show(index, step, session.view, is_still=is_still, near=cursor.followed_op)
         self.source.show(index, session.location_of(Link("node", cursor.op) if cursor.op else None))
         self.show_marks()
         self._show_lists(is_still)
@@ -270,6 +271,15 @@ class DebuggerScreen(Screen[None]):
     def perform_breakpoints(self) -> None:
         dialog = Breakpoints(self.session.index, self.session.cursor.breakpoints)
         self.open(dialog, partial(finding.set_breakpoints, self.session))
+
+    def perform_passes(self) -> None:
+        session, cursor = self.session, self.session.cursor
+
+        def chosen(link: Link) -> None:
+            following.follow(session, link.number) if link.kind == "node" else session.go(link)
+
+        name = cursor.trail.name if cursor.trail else ""
+        self.open(PipelineTree(cursor.pipeline(), cursor.step, name), chosen)
 
     def perform_explain(self) -> None:
         self.toggle_class("-explaining")

@@ -115,7 +115,8 @@ class Listing(Dialog[Link]):
 
     def __init__(self, title: str, lines: Iterable[Line], start: Link | None = None) -> None:
         self._lines = list(lines)
-        go = [Hint("enter", "go there")] * any(each.link for each in self._lines)
+        first = next((each.link for each in self._lines if each.link), None)
+        go = [Hint("enter", "do it" if first.kind == "action" else "go there")] if first else []
         super().__init__(title, [Hint("↑↓", "move"), *go, Hint("y", "copy", "copy")])
         self.pane = Choosing(lambda: self._lines, start)
 

@@ -47,15 +47,25 @@ class OpTree(Pane[Row]):
         self.folded: set[int] = set()
         self.is_side_by_side = False
         self._at: tuple[Index, int, View] | None = None
+        self._near = 0
         self._tree: Tree | None = None
 
     def show(
-        self, index: Index, step: int, view: View, node: int = 0, is_still: bool = False
+        self,
+        index: Index,
+        step: int,
+        view: View,
+        node: int = 0,
+        is_still: bool = False,
+        near: int = 0,
     ) -> None:
-        """Follows the step's op, or else `node`. `is_still` if the IR is as it was last shown."""
+        """Brings into view `node`, which it points at; or else `near`; or else the step's op.
+
+        `is_still` if the IR is as it was last shown.
+        """
         if self._at and self._at[0] is not index:
             self.top, self.folded = None, set()
-        self._at = (index, step, view)
+        self._at, self._near = (index, step, view), near
         op, tree = index.trace.op_at(step), self._tree
         if is_still and view == "held" and type(tree) is Tree:
             self._mark_current(tree, op)
@@ -65,13 +75,13 @@ class OpTree(Pane[Row]):
             self.folded.difference_update(tree.layout.ancestors(node) if node else ())
             tree = self._rebuild() if node else tree
             self.point(self._key(node or op), shown=bool(node))
-            if target := node or focus_of(index, step):
+            if target := node or near or focus_of(index, step):
                 self.reveal(self._key(target), margin=max(self.room.height // 4, 2))
         self.draw()
 
     def resized(self) -> None:
         if self._at:
-            self.show(*self._at)
+            self.show(*self._at, near=self._near)
 
     def _rebuild(self) -> Tree:
         assert self._at
