@@ -68,7 +68,7 @@ class _Runs:
             changes = "; ".join(found.changes)
             if not found.run:
                 return Advice(changes, found.untried_because, None)
-            return Advice(changes, found.command, self._advised(found.run, changes, run))
+            return Advice(changes, found.command, self._advised(found.run, run))
 
         run = Run(
             _title(source),
@@ -80,17 +80,15 @@ class _Runs:
         )
         return run
 
-    def _advised(self, rerun: Rerun, changes: str, typed: Run) -> Run:
-        """A tool stays confined, as when the advice was checked. The engine reads its files anew."""
+    def _advised(self, rerun: Rerun, typed: Run) -> Run:
+        """A tool stays confined, as when the advice was checked. The engine rereads its files."""
         is_from_file = not rerun.source.tool and not self._source.tool
 
         def without(disabled: tuple[str, ...]) -> Run:
             source = replace(self._source, flags=rerun.words, disabled=disabled)
             again = rerun.changed(disabled=disabled)
             record = _Runs(source).run(source).record if is_from_file else again.record
-            return Run(
-                typed.title, record, without=without, disabled=disabled, advice=changes, typed=typed
-            )
+            return Run(typed.title, record, without=without, disabled=disabled, typed=typed)
 
         return without(rerun.source.disabled)
 

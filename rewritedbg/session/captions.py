@@ -18,15 +18,16 @@ from rewritedbg.views.provenance import node_of, replacing_step
 
 def title(opened: Opened, step: int, followed: str = "") -> tuple[Line, Line]:
     trace, outline = opened.index.trace, opened.index.outline
-    left = [Span(opened.run.title, "strong")]
+    left = [
+        Span(opened.run.title, "strong"),
+        Span(" as advised" * bool(opened.run.typed), "warning"),
+    ]
     if within := step and Step(trace, step).enclosing_pass:
         passes, name = Link("action", name="passes"), name_and_options(within.detail)[0]
         place = f" ({outline.pass_number(within.number)}/{len(outline.passes)})"
         left += muted(" › "), Span(name, "op", passes), Span(place, "muted", passes)
     if followed:
         left += muted("  following "), Span(followed, "symbol", Link("action", name="follow"))
-    if opened.run.advice:
-        left.append(Span(f"  advised: {opened.run.advice}", "warning"))
     if opened.run.disabled:
         left.append(Span(f"  without {', '.join(opened.run.disabled)}", "warning"))
     counter = Span(f"step {step}/{len(trace)}", "strong", Link("action", name="go_to"))

@@ -35,9 +35,8 @@ class Run:
     disabled: tuple[str, ...] = ()
     advise: Callable[[Trace, list[Finding]], Advice | None] | None = None
     """Tries other pipelines, and says which mends the findings."""
-    advice: str = ""
-    """The changes by which it differs from `typed`."""
     typed: Run | None = None
+    """The user's own, if this one follows advice."""
 
 
 class Advice(NamedTuple):

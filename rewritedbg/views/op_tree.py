@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Literal
 
 from rewritedbg.trace import Snapshot, Step, Trace
@@ -37,18 +38,21 @@ def no_ir_lines(trace: Trace) -> list[Line]:
     return [*not_captured(trace, "ir")] or [remark("This trace holds no IR here.")]
 
 
-def focus_of(index: Index, number: int) -> int:
+def focus_of(index: Index, number: int, view: View) -> int:
     """The node to bring into view; 0 to stay, when a step acts on everything at once."""
     if not number:
         return 0
-    step = Step(index.trace, number)
+    step, rewrites = Step(index.trace, number), index.outline.rewrites
     is_whole = step.kind == "rollback" and (step.parent is None or step.parent.kind == "pass")
     if step.kind == "commit" or is_whole:
         return 0
-    # An op with regions may end far below the op that has just taken them over.
-    holds = step.op and Snapshot(index.trace, number).op(step.op).regions
-    created = work_of(step, 64).created if holds and step.kind == "pattern" else []
-    return created[0] if created else step.op
+    if step.op and not Snapshot(index.trace, number).regions(step.op):
+        return step.op
+    if view in ("step", "pass") and (first := rewrites.after(number - 1) or 0) in step.span[1:]:
+        return focus_of(index, first, view)
+    # An op with regions may begin, or end, far from what the step did.
+    work = work_of(step, 64)
+    return next(chain(work.created, work.erased, work.modified), step.op)
 
 
 class TreeRows:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from rewritedbg.text import counted
 from rewritedbg.trace import Sort
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line, Span, field, fields, line, muted, remark, step_link
@@ -20,10 +19,11 @@ def opening_lines(index: Index) -> Iterator[Line]:
         idle = sum(trace.sorts[each] == Sort.IDLE_PASS for each in passes)
         yield field("passes", f"{len(passes):,}", muted(f"; {idle:,} did nothing" * bool(idle)))
     if rewrites := outline.rewrites:
-        of_all = muted(f" in {counted(len(trace), 'step')}; the first is ")
-        yield field("rewrites", f"{len(rewrites):,}", of_all, step_link(rewrites[0]))
+        yield field(
+            "rewrites", f"{len(rewrites):,}", muted("; the first is "), step_link(rewrites[0])
+        )
     elif len(trace):
-        yield field("rewrites", "none", muted(f" in {counted(len(trace), 'step')}"))
+        yield field("rewrites", "none")
     if command := trace.header.command:
         yield field("command", muted(shlex.join(command).removeprefix("-- ")))
     yield from fields("note", map(remark, trace.header.notes))

@@ -11,6 +11,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from rewritedbg.errors import UserError
+from rewritedbg.pass_options import name_and_options
 from rewritedbg.text import counted
 from rewritedbg.trace import Form, Sort, Step, Trace
 from rewritedbg.trace import events as ev
@@ -168,7 +169,9 @@ def label(step: Summary) -> tuple[Span, ...]:
         case "pass" if step.sort == Sort.IDLE_PASS:
             spans = [muted(f"· pass {step.detail} {step.name}".rstrip() + "  no change")]
         case "pass":
-            spans = [sign, muted("pass "), Span(step.detail, "strong"), *name]
+            bare = name_and_options(step.detail)[0]
+            options = muted(step.detail.removeprefix(bare))
+            spans = [sign, muted("pass "), Span(bare, "strong"), options, *name]
             spans += outcome if step.outcome != "succeeded" else []
         case "verdict" if step.sort in (Sort.FAILURE, Sort.ROLLBACK):
             sign = outcome_spans("failed" if step.sort == Sort.FAILURE else "rolled-back")[0]

@@ -40,13 +40,13 @@ def _language_of(file: str) -> Callable[[str], list[Span]] | None:
 
 @lru_cache(maxsize=4)
 def _text_of(index: Index, file: str) -> tuple[Sequence[str], bool]:
-    """With whether it is from the disk. Of a script, a trace holds only the lines of its ops."""
+    """With whether the trace cannot vouch for it. Of a script, it holds only the lines of ops."""
     held = index.source_lines(file)
     whole = index.code_files.lines(file) if _CODE.search(file) else ()
     agrees = len(whole) >= len(held) and all(
         mine.strip() in ("", theirs.strip()) for mine, theirs in zip(held, whole, strict=False)
     )
-    return (whole, True) if whole and agrees else (held, False)
+    return (whole, not held) if whole and agrees else (held, False)
 
 
 class SourceRows:

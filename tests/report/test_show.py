@@ -49,7 +49,7 @@ def test_step_0_is_the_input(cli):
     assert status == 0
     assert "memref.load" in out
     assert "= llvm." not in out
-    assert "in 36 steps; the first is step 6" in out
+    assert "; the first is step 6" in out
     assert '"memref.load"' in cli("show", "--step=0", "--generic", AT).out
 
 

@@ -75,7 +75,7 @@ class OpTree(Pane[Row]):
             self.folded.difference_update(tree.layout.ancestors(node) if node else ())
             tree = self._rebuild() if node else tree
             self.point(self._key(node or op), shown=bool(node))
-            if target := node or near or focus_of(index, step):
+            if target := node or near or focus_of(index, step, view):
                 self.reveal(self._key(target), margin=max(self.room.height // 4, 2))
         self.draw()
 

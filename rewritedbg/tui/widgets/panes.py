@@ -45,7 +45,7 @@ class _Tiled(Layout):
 class Panes(Widget):
     def __init__(self, *panes: Pane[Any]) -> None:
         super().__init__(*panes, id="panes")
-        self._tiled = _Tiled()
+        self._tiled, self._first = _Tiled(), panes[0]
         self._dragged: tuple[Edge, Offset] | None = None
         """With the pointer's place at which the edge would stay."""
 
@@ -53,19 +53,23 @@ class Panes(Widget):
     def layout(self) -> Layout:
         return self._tiled
 
+    def _rearrange(self) -> None:
+        """Textual forgets an arrangement only when one of the arranged asks."""
+        self._first.refresh(layout=True)
+
     def plan(self, empty: Set[str], stacks: bool) -> None:
         if (empty, stacks) != (self._tiled.empty, self._tiled.stacks):
             self._tiled.empty, self._tiled.stacks = empty, stacks
-            self.refresh(layout=True)
+            self._rearrange()
 
     def grow(self, pane: Widget, across: bool, cells: int) -> bool:
         if has_grown := self._tiled.tiling.grow(pane.id or "", across, cells):
-            self.refresh(layout=True)
+            self._rearrange()
         return has_grown
 
     def reset(self) -> None:
         self._tiled.reset()
-        self.refresh(layout=True)
+        self._rearrange()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         edge = self._tiled.tiling.edge_at(event.screen_offset - self.region.offset)
@@ -78,7 +82,7 @@ class Panes(Widget):
             if edge.move(way.x if edge.across else way.y):
                 moved = edge.sizes[edge.place] - before
                 self._dragged = edge, at + Offset(moved, moved)
-                self.refresh(layout=True)
+                self._rearrange()
 
     def on_mouse_up(self) -> None:
         self._dragged = None
