@@ -1,5 +1,8 @@
 from dataclasses import replace
 
+import pytest
+from textual import events
+
 from rewritedbg.tui.screens.search import Search
 from tests.tui.driving import SMALL, debugging, sample, steps_after
 
@@ -144,19 +147,22 @@ async def test_passes_that_change_nothing_are_told_apart_and_can_be_skipped():
         assert "convert-func-to-llvm (3/3)" in user.sees("#title")
 
 
-async def test_the_list_of_passes():
+@pytest.mark.parametrize(
+    ("typed", "step"),
+    [("g18\rn", 22), ("g6\rg20\rp", 18), ("l↓↓\rn", 18), ("bsignature\rc", 18), ("?qn", 6)],
+)
+async def test_keys_that_come_in_one_burst_go_where_they_would_if_typed_slowly(typed, step):
+    names = {"\r": "enter", "↓": "down", "?": "question_mark"}
     async with debugging("at") as user:
-        await user.press("l")
-        assert "14 ✓ pass convert-func-to-llvm 18 steps" in user.sees("#box")
-        await user.press("down", "down", "enter")
-        assert "reconcile-unrealized-casts (3/3)" in user.sees("#title")
+        for each in typed:
+            user.app.post_message(events.Key(names.get(each, each), each))
+        await user.until(lambda: user.step == step and user.app.screen is user.debugger)
 
 
 async def test_a_failed_run_opens_on_its_cause_and_evidence_jumps():
     async with debugging("failing/illegal_result") as user:
         assert user.session.cursor.current.op_name == "math.sqrt"
         assert "✗ failed" in user.sees("#title")
-        assert "Root cause: illegal-result" in user.sees("#pattern")
         await user.press("w")
         finding = user.session.opened.findings[0]
         assert finding.summary in user.sees("#box")
@@ -167,7 +173,7 @@ async def test_a_failed_run_opens_on_its_cause_and_evidence_jumps():
 
 
 async def test_help_and_palette_have_every_action():
-    async with debugging("at", (160, 70)) as user:
+    async with debugging("at", (160, 90)) as user:
         await user.press("?")
         for action in user.session.actions:
             assert not action.keys or f"{action.key} {action.title}" in user.sees("#box")

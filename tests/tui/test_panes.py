@@ -44,7 +44,7 @@ async def test_going_back_shows_what_was_there_before():
         await user.go(5)
         before = [user.sees(each) for each in ("#tree", "#pattern", "#mapping", "#casts")]
         assert "llvm" not in before[0]
-        assert "No value is mapped yet." in before[2]
+        assert "VALUE MAPPING empty" in before[2]
         await user.press("s", "p")
         assert [user.sees(each) for each in ("#tree", "#pattern", "#mapping", "#casts")] == before
 

@@ -9,10 +9,11 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from rewritedbg.tui.app import DebuggerApp
+from rewritedbg.tui.screens.debugger import DebuggerScreen
 from rewritedbg.tui.widgets.canvas import Canvas
 from tests.tui.driving import LARGE, SMALL, debugging
 
-KEYS = [*"ssssssnnp", "tab", "down", "tab", *"xsxfsfdsd>Tp", "i", "down", "escape", "<"]
+KEYS = [*"ssssssnnp", "tab", "down", "tab", *"xsxfsfdsd+n|n|d=>Tp", "i", "down", "escape", "<"]
 each_size = pytest.mark.parametrize("size", [LARGE, SMALL], ids=["large", "small"])
 
 
@@ -43,6 +44,20 @@ async def test_the_updates_add_up_to_the_screen(size, watching):
             await user.press(key)
             await user.until(lambda: terminal.display == user.rows())
         assert "step 0/36" in terminal.display[0]
+
+
+@each_size
+@pytest.mark.parametrize("name", ["at", "failing/declined"])
+async def test_the_first_frame_has_the_final_layout(size, name, monkeypatch):
+    frames = []
+
+    def display(_app, screen, update):
+        if isinstance(screen, DebuggerScreen) and update is not None:
+            frames.append([strip.text for strip in screen._compositor.render_strips()])
+
+    monkeypatch.setattr(DebuggerApp, "_display", display)
+    async with debugging(name, size) as user:
+        assert frames[0] == user.rows()
 
 
 def cells(strips):

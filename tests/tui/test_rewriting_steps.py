@@ -34,8 +34,8 @@ async def test_an_op_lists_what_was_tried_on_it():
 async def test_the_list_of_passes_has_counts_and_waste():
     async with debugging(Source(RECORDED)) as user:
         await user.press("l")
-        assert "11 → 6" in user.sees()
-        assert "AddIAddConstant declined 3 times" in user.sees()
+        assert "11 → 6" in user.sees("#branches")
+        assert "3× AddIAddConstant" in user.sees("#about")
 
 
 async def test_a_greedy_pattern_is_disabled():

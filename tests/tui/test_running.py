@@ -11,7 +11,7 @@ from rewritedbg.session.runs import Run
 from rewritedbg.trace import load, save
 from rewritedbg.tui.app import DebuggerApp
 from tests.running import trace_of
-from tests.tools import SAMPLES
+from tests.tools import SAMPLES, llvm_tool
 from tests.tui.driving import LARGE, SMALL, User, debugging, sample
 from tests.tui.test_panes import long_function
 
@@ -81,11 +81,31 @@ async def test_a_command_named_in_a_trace_is_never_run(tmp_path):
     assert not witness.exists()
 
 
-async def test_advice_is_checked_on_request():
+async def test_enter_on_advice_applies_it_until_it_is_taken_back():
     async with debugging("failing/missing_pass") as user:
-        await user.press("w")
-        await user.click("#box", "Try pipelines")
+        await user.click("#why", "look for a fix")
         assert "--convert-cf-to-llvm" in user.sees("#box")
+        await user.press("enter")
+        assert "as advised" in user.sees("#title")
+        assert "✓ succeeded" in user.sees("#title")
+        assert "WHY" not in user.sees()
+        await user.press("r")
+        assert "✓ succeeded" in user.sees("#title")
+        await user.press("R")
+        assert "as advised" not in user.sees("#title")
+        assert "✗ 1 finding" in user.sees("#title")
+
+
+async def test_advice_for_a_tool_is_applied_without_writing_over_its_output(tmp_path):
+    passes = ("--convert-scf-to-cf", "--convert-arith-to-llvm", "--convert-func-to-llvm")
+    input, output = SAMPLES / "failing/missing_pass.mlir", tmp_path / "out.mlir"
+    words = (str(input), *passes, "--reconcile-unrealized-casts", "-o", str(output))
+    async with debugging(Source(tool=(llvm_tool("mlir-opt"), *words))) as user:
+        written = output.read_text()
+        await user.press("A")
+        await user.press("enter")
+        assert "Ran again: 0 findings, 1 before" in user.sees("#keys")
+        assert output.read_text() == written
 
 
 async def test_a_long_run_shows_progress_and_keeps_what_was_recorded_when_cancelled():
