@@ -19,6 +19,7 @@ _IN_A_PANE = {
     "space": "Fold or unfold, in the op tree",
     "pgup pgdn": "Scroll; also the wheel",
     "shift ← →": "Scroll sideways",
+    "drag": "Move the edge between two panes",
     "ctrl+p": "Command palette",
 }
 

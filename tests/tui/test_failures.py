@@ -21,6 +21,6 @@ async def test_with_the_first_sentence_of_why_and_the_error(size):
 
 
 async def test_an_error_that_the_sentence_quotes_is_said_once():
-    async with debugging("failing/invalid") as user:
+    async with debugging("failing/invalid_result") as user:
         assert user.sees("#why").count("must be a signless integer") == 1
         assert "Pattern lower_double" not in user.sees("#why")

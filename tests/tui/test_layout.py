@@ -83,9 +83,9 @@ async def test_wrapping_shows_the_whole_of_an_op_and_keeps_the_step_in_view():
         assert head in user.sees("#tree")
         await user.click("#tree", "%n: index")
         assert user.sees("#keys").startswith("%n from the input")
-        for _ in range(8):
-            await user.press("n")
-            assert "▶" in user.sees("#tree") or user.session.cursor.current.kind == "commit"
+        for step in (30, 38, 42):
+            await user.go(step)
+            assert "▶⇒" in user.sees("#tree")
 
 
 async def test_before_and_after_side_by_side():

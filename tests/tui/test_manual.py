@@ -10,8 +10,9 @@ MANUAL = (DOCS / "debugger.md").read_text("utf-8")
 
 def test_the_manual_has_every_key_and_breakpoint():
     for action in ACTIONS:
+        table = MANUAL.partition(f"### {action.group}\n")[2].partition("###")[0]
         row = rf"\| `{re.escape(action.key)}`.* \| {re.escape(action.title)} \|"
-        assert not action.keys or re.search(row, MANUAL), action.name
+        assert not action.keys or re.search(row, table.replace("\\|", "|")), action.name
     for form in FORMS:
         assert f"| `{form}`" in MANUAL
 

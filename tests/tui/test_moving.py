@@ -76,7 +76,7 @@ async def test_the_timeline_leads_to_rollbacks_and_failures():
 
 async def test_arrows_in_the_list_of_steps_move_the_debugger():
     async with debugging("at", SMALL) as user:
-        assert await steps_after(user, "tab", "down", "down", "up", "up") == [0, 1, 4, 1, 0]
+        assert await steps_after(user, "shift+tab", "down", "down", "up", "up") == [0, 1, 4, 1, 0]
 
 
 async def test_breakpoints_stop_in_both_directions():
@@ -149,7 +149,7 @@ async def test_passes_that_change_nothing_are_told_apart_and_can_be_skipped():
 
 @pytest.mark.parametrize(
     ("typed", "step"),
-    [("g18\rn", 22), ("g6\rg20\rp", 18), ("l↓↓\rn", 18), ("bsignature\rc", 18), ("?qn", 6)],
+    [("g18\rs", 25), ("g6\rg20\rp", 18), ("l↓↓\rn", 18), ("bsignature\rc", 18), ("?qn", 6)],
 )
 async def test_keys_that_come_in_one_burst_go_where_they_would_if_typed_slowly(typed, step):
     names = {"\r": "enter", "↓": "down", "?": "question_mark"}

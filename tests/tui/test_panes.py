@@ -257,7 +257,7 @@ async def test_markup_and_control_codes_stay_text():
         ev.End("crashed"),
     ]
     made = run_of_events(events, sources={"test.mlir": f"\n{nasty}"}, notes=[nasty])
-    async with debugging(Run(nasty, made.record), (240, 60)) as user:
+    async with debugging(Run(nasty, made.record), (240, 90)) as user:
         await user.press("end")
         for pane in ("#title", "#tree", "#pattern", "#steps", "#source"):
             assert shown in user.sees(pane)
