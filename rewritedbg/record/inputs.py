@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from rewritedbg.errors import SourceError, UserError
+from rewritedbg.errors import SourceError
 from rewritedbg.files import decoded
 from rewritedbg.ir import Module
+from rewritedbg.ir.syntax.splitting import numbered_case
 from rewritedbg.ir.text import UnknownSyntax, banner_of, cases, parse_module
 from rewritedbg.record import foreign, fortran
 from rewritedbg.record.kinds import BYTECODE_MAGIC
@@ -42,14 +43,10 @@ class Input:
 
     def span(self) -> tuple[int, int]:
         """The part of the text that the source asks for."""
+        if self.source.case is not None:
+            return numbered_case(self.text, self.source.case, self.name)
         spans = cases(self.text)
-        if self.source.case is None:
-            return spans[0] if len(spans) == 1 else (0, len(self.text))
-        if not 0 < self.source.case <= len(spans):
-            raise UserError(
-                f"{self.name} has {counted(len(spans), 'case')}, not {self.source.case}"
-            )
-        return spans[self.source.case - 1]
+        return spans[0] if len(spans) == 1 else (0, len(self.text))
 
     def module(self, span: tuple[int, int]) -> Module:
         try:

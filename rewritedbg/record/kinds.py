@@ -20,7 +20,7 @@ _OF_RUNS = "disabled", "keep_constants", "time_limit"
 class Kind(Enum):
     """Each has its name in messages, and the optional fields of a source that apply to it."""
 
-    TOOL = "a tool", *_OF_RUNS, "only_pass", "only_function", "directory"
+    TOOL = "a tool", *_OF_RUNS, "case", "only_pass", "only_function", "directory"
     TRACE = ("a saved trace",)
     LOG = "a log", "keep_constants"
     LLVM_IR = "LLVM IR", "flags"

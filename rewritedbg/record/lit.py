@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rewritedbg.errors import SourceError
 
 _DIRECTIVE = re.compile(r"(RUN|DEFINE):(.*)")
+_ANY_DIRECTIVE = re.compile(r"(?:RUN|DEFINE|REQUIRES|UNSUPPORTED|XFAIL|ALLOW_RETRIES):")
+_PROGRAM = re.compile(r"(llvm-)?lit(-\d+)?(\.py)?")
 _TOKEN = re.compile(
     r"""(?P<joint>&&|\|\||\|&?|;|&(?!>))
       | (?P<redirection>[\d&]?(?:>>?|<)&?)
@@ -35,6 +38,32 @@ class Stage:
     """The files that they are redirected to."""
     before: Stage | None = None
     """The command that is piped into it."""
+
+
+def is_run_by(words: Sequence[str]) -> bool:
+    """Whether a command is lit, perhaps after a launcher or `python -m`. A folder is not."""
+    names = [words[0], *(each for each in words[1:] if not os.path.isdir(each))]
+    return any(_PROGRAM.fullmatch(os.path.basename(each)) for each in names)
+
+
+def is_directive(line: str) -> bool:
+    return bool(_ANY_DIRECTIVE.search(line))
+
+
+def commands(text: str) -> dict[int, str]:
+    """Each RUN line as it is written, by the number of its first line."""
+    return {line: content for kind, line, content in _directives(text, r"[/#;!]") if kind == "RUN"}
+
+
+def check_prefixes(text: str) -> list[str]:
+    """Those that a test has checks for."""
+    named = ",".join(re.findall(r"-check-prefix(?:es)?[= ]+[\"']?([\w,-]+)", text)).split(",")
+    return [each for each in dict.fromkeys(["CHECK", *named]) if each and has_check(text, each)]
+
+
+def has_check(text: str, prefix: str) -> bool:
+    kinds = r"(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?"
+    return bool(re.search(rf"(?<![\w-]){prefix}{kinds}:", text))
 
 
 def stages(text: str, name: str, comment: str) -> Iterator[Stage]:

@@ -16,7 +16,7 @@ from rewritedbg.record import lit
 from rewritedbg.record.source import Source
 
 _MAX_COMMANDS = 1000
-_OPT = re.compile(r"rewritedbg|.*opt(-\d+)?(\.exe)?\}?")
+_OPT = re.compile(r".*opt(-\d+)?(\.exe)?\}?")
 _CHECKS_ONLY = re.compile(r"%?FileCheck.*|count|diff|cmp|grep|test|echo|rm|mkdir|touch|wc")
 _OUTPUT = re.compile(r"--?o(?:=(.*))?")
 OUTPUT_OPTION = re.compile(
@@ -76,7 +76,7 @@ class _Route:
     def flags(self, parse: Callable[[Sequence[str]], Pipeline]) -> list[str]:
         """Raises `UserError` if the engine cannot do what the commands do."""
         for program, *_ in self.commands:
-            if not is_opt(program):
+            if not _runs_passes(program):
                 raise UserError(f"it runs {program}")
         parts = list(map(_passes_among, self.commands))
         pipelines = list(map(parse, parts))
@@ -125,7 +125,7 @@ def _routes(text: str, name: str) -> Iterator[_Route]:
         if program not in ("cat", "tee"):
             command = tuple(each for each in words if each == "%s" or each not in (read, "-"))
             route = replace(before, commands=(*before.commands, command))
-            if is_opt(program) or not before.commands:
+            if _runs_passes(program) or not before.commands:
                 found.append(route)
         if written := (output if output != "-" else "") or stage.stdout:
             in_file[written] = route
@@ -135,7 +135,12 @@ def _routes(text: str, name: str) -> Iterator[_Route]:
     return (each for each in found if (each.line, each.commands) not in prefixes)
 
 
+def _runs_passes(program: str) -> bool:
+    return is_opt(program) or os.path.basename(program) == "rewritedbg"
+
+
 def is_opt(program: str) -> bool:
+    """Whether it is called as mlir-opt is."""
     return bool(_OPT.fullmatch(os.path.basename(program)))
 
 

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
-from rewritedbg.record.process import Command
 from rewritedbg.rerun.tool_runs import ToolRerun
 
 _SECONDS = 10
 _HEADING = re.compile(r"( *)(Passes|Pass Pipelines):")
 # A name that fills its column runs into the dash before its summary.
 _ENTRY = re.compile(r"( *)--?(\w[\w-]*?)((?:=| <)\S*)? *- +(.*)")
+_OPTION = re.compile(r"(?m)^  --?([\w-]+)(=<)?")
 
 
 class ListedPass(NamedTuple):
@@ -26,14 +25,15 @@ class ListedPass(NamedTuple):
 def help_of(run: ToolRerun, hidden: bool = False) -> str:
     """The tool is given no other argument, so it loads no plugin."""
     asking = (run.source.tool[0], "--help-hidden" if hidden else "--help")
-    with run.changed(tool=asking, file="", text=None).prepared() as (source, _):
-        assert source.scratch
-        output = source.scratch / "help"
-        command = replace(Command.of(source), input=b"", stdout=output, time_limit=_SECONDS)
-        ended = command.run(command.environment(), lambda: None, pass_through=False)
-        if ended.cancelled and not ended.cancelled.timed_out:
-            raise KeyboardInterrupt
-        return output.read_text(errors="replace")
+    bare = run.changed(
+        tool=asking, file="", text=None, data=b"", disabled=(), case=None, time_limit=_SECONDS
+    )
+    return bare.output().printed.decode(errors="replace")
+
+
+def listed_options(help: str) -> dict[str, bool]:
+    """Those that are no pass and belong to none, each with whether it takes a value."""
+    return {name: bool(value) for name, value in _OPTION.findall(help)}
 
 
 def listed_passes(help: str) -> dict[str, ListedPass]:

@@ -14,10 +14,11 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rewritedbg.files import read_bytes
+from rewritedbg.files import decoded, read_bytes
 from rewritedbg.record.confinement import can_confine
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.mlir_process import MlirProcess
+from rewritedbg.record.one_case import only_case
 from rewritedbg.record.probe.recording import ProbeRecording
 from rewritedbg.record.process import Command
 from rewritedbg.record.recording import Progress
@@ -92,7 +93,7 @@ class ToolRerun(Rerun):
     @contextmanager
     def prepared(self) -> Iterator[tuple[Source, Scratch]]:
         """Its command, pointed at a scratch folder that lasts for the block."""
-        source, process = self.source, self.process
+        source, process = self._with_case_as_text(), self.process
         with TemporaryDirectory(prefix="rewritedbg-") as folder, _hiding_inherited_files():
             scratch = Scratch(Path(folder), process.directory, self.in_place)
             try:
@@ -108,12 +109,20 @@ class ToolRerun(Rerun):
                 scratch=Path(folder),
                 file="",
                 text=None,
-                data=self._standard_input(),
+                data=self._standard_input(source),
             )
             yield confined, scratch
 
-    def _standard_input(self) -> bytes | None:
+    def _with_case_as_text(self) -> Source:
         source = self.source
+        if source.case is not None and source.text is None and source.file:
+            path = os.path.join(self.process.directory, source.file)
+            data = self._standard_input(source) if source.file == "-" else read_bytes(path)
+            text = only_case(decoded(data or b"", source.name), source.case, source.name)
+            return replace(source, case=None, text=text)
+        return source if source.text is None else replace(source, case=None)
+
+    def _standard_input(self, source: Source) -> bytes | None:
         if source.file == "-" and source.text is not None:
             return source.text.encode()
         if source.file in ("-", ""):
@@ -124,7 +133,7 @@ class ToolRerun(Rerun):
         source, process = self.source, self.process
         typed = self._as_typed()
         command = shlex.join(typed or source.tool)
-        if source.disabled:
+        if source.disabled or source.case:
             command = f"rewritedbg why {replace(source, tool=typed or source.tool)}"
         if not typed and source.file == "-":
             is_file = os.path.isfile(self._stdin)

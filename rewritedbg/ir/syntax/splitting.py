@@ -2,7 +2,8 @@
 
 import re
 
-from rewritedbg.text import COLOUR
+from rewritedbg.errors import UserError
+from rewritedbg.text import COLOUR, counted
 
 Span = tuple[int, int]
 
@@ -25,6 +26,21 @@ def cases(text: str) -> list[Span]:
     if len(bounds) == 1 and (found := _dumps(text)):
         return found
     return list(zip(bounds[::2], [*bounds[1::2], len(text)], strict=True))
+
+
+def numbered_case(text: str, number: int, name: str) -> Span:
+    """Raises `UserError` if the file `name` has no such case."""
+    spans = cases(text)
+    if not 0 < number <= len(spans):
+        raise UserError(f"{name} has {counted(len(spans), 'case')}, not {number}")
+    return spans[number - 1]
+
+
+def gist_of(case: str) -> str:
+    """Its first line of IR that names a symbol, or else its first; after its banner, if any."""
+    lines = [each.strip() for each in re.findall(r"(?m)^[ \t]*[^\s/].*", case)]
+    line = next((each for each in lines if "@" in each), lines[0] if lines else "(empty)")
+    return f"{banner}: {line}" if (banner := banner_of(case)) else line
 
 
 def banner_of(text: str) -> str:

@@ -25,6 +25,8 @@ _LAUNCHERS = ("env", "nice", "time", "timeout", "stdbuf", "taskset")
 
 class LogRecording(Recording):
     def __init__(self, source: Source, why_no_probe: object) -> None:
+        if source.case is not None:
+            raise UserError(f"--case needs the probe, and {why_no_probe}")
         self._source, self._why_no_probe = source, why_no_probe
         self._command = Command.of(source)
         self._position = _position_of_tool(self._command)

@@ -66,6 +66,7 @@ class LogTap:
         refuse_options(
             self._source,
             "a tool that the probe cannot enter",
+            "case",
             "directory",
             "keep_constants",
             "time_limit",

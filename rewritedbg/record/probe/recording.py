@@ -11,11 +11,12 @@ from rewritedbg import __version__
 from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.record.backlog import Backlog
 from rewritedbg.record.ending import Ended
+from rewritedbg.record.given import Given
 from rewritedbg.record.pattern_names import expression_for, short_name
 from rewritedbg.record.probe.build import built_probe
 from rewritedbg.record.probe.run import Run, Write, with_gate
 from rewritedbg.record.probe.stand_by import StandBy
-from rewritedbg.record.process import Command
+from rewritedbg.record.process import Command, to_our_stderr
 from rewritedbg.record.recording import Progress, Recording
 from rewritedbg.record.sharing.messages import shareable
 from rewritedbg.record.sharing.variables import shown_command
@@ -64,26 +65,43 @@ class ProbeRecording(Recording):
         return self._record(lambda _: None, lambda _: None, pass_through=False)
 
     def _record(self, write: Write, progress: Progress, pass_through: bool) -> ev.End:
+        if self._source.case is None:
+            return self._run(Given(self._command), write, progress, pass_through)
+        from rewritedbg.record.one_case import with_one_case
+
+        with with_one_case(self._command, self._source.case) as given:
+            end = self._run(
+                given, lambda data: write(given.restored_events(data)), progress, pass_through
+            )
+        for process in self.processes:
+            given.restore(process)
+        return end
+
+    def _run(self, given: Given, write: Write, progress: Progress, pass_through: bool) -> ev.End:
+        command = given.command
         with (
             closing(StandBy(self._source)) as logs,
             Run.opened(self._built, self._source, logs.command, write) as run,
         ):
-            ended = self._command.run(
-                with_gate(self._command.environment(), run.folder),
+            ended = command.run(
+                with_gate(command.environment(), run.folder),
                 lambda: progress(f"{run.forward():,} steps recorded"),
                 pass_through,
+                (lambda data: to_our_stderr(given.restored_bytes(data))) if pass_through else None,
                 workers=run.writers,
                 writable=[run.folder],
                 steps=lambda: None if (now := run.counters()).error else now.steps,
             )
             run.finish()
+            ended.stderr = given.restored(ended.stderr)
             self.counters, self.ended = run.counters(), ended
             logs.write(run, self.header)
         died, has_error = run.died_at_work or logs.saw_death, run.has_error or logs.saw_error
         self.processes = run.relay.processes
         run.describe(self.header)
         if self.processes:
-            self.header.sources = sources_of(self._command, self._source, self.processes)
+            texts = sources_of(command, self._source, self.processes)
+            self.header.sources = {given.restored(name): text for name, text in texts.items()}
         *last, end = shareable(ended.events(died, has_error), self._source)
         assert isinstance(end, ev.End)
         for crash in (each for each in last if isinstance(each, ev.Crash)):
