@@ -128,6 +128,32 @@ class Shape(_Event, tag="shape"):
     """How a log printed the op: a line, and one more after each region. It is shown as it is."""
 
 
+class Syntax(_Event, tag="syntax"):
+    """How the tool prints the ops of a shape that are as the other fields say, at whatever step."""
+
+    shape: Natural
+    operand_types: Ids = ()
+    form: str = ""
+    """From the op's name on, with holes: see docs/trace-format.md. Empty for the generic form."""
+    texts: Ids = ()
+    """The types and attributes that fill the holes, in order."""
+    successors: Natural = 0
+    entries: tuple[Ids | None, ...] = ()
+    """The types of each region's arguments; `None` for a region with no block."""
+    repeats: Ids = ()
+    """If one comes twice: for each operand and successor, the position of the first equal one."""
+    body: Ids = ()
+    """The shapes of the ops in the regions that the form leaves out."""
+    wiring: Ids = ()
+    """Which of those regions' values each of their operands is, from 1; 0 for one from outside."""
+
+
+class Aliases(_Event, tag="aliases"):
+    """The definitions that the tool would print above one type or attribute, a line each."""
+
+    definitions: str
+
+
 class Pattern(_Event, tag="pattern"):
     name: str
     root: str = ""
@@ -452,7 +478,7 @@ class End(_Event, tag="end"):
 
 
 Event = (
-    Text | Shape | Pattern | Site | Callback | Names | Definitions
+    Text | Shape | Syntax | Aliases | Pattern | Site | Callback | Names | Definitions
     | Root | Create | Block | Move | Erase | Modify | Locate | Arguments
     | Step | Outcome | Measure | Repeating
     | Conversion | ConversionEnd | Remap | ConvertType | Replace | Map | Cast | Signature

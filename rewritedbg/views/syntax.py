@@ -35,6 +35,15 @@ _CPP = re.compile(
         |switch|template|typename|unsigned|using|void|while)\b) |(?P<op>\b\w+(?=\())""",
     re.VERBOSE,
 )
+_FORTRAN = re.compile(
+    r"""(?P<muted>!.*|^[c*](?=\s|$).*) |(?P<literal>"[^"]*"|'[^']*'|\b\d[\w.]*|\.(?:true|false)\.)
+    |(?P<type>\b(?:integer|real|complex|logical|character|double\ precision|type|class)\b)
+    |(?P<keyword>\b(?:allocate|call|case|contains|cycle|deallocate|do|else|end\w*|exit|function|if
+        |implicit|interface|module|print|program|read|return|select|stop|subroutine|then|use|where
+        |while|write)\b)
+    |(?P<op>\b\w+(?=\())""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def mlir_spans(text: str, links: Mapping[str, Link] | None = None) -> list[Span]:
@@ -48,6 +57,10 @@ def code_spans(file: str, text: str) -> list[Span]:
 
 def python_spans(text: str) -> list[Span]:
     return _spans(_PYTHON, text, {})
+
+
+def fortran_spans(text: str) -> list[Span]:
+    return _spans(_FORTRAN, text, {})
 
 
 def _spans(words: re.Pattern[str], text: str, links: Mapping[str, Link]) -> list[Span]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from rewritedbg.report.ir_text import label_text, op_text, simple_op_text
+from rewritedbg.report.ir_text import hidden_nodes, label_text, op_text, simple_op_text
 from rewritedbg.trace import Snapshot, Trace
-from rewritedbg.views.lines import Link, Span, joined
+from rewritedbg.views.aliases import Aliases
+from rewritedbg.views.lines import Line, Link, Span, joined
 from rewritedbg.views.syntax import mlir_spans
 
 _KEPT = 1 << 14
@@ -22,9 +23,12 @@ class Worded(NamedTuple):
 
 
 class Wording:
-    def __init__(self, trace: Trace, plain: bool = False) -> None:
+    def __init__(self, trace: Trace, plain: bool = False, spells_out: bool = True) -> None:
         """With `plain`, an op is one span with no roles or links, which is all that text needs."""
         self._trace, self._plain = trace, plain
+        self.spells_out = spells_out
+        """Whether types and attributes stand in full, with no aliases and none folded."""
+        self.aliases = Aliases(trace)
         self._known: dict[Hashable, Worded] = {}
 
     def op(self, snapshot: Snapshot, op: int) -> Worded:
@@ -32,28 +36,32 @@ class Wording:
         regions = snapshot.regions(op)
         entries = [n for region in regions if (n := snapshot.next(region)) and snapshot.is_block(n)]
         nodes = [op, *entries, *map(trace.owner, operands)]
-        key = (operands, *nodes, *map(snapshot.version, nodes))
+        nodes += hidden_nodes(snapshot, op) if regions else ()
+        key = (self.spells_out, operands, *nodes, *map(snapshot.version, nodes))
         if key not in self._known:
             if len(self._known) > _KEPT:
                 self._known.clear()
-            state, text = snapshot.op(op), op_text(snapshot, op)
+            state, text = snapshot.op(op), op_text(snapshot, op, folds=not self.spells_out)
             arguments = [value for entry in entries for value in snapshot.arguments(entry)]
             links = self._links([*arguments, *operands, *state.results], state.successors)
-            pieces = [[Span(p)] if self._plain else mlir_spans(p, links) for p in text.pieces]
+            brief = [self._shortened(each, snapshot, op) for each in text.pieces]
+            pieces = [[Span(each)] if self._plain else mlir_spans(each, links) for each in brief]
             self._known[key] = Worded(pieces, text.regions, text.unlabelled)
         return self._known[key]
 
     def simple_op(self, snapshot: Snapshot, op: int) -> list[Span]:
         """One with no regions."""
         if self._plain:
-            return [Span(simple_op_text(snapshot, op))]
+            text = simple_op_text(snapshot, op, folds=not self.spells_out)
+            return [Span(self._shortened(text, snapshot, op))]
         return self.op(snapshot, op).pieces[0]
 
     def label(self, snapshot: Snapshot, block: int) -> list[Span]:
+        text = label_text(snapshot, block)
+        text = text if self.spells_out else self.aliases.shortened(text)
         if self._plain:
-            return [Span(label_text(snapshot, block), "block")]
-        links = self._links(snapshot.arguments(block), [block])
-        return mlir_spans(label_text(snapshot, block), links)
+            return [Span(text, "block")]
+        return mlir_spans(text, self._links(snapshot.arguments(block), [block]))
 
     def line(self, snapshot: Snapshot, node: int) -> list[Span]:
         """An op or a label on one line."""
@@ -61,7 +69,26 @@ class Wording:
             return self.label(snapshot, node)
         return joined(self.op(snapshot, node).pieces, "…")
 
+    def with_short_types(self, line: Line) -> Line:
+        """For a line that names types outside an op."""
+        if self.spells_out or not any(
+            span.role == "type" and "<" in span.text for span in line.spans
+        ):
+            return line
+        shortened = self.aliases.shortened
+        spans = (s._replace(text=shortened(s.text)) if s.role == "type" else s for s in line.spans)
+        return line._replace(spans=tuple(spans))
+
+    def _shortened(self, text: str, snapshot: Snapshot, op: int) -> str:
+        return text if self.spells_out else self.aliases.shortened(text, _parts(snapshot, op))
+
     def _links(self, values: Iterable[int], blocks: Iterable[int]) -> dict[str, Link]:
         trace = self._trace
         links = {trace.value_name(value): Link("value", value) for value in values}
         return links | {trace.block_name(block): Link("node", block) for block in blocks}
+
+
+def _parts(snapshot: Snapshot, op: int) -> Iterator[str]:
+    state = snapshot.op(op)
+    yield from (*state.result_types, *state.properties.values(), *state.attributes.values())
+    yield from map(snapshot.type_of, state.operands)

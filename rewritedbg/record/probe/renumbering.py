@@ -26,6 +26,10 @@ _OP_STATE = {"id": "nodes", "shape": "shapes", "operands": "values", "successors
 _ARGUMENTS = {"id": "nodes", "arguments": "values", "types": "texts"}
 SPACES: dict[type, dict[str, str]] = {
     ev.Shape: dict.fromkeys(("result_types", "properties", "attributes", "text"), "texts"),
+    ev.Syntax: {
+        **dict.fromkeys(("operand_types", "texts", "entries"), "texts"),
+        **dict.fromkeys(("shape", "body"), "shapes"),
+    },
     ev.Pattern: _SITE,
     ev.Site: {"id": "sites"},
     ev.Callback: {"subject": "texts", **_SITE},

@@ -32,6 +32,7 @@ KEYS: dict[type, tuple[str, ...]] = {
     ev.Cast: ("op", "original"),
     ev.Signature: ("old", "new"),
     ev.Site: ("id",),
+    ev.Syntax: ("shape",),
     ev.Callback: ("subject",),
 }
 """The fields by which events are looked up. A tuple of ids goes by its first."""

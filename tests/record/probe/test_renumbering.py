@@ -11,6 +11,7 @@ NO_IDS = {
     *("Step.depth", "Outcome.depth", "Outcome.line", "Unreported.count", "Process.number"),
     *("Crash.own_frame", "End.exit_code", "Repeating.rewrites", "Locate.line", "Locate.column"),
     *("Measure.depth", "Measure.ops_before", "Measure.ops_after", "Measure.microseconds"),
+    *("Syntax.successors", "Syntax.repeats", "Syntax.wiring"),
 }
 
 
