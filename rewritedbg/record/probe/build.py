@@ -28,7 +28,7 @@ _FLAGS = (
 
 
 def built_probe() -> Path:
-    """The folder with `gate.so` and `probe-0.so`.
+    """The folder with `gate.so`, `probe-0.so` and the list of `declared` ops.
 
     Of two runs that start at once, one makes it while the other waits.
     """
@@ -83,6 +83,8 @@ def _version() -> str:
 
 
 def _make(folder: Path) -> None:
+    from rewritedbg.record.probe.declared import declared_ops
+
     compiler = shlex.split(os.environ.get("CXX") or "c++")
     if not shutil.which(compiler[0]):
         raise NoProbe(f"there is no C++ compiler ({compiler[0]}); install one, or set CXX")
@@ -114,3 +116,5 @@ def _make(folder: Path) -> None:
             f"the probe does not compile with {compiler[0]} ({complaint}); try another in CXX"
         )
     code.unlink()
+    # Loading every dialect takes too long for each run. The list only spares the tool some work.
+    (folder / "declared").write_text(declared_ops())

@@ -81,7 +81,7 @@ class Run:
                     stack.enter_context(TemporaryDirectory("", "rewritedbg-", place, True))
                 )
                 (folder / _GATE).symlink_to(built / "gate.so")
-                (folder / "options").write_bytes(_options(source))
+                (folder / "options").write_bytes(_options(source, built))
                 (folder / "events").write_bytes(bytes(EMPTY_BYTES))
                 spool = Spool(stack.enter_context((folder / "events").open("r+b")))
                 stack.enter_context(admission.listening(folder))
@@ -233,7 +233,7 @@ class Run:
         return missing
 
 
-def _options(source: Source) -> bytes:
+def _options(source: Source, built: Path) -> bytes:
     """As cpp/options.h reads them."""
     fields = (
         source.only_pass.lstrip("-"),
@@ -247,5 +247,6 @@ def _options(source: Source) -> bytes:
         source.stop.pattern if source.stop else "",
         str(source.stop.attempt) if source.stop else "",
         str(os.getpid()),
+        (built / "declared").read_text(),
     )
     return os.fsencode("\0".join(fields))

@@ -134,10 +134,16 @@ void ask(const char *what, const char *detail, Files files);
 
 void unfit(const char *why) { ask("unfit", why, {}); }
 
+/// A word for each thread, that all its probes share.
+void *threadWord() {
+  static thread_local void *word __attribute__((tls_model("initial-exec")));
+  return &word;
+}
+
 void record(void *probe, unsigned process) {
   if (void *function = dlsym(probe, "rewritedbg_record"))
-    reinterpret_cast<void (*)(const char *, unsigned, void (*)(const char *))>(function)(
-        *folder ? folder : nullptr, process, unfit);
+    reinterpret_cast<void (*)(const char *, unsigned, void (*)(const char *), void *(*)())>(
+        function)(*folder ? folder : nullptr, process, unfit, threadWord);
 }
 
 void restart(Message &answer) {

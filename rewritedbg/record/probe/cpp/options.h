@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mlir/driver.h"
+#include "printing/declared.h"
 #include "support/mapped_file.h"
 
 #include <regex.h>
@@ -22,6 +23,7 @@ struct Options {
     std::string disabled = next();
     disables = !disabled.empty() && !regcomp(&names, disabled.c_str(), REG_EXTENDED | REG_NOSUB);
     stopPattern = next(), attemptsToStop = atol(next().c_str()), stopper = atoi(next().c_str());
+    declared.read(next());
   }
 
   bool isDisabled(const Pattern &pattern) const {
@@ -48,6 +50,7 @@ struct Options {
   std::atomic<long> attemptsToStop;
   std::string stopPattern;
   int stopper;
+  DeclaredOps declared;
 
 private:
   regex_t names;

@@ -7,6 +7,7 @@
 #include "hooks/attempts.h"
 #include "hooks/diagnostics.h"
 #include "hooks/passes.h"
+#include "hooks/trials.h"
 #include "hooks/types.h"
 #include "x86_64/patching.h"
 
@@ -48,10 +49,11 @@ extern "C" void rewritedbg_enter(uintptr_t base, const char *plan) {
 }
 
 /// Records into a run's folder from now on, or with none, no longer.
-extern "C" void rewritedbg_record(const char *folder, unsigned process,
-                                  void (*unfit)(const char *)) {
+extern "C" void rewritedbg_record(const char *folder, unsigned process, void (*unfit)(const char *),
+                                  Trial::Exit *(*threadWord)()) {
+  Trial::exitOfThread = threadWord;
   [[maybe_unused]] static int once =
-      pthread_atfork(nullptr, nullptr, [] { Sessions::all().forked(); });
+      pthread_atfork(nullptr, nullptr, [] { Sessions::all().forked(), Trial::forked(); });
   Sessions::all().attach(folder ? new Options(folder, process) : nullptr, unfit);
 }
 

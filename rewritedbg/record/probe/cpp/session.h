@@ -33,6 +33,8 @@ struct Session : Trace, Activity {
   explicit Session(Options &options) : options(options) {
     shown = options.onlyPass.empty();
     mirror.onlyFunction = options.onlyFunction;
+    // A debugger would stop at each fault of a printer.
+    tables.declared = options.stopPattern.empty() ? &options.declared : nullptr;
     tables.spell.keepsConstants = options.keepsConstants;
   }
 

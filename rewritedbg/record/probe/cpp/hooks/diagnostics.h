@@ -25,6 +25,7 @@ inline void report(Session &session, const Diagnostic &diagnostic, Op *op, Id si
 }
 
 PRECEDE(emitDiagnostic, const DiagnosticEngine *engine, const Diagnostic *diagnostic) {
+  Trial::leave();
   Session *session = rewritedbg::session();
   watch(session, [&] {
     bool isError = diagnostic->severity == Diagnostic::Error;
@@ -47,6 +48,7 @@ PRECEDE(emitDiagnostic, const DiagnosticEngine *engine, const Diagnostic *diagno
 }
 
 inline bool erring(Op *op) {
+  Trial::leave(); // Before MLIR prints the op for a note, which costs its whole function.
   Session *recording = session();
   watch(recording, [&] { recording->erring = op, recording->erringAt = recording->sites.here(); });
   return goOn;

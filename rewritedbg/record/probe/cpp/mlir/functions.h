@@ -80,16 +80,27 @@ FUNCTION(reportDiagnostic, void(void *inFlight));
 FUNCTION(makeFlags, void(void *flags));
 FUNCTION(useGenericForm, void(void *flags, bool));
 FUNCTION(useLocalScope, void(void *flags, bool));
+FUNCTION(showLocations, void(void *flags, bool, bool prettily));
 FUNCTION(elideLargerThan, void(void *flags, int64_t));
 FUNCTION(makeAsmState, void(void *state, void *context, void *flags, void *, void *));
 FUNCTION(destroyAsmState, void(void *state));
 FUNCTION(printOp, void(Op *, Stream *, void *flags));
+FUNCTION(printOpWithState, void(Op *, Stream *, void *state));
+FUNCTION(printAffineExpression, void(const void *const *, Stream *));
 FUNCTION(printType, void(const Type *, Stream *));
 FUNCTION(printTypeWithState, void(const Type *, Stream *, void *state));
 FUNCTION(printAttribute, void(const Attribute *const *, Stream *, bool withoutType));
 FUNCTION(printAttributeWithState,
          void(const Attribute *const *, Stream *, void *state, bool withoutType));
 FUNCTION(printArgument, void(const void *argument, Stream *));
+
+// These are only looked for in a printer's table of virtual functions.
+FUNCTION(printerOfTypes, void());
+FUNCTION(printerOfAttributes, void());
+FUNCTION(printerOfUntypedAttributes, void());
+FUNCTION(printerOfNamedAttributes, void());
+FUNCTION(printerOfLineBreaks, void());
+FUNCTION(printerEndOfCycle, void());
 
 FUNCTION(remapsFrom22, void());
 

@@ -115,6 +115,8 @@ struct Region {
   Op *owner;
 
   Run<Block> blocks() { return {list.next, &list}; }
+  /// Those of its first block.
+  Values arguments();
 };
 
 struct Block {
@@ -139,6 +141,10 @@ private:
     return region() && link != &region()->list ? of(link) : nullptr;
   }
 };
+
+inline Values Region::arguments() {
+  return blocks().empty() ? Values() : blocks().front()->arguments();
+}
 
 struct OpName {
   Text text() const { return at<const Attribute *>(this, 8)->string(); }

@@ -1,12 +1,22 @@
 // Has MLIR's own printer spell things.
 #pragma once
 
+#include "../printing/trial.h"
 #include "ir.h"
 
 namespace rewritedbg {
 
 /// Passes for an llvm::raw_ostream, whose fields are all zero when it has no buffer.
 struct Stream {
+private:
+  void **virtuals = table();
+  uint64_t fields[15] = {};
+
+public:
+  std::string text;
+  /// A trial ends here.
+  size_t mostBytes = SIZE_MAX;
+
   template <typename Print>
   static std::string of(const Print &print) {
     Stream stream;
@@ -15,7 +25,11 @@ struct Stream {
   }
 
 private:
-  static void write(Stream *self, const char *data, size_t size) { self->text.append(data, size); }
+  static void write(Stream *self, const char *data, size_t size) {
+    if (self->text.size() + size > self->mostBytes)
+      Trial::leave();
+    self->text.append(data, size);
+  }
   static size_t position(Stream *self) { return self->text.size(); }
   static size_t nothing() { return 0; }
 
@@ -30,10 +44,6 @@ private:
     } made;
     return const_cast<void **>(made.slots);
   }
-
-  void **virtuals = table();
-  uint64_t fields[15] = {};
-  std::string text;
 };
 
 struct PrintingFlags {
@@ -48,8 +58,12 @@ class Printer {
 public:
   explicit Printer(void *context) {
     PrintingFlags flags;
-    if (mlir::elideLargerThan) // The tool may have been told to, for its own output.
+    // The tool may have been told otherwise, for its own output.
+    mlir::useGenericForm(&flags, false);
+    if (mlir::elideLargerThan)
       mlir::elideLargerThan(&flags, INT64_MAX);
+    if (mlir::showLocations)
+      mlir::showLocations(&flags, false, false);
     if (hasState)
       mlir::makeAsmState(state, context, &flags, nullptr, nullptr);
   }
@@ -74,6 +88,9 @@ public:
           : mlir::printAttribute(&attribute, to, false);
     });
   }
+
+  /// Its values have no names.
+  void operator()(Op *op, Stream *to) { mlir::printOpWithState(op, to, state); }
 
   /// Types begin as attributes do.
   static void *contextOf(const void *subject) { return at<Attribute>(subject, 0).context(); }

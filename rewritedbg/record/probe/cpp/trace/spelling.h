@@ -1,4 +1,4 @@
-// The text of types and attributes. Weights are left out: record/constants.py has the same form.
+// The text of types and attributes. Weights are left out: sharing/weights.py has the same form.
 #pragma once
 
 #include "../mlir/printing.h"
@@ -9,9 +9,31 @@
 
 namespace rewritedbg {
 
+inline std::string inHex(Text bytes) {
+  std::string hex(2 * bytes.size(), 0);
+  char *to = hex.data();
+  for (uint8_t each : bytes)
+    *to++ = "0123456789ABCDEF"[each / 16], *to++ = "0123456789ABCDEF"[each % 16];
+  return hex;
+}
+
+/// As a dictionary or the section of resources has it.
+inline std::string asKey(std::string name) {
+  auto isOdd = [](char each) { return !isalnum(uint8_t(each)) && !contains(Text("_$."), each); };
+  if (!anyOf(name, isOdd) && (isalpha(uint8_t(name[0])) || name[0] == '_'))
+    return name;
+  std::string escaped = "\"";
+  for (char each : name)
+    escaped +=
+        each < ' ' || each == '"' || each == '\\' ? '\\' + inHex({&each, 1}) : std::string(1, each);
+  return escaped + '"';
+}
+
 class Spelling {
 public:
   bool keepsConstants = false;
+  /// How often weights have been left out.
+  uint64_t elisions = 0;
 
   std::string operator()(Type type) { return printer(type)(type); }
 
@@ -60,6 +82,7 @@ private:
         store(*resource);
       return "";
     }
+    ++elisions;
     char sum[17];
     snprintf(sum, sizeof sum, "%016lx", digest(data));
     std::string name = (resource ? std::string(resource->name) + "_" : "") + "elided_" +
@@ -90,25 +113,6 @@ private:
     blobs += "," + key + "\"0x" + inHex(alignment);
     (blobs += inHex(*resource.data)) += '"';
     hasNewBlobs = true;
-  }
-
-  static std::string asKey(std::string name) {
-    auto isOdd = [](char each) { return !isalnum(uint8_t(each)) && !contains(Text("_$."), each); };
-    if (!anyOf(name, isOdd) && (isalpha(uint8_t(name[0])) || name[0] == '_'))
-      return name;
-    std::string escaped = "\"";
-    for (char each : name)
-      escaped += each < ' ' || each == '"' || each == '\\' ? '\\' + inHex({&each, 1})
-                                                           : std::string(1, each);
-    return escaped + '"';
-  }
-
-  static std::string inHex(Text bytes) {
-    std::string hex(2 * bytes.size(), 0);
-    char *to = hex.data();
-    for (uint8_t each : bytes)
-      *to++ = "0123456789ABCDEF"[each / 16], *to++ = "0123456789ABCDEF"[each % 16];
-    return hex;
   }
 
   Map<void *, std::unique_ptr<Printer>> printers;

@@ -1,6 +1,7 @@
 // Writes the state of an op or a block: when it is new, and when it has changed in place.
 #pragma once
 
+#include "../printing/syntaxes.h"
 #include "nodes.h"
 #include "tables.h"
 
@@ -151,6 +152,7 @@ private:
       all.add(operand.used);
     for (Use<Block> &successor : op->successors())
       all.add(successor.used);
+    Syntaxes::addRegions(all, op);
     return {shape, all.value};
   }
 
@@ -159,6 +161,8 @@ private:
     uint32_t oldReferences = node.references;
     Ids operands, successors;
     take(node, state, operands, successors);
+    if (node.shape != oldShape) // The types of their operands may be others now.
+      node.op->forEachUser([&](Op *user) { doubt(user); });
     if (node.shape != oldShape || node.references != oldReferences)
       layout.change("modify", node.id, node.shape, operands, successors, site);
     if (Tables::Place at = tables.place(node.op->location); bool(at.line) != node.isLocated) {
@@ -178,6 +182,8 @@ private:
     node.shape = tables.shape(node.op, state.shape);
     node.fingerprint = state.fingerprint;
     node.references = references.value;
+    if (!node.isOrphan && !syntaxes.note(node.op, node.shape, !node.written))
+      node.fingerprint = 0;
   }
 
   /// Whether a live value has taken the place of a freed one, in memory and as the op's operand.
@@ -205,21 +211,21 @@ private:
   }
 
   Ids takeArguments(Label &label) {
-    Map<Value *, Id> known;
+    Map<Value *, Label::Argument> known;
     for (Label::Argument &argument : label.arguments)
-      known[argument.value] = argument.id;
+      known[argument.value] = argument;
     Values real = label.block()->arguments();
     if (real.size() > label.arguments.size())
       label.arguments.data = memory.allocate<Label::Argument>(real.size());
     label.arguments.count = real.size();
     Ids values;
     for (Value *argument : real) {
-      Id id = known.lookup(argument);
-      if (!id) {
-        id = ++out.counts.values;
+      auto [_, type, id] = known.lookup(argument);
+      if (!id || type != argument->type())
         for (Use<Value> &use : argument->uses)
           doubt(use.owner);
-      }
+      if (!id)
+        id = ++out.counts.values;
       label.arguments[values.size()] = {argument, argument->type(), id};
       values.add(id);
     }
@@ -256,6 +262,7 @@ private:
   }
 
   Tables &tables;
+  Syntaxes syntaxes{out, tables};
   Map<Value *, Id> freedValues;
   Id missing = 0;
 };

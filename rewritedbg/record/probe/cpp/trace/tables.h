@@ -2,6 +2,8 @@
 #pragma once
 
 #include "../mlir/driver.h"
+#include "../printing/aliases.h"
+#include "../printing/declared.h"
 #include "../sites/sites.h"
 #include "spelling.h"
 #include "spool.h"
@@ -25,6 +27,16 @@ public:
   Tables(Spool &out, Sites &sites) : out(out), sites(sites) {}
 
   Spelling spell;
+  /// Null if the tool is not to be asked how it prints things.
+  DeclaredOps *declared = nullptr;
+  uint64_t contextsForgotten = 0;
+
+  struct Traits {
+    bool needsSyntax = false, hasWeights = false;
+  };
+
+  Traits traitsOf(Id shape) const { return traits[shape]; }
+  bool hasWeights(Id text) { return textsWithWeights.find(text); }
 
   Id text(Text text) {
     if (text.empty())
@@ -44,10 +56,16 @@ public:
       return text("<<NULL>>");
     if (Id number = byAddress.lookup(subject))
       return number;
+    uint64_t elisions = spell.elisions;
     std::string spelling = spell(subject);
-    if (!isFinal && spelling.find("opaque") != spelling.npos)
-      return text(spelling);
-    return byAddress[subject] = text(spelling);
+    Id number = text(spelling);
+    if (spell.elisions != elisions)
+      textsWithWeights[number] = true;
+    else if (std::string lines = declared ? aliases.definitionsFor(subject, spelling) : "";
+             !lines.empty())
+      out.event("aliases", Json{quoted(lines)});
+    return isFinal || spelling.find("opaque") == spelling.npos ? byAddress[subject] = number
+                                                               : number;
   }
 
   Ids typesOf(Values values) {
@@ -127,13 +145,16 @@ public:
     folders.clear();
     spell.forgetAddresses();
     lastLocation = nullptr;
+    ++contextsForgotten;
   }
 
 private:
   __attribute__((noinline)) Id newShape(const Op *op) {
     std::string name = quoted(op->name->text());
     Ids types = typesOf(op->results());
-    std::string properties = entries(op->properties()), attributes = entries(op->attributes);
+    const Attribute *inherent = op->properties();
+    Traits found = {declared && !declared->has(op->name->text(), inherent)};
+    std::string properties = entries(inherent, found), attributes = entries(op->attributes, found);
     Hash content;
     content.add(digest(name + properties + attributes));
     content.add(op->regionCount);
@@ -144,6 +165,7 @@ private:
       out.event("shape", Json{name}, types, Json{properties}, Json{attributes},
                 Id(op->regionCount));
       number = ++out.counts.shapes;
+      traits.resize(number + 1), traits[number] = found;
     }
     return number;
   }
@@ -153,19 +175,25 @@ private:
     return number ? number : files[name] = text(name->string());
   }
 
-  std::string entries(const Attribute *attribute) {
+  std::string entries(const Attribute *attribute, Traits &found) {
+    auto number = [&](const Attribute *value) {
+      Id text = printed(value);
+      return found.hasWeights |= hasWeights(text), std::to_string(text);
+    };
     if (!attribute || !attribute->isDictionary())
-      return attribute ? "{\"properties\":" + std::to_string(printed(attribute)) + "}" : "{}";
+      return attribute ? "{\"properties\":" + number(attribute) + "}" : "{}";
     std::string json;
     for (auto [name, value] : attribute->entries())
       if (!isDriversMark(name->string()))
-        json += (json.empty() ? "" : ",") + quoted(name->string()) + ":" +
-                std::to_string(printed(value));
+        json += (json.empty() ? "" : ",") + quoted(name->string()) + ":" + number(value);
     return "{" + json + "}";
   }
 
   Spool &out;
   Sites &sites;
+  Aliases aliases;
+  std::vector<Traits> traits;
+  Map<Id, bool> textsWithWeights;
   Map<Id, Id> callbacks;
   Map<const OpName *, bool> folders;
   Map<uint64_t, Id> texts, shapes, patterns, shapesByHash;

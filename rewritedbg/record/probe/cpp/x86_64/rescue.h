@@ -6,8 +6,8 @@
 
 asm(R"(
   .pushsection .text
-  .hidden rewritedbgTry, rewritedbgAbandoned
-  .globl rewritedbgTry, rewritedbgAbandoned
+  .hidden rewritedbgTry, rewritedbgAbandoned, rewritedbgLeave
+  .globl rewritedbgTry, rewritedbgAbandoned, rewritedbgLeave
 rewritedbgTry:
   .cfi_startproc
   .irp name, rbx, rbp, r12, r13, r14, r15, rdx
@@ -24,6 +24,10 @@ rewritedbgAbandoned:
   .endr
   ret
   .cfi_endproc
+rewritedbgLeave:
+  mov %rdi, %rsp
+  xor %eax, %eax
+  jmp rewritedbgAbandoned
   .popsection
 )");
 
@@ -32,9 +36,16 @@ extern "C" {
 __attribute__((visibility("hidden"))) bool
 rewritedbgTry(const void *argument, void (*function)(const void *), void **rescue);
 __attribute__((visibility("hidden"))) void rewritedbgAbandoned();
+/// As `abandon`, from within the call.
+__attribute__((visibility("hidden"), noreturn)) void rewritedbgLeave(void *rescue);
 }
 
 namespace rewritedbg {
+
+inline void *instructionOf(void *interrupted) {
+  return reinterpret_cast<void *>(
+      static_cast<ucontext_t *>(interrupted)->uc_mcontext.gregs[REG_RIP]);
+}
 
 /// Makes a signal handler return to the end of `rewritedbgTry`.
 inline void abandon(void *interrupted, void *rescue) {
