@@ -52,6 +52,8 @@ private:
         return false;
       if (stack.count < Stack::most)
         stack.items[stack.count++] = *slot;
+      if (!*words)
+        return true;
       slot += *words;
     }
     return slot == base;
@@ -64,9 +66,12 @@ private:
         sizes[*inner] = slot - inner;
       return (inner = slot) < base;
     });
+    // A linker may have put an empty function's unwinding table in the place of this frame's.
+    if (inner >= first && inner < base && *inner)
+      sizes[*inner] = 0;
   }
 
-  /// How many words lie between a return address and the next.
+  /// How many words lie between a return address and the next; 0 if a stack ends there.
   Map<Address, uint32_t> sizes;
 };
 
