@@ -14,12 +14,12 @@ from rewritedbg.trace.events import Event
 from rewritedbg.trace.lazy import LazySequence
 from rewritedbg.trace.storage.frames import ZstdError, expand
 from rewritedbg.trace.storage.index import Chunks
-from rewritedbg.trace.storage.lines import decode
+from rewritedbg.trace.storage.lines import decode, decode_one
 
 ReadAt = Callable[[int, int], bytes]
 """Takes an offset in the trace's file, and a size."""
 _KEPT = 384
-"""A decoded chunk takes about 130 kB."""
+"""A chunk takes about 60 kB as lines, and twice that once all are decoded."""
 
 
 class Events(LazySequence[Event]):
@@ -41,7 +41,14 @@ class Events(LazySequence[Event]):
                 raise TraceError(f"{path} has changed since it was opened")
             return events
 
-        self._lines, self._decoded, self._kept = lines, decoded, lru_cache(_KEPT)(decoded)
+        def undecoded(chunk: int) -> list[Any]:
+            """Most questions need few of a chunk's events, so each is decoded when it is read."""
+            split = lines(chunk).split(b"\n")[:-1]
+            is_regular = len(split) == chunks.firsts[chunk + 1] - chunks.firsts[chunk]
+            return split if is_regular else decoded(chunk)
+
+        self._lines, self._decoded, self._kept = lines, decoded, lru_cache(_KEPT)(undecoded)
+        self._path = path
         self._latest: tuple[int, int, list[Any]] = 0, 0, []
         """The chunk last looked at, after the positions that it spans."""
 
@@ -60,18 +67,28 @@ class Events(LazySequence[Event]):
         first, stop, events = self._latest
         if not first <= position < stop:
             first, stop, events = self._chunk_around(position)
-        return events[position - first]
+        if type(event := events[position - first]) is bytes:
+            (event,) = self._read(events, position - first, position - first + 1)
+        return event
+
+    def _read(self, events: list[Any], start: int, stop: int) -> list[Any]:
+        try:
+            some = [decode_one(e) if type(e) is bytes else e for e in events[start:stop]]
+        except ValueError as error:
+            raise TraceError(f"{self._path} has changed or is damaged: {error}") from None
+        events[start:stop] = some
+        return some
 
     def between(self, start: int, stop: int) -> Iterator[Any]:
         first, end, events = self._latest
         if first <= start and stop <= end:
-            return iter(events[start - first : max(stop - first, 0)])
+            return iter(self._read(events, start - first, max(stop - first, 0)))
         return chain.from_iterable(self._slices(start, stop))
 
     def _slices(self, start: int, stop: int) -> Iterator[list[Any]]:
         while start < stop:
             first, end, events = self._chunk_around(start)
-            yield events[start - first : stop - first]
+            yield self._read(events, start - first, stop - first)
             start = end
 
     def lines(self) -> Iterator[bytes]:
