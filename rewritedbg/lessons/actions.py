@@ -18,7 +18,16 @@ from rewritedbg.views.errors import error_lines
 from rewritedbg.views.lines import Span, muted
 
 _Does = Callable[[LessonSession], object]
-_LEFT_OUT = ("edit_source", "edit_pattern", "rerun", "disable", "enable", "advise", "return")
+_LEFT_OUT = (
+    "edit_source",
+    "edit_pattern",
+    "rerun",
+    "disable",
+    "enable",
+    "advise",
+    "apply_advice",
+    "return",
+)
 """They would edit the lesson's own files or change its run, or their key is taken."""
 
 
@@ -63,14 +72,14 @@ def _hint(session: LessonSession, exercise: Exercise, workspace: Workspace) -> N
 
 @_in_exercise
 def _solution(session: LessonSession, exercise: Exercise, workspace: Workspace) -> None:
-    lesson = session.course.lesson
-    lines = guide.solution_lines(lesson.broken(exercise), lesson.solved(exercise))
-    session.display.offer("A solution", lines)
+    session.display.offer("A solution", guide.solution_lines(session.course.lesson, exercise))
 
 
-@_in_exercise
-def _start_over(session: LessonSession, exercise: Exercise, workspace: Workspace) -> None:
-    kept = workspace.start_over()
+def _start_over(session: LessonSession) -> None:
+    if not session.exercise:
+        session.start_over()
+        return
+    kept = Workspace(session.course.lesson, session.exercise).start_over()
     session.check(
         Span(f"Started over; your version is kept beside it as {kept.name}.") if kept else None
     )
@@ -78,6 +87,13 @@ def _start_over(session: LessonSession, exercise: Exercise, workspace: Workspace
 
 def _lowering(session: LessonSession) -> None:
     session.display.offer("The lowering", session.code_lines())
+
+
+def _twin(session: LessonSession) -> None:
+    if session.has_twin:
+        session.display.offer("The same in C++", session.twin_lines())
+    else:
+        session.say(muted("This lesson has no C++ to show."))
 
 
 def _action(name: str, keys: str, title: str, does: _Does) -> Action:
@@ -98,13 +114,14 @@ OWN_ACTIONS = [
     _action("next_page", "space", "Next page", lambda session: session.go_on()),
     _action("previous_page", "backspace", "Previous page", lambda session: session.go_back()),
     _action("lowering", "L", "Read the lowering's code", _lowering),
+    _action("twin", "K", "Read the same in C++", _twin),
     Action("guide", ("G",), "Lesson", "Hide or show the guide", None),
     _action("edit_here", "e", "Edit the exercise here", _edit_here),
     _action("edit_outside", "E", "Edit the exercise in $EDITOR", _edit_outside),
     _action("check", "r", "Run the exercise and check it", _check),
     _action("hint", "h", "A hint for the exercise", _hint),
     _action("solution", "H", "A solution of the exercise", _solution),
-    _action("start_over", "R", "Start the exercise over", _start_over),
+    _action("start_over", "R", "Start the pages, or the exercise, over", _start_over),
 ]
 ANSWERS = [
     _action(f"answer_{n}", str(n), f"Answer {n}", partial(_answer, option=n - 1))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rewritedbg.lessons.facts import checklist, stops_of
+from rewritedbg.lessons.facts import all_met, checklist, found, stops_of
 from rewritedbg.lessons.format import Exercise
 from rewritedbg.lessons.lesson import Lesson
 from rewritedbg.lessons.workspace import Workspace
@@ -47,18 +47,30 @@ class Course:
     def check(self) -> None:
         """Raises `UserError` unless the pages fit, and the solution mends what is broken."""
         lesson, exercise = self.lesson, self.lesson.script.exercise
-        self.tour().record(lambda _: None)
+        self._check_twins("run", self.tour().record(lambda _: None))
         if exercise is None:
             return
-        if not self._unmet(exercise, lesson.broken(exercise)):
+        broken = self.tried(exercise, lesson.broken(exercise))
+        if all_met(checklist(exercise, broken)):
             raise lesson.error("exercise.goals", "they are all met before anything is mended")
-        if unmet := self._unmet(exercise, lesson.solved(exercise)):
-            raise lesson.error("exercise.solution", f"it does not meet the goal '{unmet[0]}'")
+        if exercise.at:
+            found(lesson, "exercise.at", broken, exercise.at)
+        self._check_twins("exercise.run", broken)
+        for say, is_met in checklist(exercise, self.tried(exercise, lesson.solved(exercise))):
+            if not is_met:
+                raise lesson.error("exercise.solution", f"it does not meet the goal '{say}'")
 
-    def _unmet(self, exercise: Exercise, code: str) -> list[str]:
+    def _check_twins(self, key: str, trace: Trace) -> None:
+        setup = self.lesson.setups[key]
+        twins, file = self.lesson.twins(setup), Path(setup.patterns).name
+        for pattern in trace.patterns if setup.twin else ():
+            if Path(pattern.file).name == file and not twins.has(pattern.name):
+                message = f"{setup.twin} has no twin of the pattern '{pattern.name}'"
+                raise self.lesson.error(f"{key}.twin", message)
+
+    def tried(self, exercise: Exercise, code: str) -> Trace:
         """Run on a lone copy, as the learner's is."""
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, Path(exercise.run.patterns).name)
             copy.write_text(code, "utf-8")
-            trace = self.attempt(exercise, copy).record(lambda _: None)
-        return [say for say, is_met in checklist(exercise, trace) if not is_met]
+            return self.attempt(exercise, copy).record(lambda _: None)

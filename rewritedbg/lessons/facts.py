@@ -31,7 +31,7 @@ def stops_of(lesson: Lesson, trace: Trace) -> list[Stop]:
     stops = []
     for number, page in enumerate(lesson.script.pages):
         key = f"page[{number}]"
-        step = _found(lesson, f"{key}.at", trace, page.at, after=0)
+        step = found(lesson, f"{key}.at", trace, page.at)
         stops.append(
             _asked(lesson, key, trace, page.question, step) if page.question else Stop(step)
         )
@@ -39,7 +39,7 @@ def stops_of(lesson: Lesson, trace: Trace) -> list[Stop]:
 
 
 def _asked(lesson: Lesson, key: str, trace: Trace, question: Question, step: int) -> Stop:
-    revealed = Step(trace, _found(lesson, f"{key}.question.see", trace, question.see, step))
+    revealed = Step(trace, found(lesson, f"{key}.question.see", trace, question.see, step))
     true = [at for at, each in enumerate(question.options) if holds(each.facts, revealed)]
     if len(true) != 1:
         which = f"options {' and '.join(str(at + 1) for at in true)} do" if true else "none does"
@@ -49,7 +49,8 @@ def _asked(lesson: Lesson, key: str, trace: Trace, question: Question, step: int
     return Stop(step, revealed.number, true[0])
 
 
-def _found(lesson: Lesson, key: str, trace: Trace, anchor: Anchor, after: int) -> int:
+def found(lesson: Lesson, key: str, trace: Trace, anchor: Anchor, after: int = 0) -> int:
+    """The anchor's step. Raises `UserError` at `key` if there is none."""
     if number := anchored(anchor, trace, after):
         return number
     count = sum(1 for _ in _steps_with(anchor, trace, after))

@@ -49,6 +49,8 @@ class Option(_Table, frozen=True, kw_only=True):
 
     say: Words
     facts: Facts = field(name="if")
+    why_not: str = ""
+    """For a learner who chose it wrongly."""
 
 
 class Question(_Table, frozen=True, kw_only=True):
@@ -72,6 +74,12 @@ class Setup(_Table, frozen=True, kw_only=True):
     input: Words
     patterns: str = ""
     passes: tuple[str, ...] = ()
+    twin: str = ""
+    """The patterns file in C++. It is only shown."""
+
+    def __post_init__(self) -> None:
+        if self.twin and not self.patterns:
+            raise ValueError("a `twin` needs `patterns`, the file that it is the twin of")
 
 
 class Goal(_Table, frozen=True, kw_only=True):
@@ -98,12 +106,15 @@ class Exercise(_Table, frozen=True, kw_only=True):
     done: Words
     goals: Annotated[tuple[Goal, ...], Meta(min_length=1)]
     solution: Annotated[tuple[Edit, ...], Meta(min_length=1)]
+    twin_solution: tuple[Edit, ...] = ()
     at: Anchor | None = None
-    """Where to stand while it is not mended, if `why` finds nothing."""
+    """Where it opens. Without this it opens on its input, with the run hidden."""
 
     def __post_init__(self) -> None:
         if not self.run.patterns:
             raise ValueError("its `run` needs `patterns`, the file that the learner mends")
+        if bool(self.run.twin) != bool(self.twin_solution):
+            raise ValueError("`twin_solution` and a `twin` in its `run` need each other")
 
 
 class Script(_Table, frozen=True, kw_only=True):

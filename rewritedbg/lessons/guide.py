@@ -9,8 +9,9 @@ from pathlib import Path
 
 from rewritedbg.lessons.facts import Checklist, all_met
 from rewritedbg.lessons.format import Exercise, Page, Question
-from rewritedbg.views.lines import BLANK, Line, Link, Span, Tone, line, muted
-from rewritedbg.views.syntax import python_spans
+from rewritedbg.lessons.lesson import Lesson
+from rewritedbg.views.lines import BLANK, Line, Link, Span, Tone, heading, line, muted
+from rewritedbg.views.syntax import code_spans
 
 _MARKS = {True: Span("✓ ", "good"), False: Span("✗ ", "bad"), None: muted("· ")}
 _TONES: dict[str, Tone] = {"+": "added", "-": "removed"}
@@ -35,15 +36,15 @@ def question_lines(question: Question) -> Iterator[Line]:
 
 
 def page_lines(page: Page, answer: int, given: int | None) -> Iterator[Line]:
-    """After a question, the right answer comes first. `given` is `None` if it was passed over."""
+    """`given` is the learner's answer to its question, or `None` if that was passed over."""
     if page.question:
         right = _spans(page.question.options[answer].say)
-        if given == answer:
-            yield line(Span("✓ Right: ", "good"), right, hang=2)
-        elif given is None:
-            yield line(Span("The answer: ", "strong"), right, hang=2)
-        else:
-            yield line(Span("✗ No. The answer: ", "bad"), right, hang=2)
+        if given is not None and given != answer:
+            wrong = page.question.options[given]
+            why_not = _spans(wrong.why_not or f"It is not: {wrong.say}")
+            yield line(Span("✗ No. ", "bad"), why_not, hang=2)
+        lead = Span("✓ Right: ", "good") if given == answer else Span("The answer: ", "strong")
+        yield line(lead, right, hang=2)
     yield from prose(page.text)
 
 
@@ -71,13 +72,21 @@ def code_lines(code: str) -> Iterator[Line]:
     rows = code.rstrip("\n").expandtabs(4).split("\n")
     width = len(str(len(rows)))
     for number, text in enumerate(rows, 1):
-        yield line(Span(f"{number:>{width}} ", "faint"), python_spans(text), hang=width + 9)
+        yield line(Span(f"{number:>{width}} ", "faint"), code_spans(".py", text), hang=width + 9)
 
 
-def solution_lines(broken: str, solved: str) -> Iterator[Line]:
+def solution_lines(lesson: Lesson, exercise: Exercise) -> Iterator[Line]:
+    yield from _changes(".py", lesson.broken(exercise), lesson.solved(exercise))
+    if exercise.run.twin:
+        yield from (BLANK, heading("The same in C++"))
+        yield from _changes(".cpp", lesson.read(exercise.run.twin), lesson.solved_twin(exercise))
+
+
+def _changes(suffix: str, broken: str, solved: str) -> Iterator[Line]:
     rows = list(difflib.unified_diff(broken.split("\n"), solved.split("\n"), n=2, lineterm=""))
     for row in rows[3:]:
         if row.startswith("@@"):
             yield line(muted("…"))
         else:
-            yield line(row[:1], " ", python_spans(row[1:]), tone=_TONES.get(row[:1], ""), hang=10)
+            sign, code = row[:1], code_spans(suffix, row[1:])
+            yield line(sign, " ", code, tone=_TONES.get(sign, ""), hang=10)

@@ -12,7 +12,8 @@ import msgspec
 
 from rewritedbg.errors import SourceError, UserError, did_you_mean
 from rewritedbg.files import read_text
-from rewritedbg.lessons.format import Exercise, Script, Setup
+from rewritedbg.lessons.format import Edit, Exercise, Script, Setup
+from rewritedbg.lessons.twins import Twins
 
 BUNDLED = Path(__file__).resolve().parent / "bundled"
 FILE_NAME = "lesson.toml"
@@ -49,15 +50,28 @@ class Lesson:
         names = dict.fromkeys(each.patterns for each in self.setups.values() if each.patterns)
         return [self.folder / name for name in names]
 
+    def read(self, name: str) -> str:
+        """One of its files. One that it does not name is empty."""
+        return read_text(str(self.folder / name)) if name else ""
+
     def broken(self, exercise: Exercise) -> str:
-        return read_text(str(self.folder / exercise.run.patterns))
+        return self.read(exercise.run.patterns)
 
     def solved(self, exercise: Exercise) -> str:
-        text = self.broken(exercise)
-        for number, edit in enumerate(exercise.solution):
+        return self._edited(exercise.run.patterns, "solution", exercise.solution)
+
+    def solved_twin(self, exercise: Exercise) -> str:
+        return self._edited(exercise.run.twin, "twin_solution", exercise.twin_solution)
+
+    def twins(self, setup: Setup) -> Twins:
+        return Twins(self.read(setup.patterns), self.read(setup.twin))
+
+    def _edited(self, name: str, key: str, edits: tuple[Edit, ...]) -> str:
+        text = self.read(name)
+        for number, edit in enumerate(edits):
             if (count := text.count(edit.old)) != 1:
-                message = f"`old` must be found once in {exercise.run.patterns}, not {count} times"
-                raise self.error(f"exercise.solution[{number}].old", message)
+                message = f"`old` must be found once in {name}, not {count} times"
+                raise self.error(f"exercise.{key}[{number}].old", message)
             text = text.replace(edit.old, edit.new)
         return text
 
@@ -95,11 +109,12 @@ def read_lesson(path: Path) -> Lesson:
         message, _, key = str(error).partition(" - at `$.")
         raise _schema_error(path, text, key.rstrip("`"), message) from None
     for key, setup in lesson.setups.items():
-        for part, name in (("input", setup.input), ("patterns", setup.patterns)):
-            if name and not _is_inside(lesson.folder, name):
+        for part in ("input", "patterns", "twin"):
+            if (name := getattr(setup, part)) and not _is_inside(lesson.folder, name):
                 raise lesson.error(f"{key}.{part}", f"the lesson's folder has no file '{name}'")
     if lesson.script.exercise:
         lesson.solved(lesson.script.exercise)
+        lesson.solved_twin(lesson.script.exercise)
     return lesson
 
 

@@ -20,8 +20,7 @@ class Workspace:
 
     def __init__(self, lesson: Lesson, exercise: Exercise) -> None:
         self._original = lesson.broken(exercise)
-        version = hashlib.sha256(self._original.encode()).hexdigest()[:8]
-        folder = platformdirs.user_data_path("rewritedbg") / "lessons" / f"{lesson.name}-{version}"
+        folder = folder_for(lesson, self._original)
         self.path = folder / Path(exercise.run.patterns).name
         self._mark = folder / "solved"
 
@@ -34,7 +33,7 @@ class Workspace:
         return read_text(str(self.path))
 
     def write(self, text: str) -> None:
-        _write(self.path, text.encode())
+        save(self.path, text.encode())
 
     def start_over(self) -> Path | None:
         """Returns where the learner's work is kept, if there was any."""
@@ -44,7 +43,7 @@ class Workspace:
             return None
         names = (self.path.with_suffix(f".{number}.py") for number in count(1))
         kept = next(each for each in names if not os.path.lexists(each))
-        _write(kept, work)
+        save(kept, work)
         self.write(self._original)
         return kept
 
@@ -53,10 +52,16 @@ class Workspace:
         return os.path.exists(self._mark)
 
     def mark_solved(self) -> None:
-        _write(self._mark, b"")
+        save(self._mark, b"")
 
 
-def _write(path: Path, data: bytes) -> None:
+def folder_for(lesson: Lesson, text: str) -> Path:
+    """The learner's folder for what depends on this version of one of a lesson's files."""
+    version = hashlib.sha256(text.encode()).hexdigest()[:8]
+    return platformdirs.user_data_path("rewritedbg") / "lessons" / f"{lesson.name}-{version}"
+
+
+def save(path: Path, data: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from rewritedbg.session.actions import ACTIONS
 from rewritedbg.session.runs import Opened, Run
 from rewritedbg.session.session import Session
+from rewritedbg.views.lines import Line
 
 
 def debugging(opened: Opened) -> Session:
@@ -24,6 +25,13 @@ class Choice:
     run: Run
     session: Callable[[Opened], Session] = debugging
     preview: str = ""
+    """IR to show of it."""
+    about: Sequence[Line] = ()
+    """What is shown in place of IR."""
+    number: int = 0
+    """What may be typed to point at it."""
+    progress: Callable[[], str] = str
+    """Asked anew each time that the picker is shown."""
 
 
 @dataclass(frozen=True)

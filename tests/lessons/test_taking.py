@@ -2,12 +2,14 @@ from contextlib import nullcontext
 
 import pytest
 
-from rewritedbg.cli.learning import course_of, start_menu
+from rewritedbg.cli.learning import course_of
+from rewritedbg.lessons.bookmark import Bookmark, Place
 from rewritedbg.lessons.lesson import bundled, find_lesson
-from rewritedbg.lessons.menu import choice_of
+from rewritedbg.lessons.menu import choice_of, progress_of
 from rewritedbg.lessons.workspace import Workspace
 from rewritedbg.trace import Step
-from rewritedbg.tui.screens.picker import Picker
+from rewritedbg.views.lines import plain
+from rewritedbg.views.panes import PATTERN
 from tests.tui.driving import LARGE, SMALL, debugging
 
 # For each question: the right option, and the step that it reveals.
@@ -45,6 +47,12 @@ ANSWERS = {
         (2, "rollback builtin.module done"),
     ],
     "old-names": [(3, "pattern func.func applied"), (2, "commit builtin.module done")],
+    "depth": [(2, "pattern toy.double applied"), (1, "pattern toy.square applied")],
+    "no-rollback": [
+        (3, "pattern toy.price applied"),
+        (2, "pattern toy.add declined"),
+        (2, "cast builtin.unrealized_conversion_cast unused"),
+    ],
     "greedy": [
         (3, "visit arith.muli erased"),
         (1, "fold arith.addi folded"),
@@ -109,7 +117,8 @@ async def test_an_open_question_hides_what_would_answer_it():
         await user.press("4")
         assert "There is no such answer." in user.sees("#keys")
         await user.press("1")
-        assert "✗ No. The answer: It builds its ops, and is then undone" in user.sees("#guide")
+        assert "✗ No. That holds for the ops of the input, but not" in user.sees("#guide")
+        assert "The answer: It builds its ops, and is then undone" in user.sees("#guide")
         assert "as_power rolled back" in user.sees("#steps")
 
 
@@ -144,7 +153,6 @@ async def test_typing_is_saved_and_survives_a_mistake_and_a_restart():
         assert "It does not run." in user.sees("#guide")
         assert "exercise.py:2:" in user.sees("#guide").replace(" ", "")
     async with taking("legality") as user:
-        await to_exercise(user)
         assert "It does not run." in user.sees("#guide")
         await user.press("R")
         assert "kept beside it as exercise.1.py" in user.sees("#keys")
@@ -186,13 +194,85 @@ async def test_a_hint_leads_on_to_a_solution():
         assert "+ inner = op.operands[0].op" in user.sees()
 
 
-async def test_the_start_picker_opens_a_lesson_and_gets_it_back():
-    menu = start_menu()
-    async with debugging(menu) as user:
-        await user.press(*["down"] * (len(menu.choices) - 1), "enter")
-        assert "--canonicalize" in user.sees("#guide")
-        await user.press("escape")
-        assert isinstance(user.app.screen, Picker)
+async def test_an_exercise_does_not_open_on_its_answer():
+    async with taking("rollback") as user:
+        await to_exercise(user)
+        assert user.step == 0
+        assert not any(each in user.sees() for each in ("rolled back", "no rule", "leftover"))
+        await user.press("w")
+        assert "no rule that makes math.absi legal" in user.sees("#box")
+
+
+async def test_a_pattern_is_shown_with_its_twin():
+    async with taking("mapping") as user:
+        await user.press("2", "space", "2")
+        twin = user.session.lines(PATTERN)
+        assert "struct LowerDouble : OpConversionPattern<toy::DoubleOp>" in plain(twin)
+        await user.press("K")
+        seen = user.sees("#box")
+        assert (
+            seen.index("def lower_double")
+            < seen.index("struct LowerDouble")
+            < seen.index("def lower_square")
+        )
+
+
+async def test_an_exercises_twin_is_mended_along_with_it():
+    lesson = find_lesson("mapping")
+    async with taking("mapping") as user:
+        await to_exercise(user)
+        await user.press("K")
+        assert "inner = adaptor.getInput()" in user.sees("#box")
+        copy_of("mapping").write(lesson.solved(lesson.script.exercise))
+        await user.press("escape", "r", "K")
+        assert "inner = op.getInput()" in user.sees("#box")
+
+
+async def test_a_lesson_remembers_its_page_and_answers_until_it_is_started_over():
+    async with taking("patterns") as user:
+        await user.press("space", "2", "space")
+    async with taking("patterns") as user:
+        assert user.session.page_name == "3/5"
+        assert "You left off here" in user.sees("#keys")
+        await user.press("backspace")
+        assert "✗ No. It would work too" in user.sees("#guide")
+        await user.press("R", "space")
+        assert "Predict." in user.sees("#guide")
+
+
+async def test_a_finished_lesson_is_ticked_and_opens_at_its_start():
+    async with taking("greedy") as user:
+        await user.press(*["space"] * 12)
+    assert progress_of(course_of(find_lesson("greedy"))) == "✓"
+    async with taking("greedy") as user:
+        assert user.session.page_name == "1/8"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        b"",
+        b"\xff",
+        b'{"page": 99}',
+        b'{"page": -1}',
+        b'{"given": {"1": 7}}',
+        b'{"given": {"0": 0}}',
+    ],
+)
+def test_a_damaged_bookmark_is_the_start(text):
+    bookmark = Bookmark(find_lesson("patterns"))
+    bookmark.write(Place(2, {1: 0}))
+    assert bookmark.read() == Place(2, {1: 0})
+    bookmark.path.write_bytes(text)
+    assert bookmark.read() == Place()
+
+
+async def test_a_lesson_goes_on_where_nothing_can_be_saved(learner_home):
+    learner_home.write_text("a file where the folder should be")
+    async with taking("patterns") as user:
+        await user.press("space")
+        assert "Your page will not be remembered" in user.sees("#keys")
+        assert "Predict." in user.sees("#guide")
 
 
 async def test_a_lesson_on_a_built_in_pass_needs_no_code_and_its_text_stays_text(tmp_path):

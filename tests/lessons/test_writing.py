@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from rewritedbg.cli.learning import course_of
+from rewritedbg.lessons.facts import stops_of
 from rewritedbg.lessons.lesson import bundled
 
 
@@ -13,7 +15,7 @@ def rewrite(path, old, new):
 
 def test_the_list_names_every_lesson_in_order(cli):
     rows = cli("learn").out.splitlines()
-    assert len(rows) == 10
+    assert len(rows) == 12
     assert rows[0].split(maxsplit=2) == ["1", "legality", "Legality and targets"]
     assert cli("learn", "--list").out.splitlines() == rows
 
@@ -30,7 +32,7 @@ def test_bundled_lessons_are_sound_and_checking_writes_nothing(cli, name, learne
     ("arguments", "message"),
     [
         (["rollbak"], "did you mean 'rollback'?"),
-        (["11"], "there is no lesson, file or folder '11'"),
+        (["13"], "there is no lesson, file or folder '13'"),
         (["--check"], "--check needs a LESSON"),
         (["3"], "a lesson needs a terminal"),
     ],
@@ -65,11 +67,16 @@ def test_a_strangers_code_runs_only_when_trusted(cli, own_lesson):
         ('"input.mlir"', f'"{__file__}"', "run, input: the lesson's folder has no", "input ="),
         ('"lower_add" }', '"lower_sub" }', "page 3, at: no step of the run fits", "lower_sub"),
         ('"lower_add" }', '"lower_add", nth = 2 }', "only 1 of the run's steps fit", "nth = 2"),
-        ('"no-rule"', '"ignored"', "(verdict log.note no-rule), but none does", "options ="),
-        ('outcome = "illegal"', 'op = "log.*"', "but options 2 and 3 do", "options ="),
+        ('"no-rule"', '"ignored"', "(verdict log.note no-rule), but none does", "options]]"),
+        ('outcome = "illegal"', 'op = "log.*"', "but options 2 and 3 do", "options]]"),
         ("old = 'legal(", "old = 'legl(", "found once in exercise.py, not 0 times", "legl("),
         ('"toy.print")\'', '"toy")\'', "does not meet the goal", "solution ="),
         (', end = { ir = ["toy.print"] }', "", "a goal needs `end`", "goals ="),
+        ('"lowering.cpp"', '"gone.cpp"', "run, twin: the lesson's folder has no", "gone.cpp"),
+        ('"lowering.cpp"', '"exercise.cpp"', "no twin of the pattern 'split_beep'", "twin ="),
+        ('"  RewritePatternSet"', '"Nothing"', "found once in exercise.cpp", 'old = "Nothing"'),
+        (', twin = "exercise.cpp"', "", "need each other", "[exercise]"),
+        ("goals =", 'at = { op = "toy.mul" }\ngoals =', "exercise, at: no step", "toy.mul"),
     ],
 )
 def test_a_fault_is_reported_at_its_place(cli, own_lesson, old, new, message, shown_line):
@@ -80,6 +87,15 @@ def test_a_fault_is_reported_at_its_place(cli, own_lesson, old, new, message, sh
     assert re.match(rf"{re.escape(str(own_lesson))}/lesson.toml:\d+:\d+: error: ", headline)
     assert message in headline
     assert shown_line in line
+
+
+@pytest.mark.parametrize("lesson", bundled(), ids=lambda each: each.name)
+def test_each_wrong_answer_has_a_reason_and_each_lowering_a_twin(lesson):
+    stops = stops_of(lesson, course_of(lesson).tour().record(lambda _: None))
+    for page, stop in zip(lesson.script.pages, stops, strict=True):
+        for at, option in enumerate(page.question.options if page.question else ()):
+            assert bool(option.why_not) == (at != stop.answer), option.say
+    assert all(each.twin for each in lesson.setups.values() if each.patterns)
 
 
 def test_an_exercise_must_start_broken(cli, own_lesson):

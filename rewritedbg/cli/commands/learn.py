@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 
 import click
@@ -29,9 +28,9 @@ def command(name: str | None, lists: bool, check: bool, trust: bool, theme: str 
     rewritedbg learn --trust --check my-lesson/
     """
     from rewritedbg.cli.debugging import launch
-    from rewritedbg.cli.learning import course_of, lesson_menu
-    from rewritedbg.lessons.lesson import bundled, find_lesson
-    from rewritedbg.lessons.menu import choice_of
+    from rewritedbg.cli.learning import course_of, lesson_menu, trusted_course
+    from rewritedbg.lessons.lesson import bundled
+    from rewritedbg.lessons.menu import choice_of, progress_of
 
     if click.get_current_context().obj is not None or (lists and (name or check)):
         raise UserError("learn takes a LESSON, or --list")
@@ -43,18 +42,11 @@ def command(name: str | None, lists: bool, check: bool, trust: bool, theme: str 
         lessons = bundled()
         width = max(len(each.name) for each in lessons)
         for number, each in enumerate(lessons, 1):
-            done = "  ✓" * course_of(each).is_solved
-            result(f"{number:>2}  {each.name:<{width}}  {each.script.title}{done}")
+            progress = progress_of(course_of(each))
+            result(f"{number:>2}  {each.name:<{width}}  {each.script.title}  {progress}".rstrip())
         return 0
-    lesson = find_lesson(name)
-    if lesson.python_files and not (lesson.is_bundled or trust):
-        files = " and ".join(map(str, lesson.python_files))
-        raise UserError(
-            f"this lesson is not bundled, and taking it runs {files} with your rights\n"
-            "note: if you trust that code: "
-            + shlex.join(["rewritedbg", "learn", "--trust", *["--check"] * check, name])
-        )
-    course = course_of(lesson)
+    course = trusted_course(name, trust, ["learn", "--trust", *["--check"] * check, name])
+    lesson = course.lesson
     if not check:
         if not sys.stdout.isatty():
             raise UserError("a lesson needs a terminal; `rewritedbg learn --check` runs without")

@@ -78,7 +78,8 @@ class LessonScreen(DebuggerScreen):
             words = {"edit_here": "edit", "edit_outside": "$EDITOR", "check": "check"}
             words |= {"hint": "hint", "why": "why"}
         words |= {"previous_page": "previous"} if session.page and not session.exercise else {}
-        words |= {"lowering": "code"} | {name: FOOTER.get(name, "all panes") for name in _DEBUGGING}
+        words |= {"lowering": "code"} | ({"twin": "C++"} if session.has_twin else {})
+        words |= {name: FOOTER.get(name, "all panes") for name in _DEBUGGING}
         if question:
             del words["explain"]
         keys = {each.name: each.key.replace("backspace", "⌫") for each in session.actions}

@@ -1,0 +1,53 @@
+struct LowerPrice : OpConversionPattern<toy::PriceOp> {
+  using OpConversionPattern::OpConversionPattern;
+  LogicalResult matchAndRewrite(toy::PriceOp op, OpAdaptor adaptor,
+                                ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<arith::ConstantOp>(op, op.getCentsAttr());
+    return success();
+  }
+};
+
+struct AddHastily : OpConversionPattern<toy::AddOp> {
+  using OpConversionPattern::OpConversionPattern;
+  LogicalResult matchAndRewrite(toy::AddOp op, OpAdaptor adaptor,
+                                ConversionPatternRewriter &rewriter) const override {
+    Value one = arith::ConstantIntOp::create(rewriter, op.getLoc(), 1, 64);
+    if (!op->hasAttr("may_shift"))
+      return rewriter.notifyMatchFailure(op, "it may not be shifted");
+    rewriter.replaceOpWithNewOp<arith::ShLIOp>(op, adaptor.getLhs(), one);
+    return success();
+  }
+};
+
+struct LowerAdd : OpConversionPattern<toy::AddOp> {
+  using OpConversionPattern::OpConversionPattern;
+  LogicalResult matchAndRewrite(toy::AddOp op, OpAdaptor adaptor,
+                                ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<arith::AddIOp>(op, adaptor.getLhs(), adaptor.getRhs());
+    return success();
+  }
+};
+
+// What the pass's runOnOperation does.
+LogicalResult lowerMoney(Operation *root) {
+  MLIRContext *context = root->getContext();
+  TypeConverter converter;
+  converter.addConversion([](Type type) { return type; });
+  converter.addConversion([](toy::MoneyType type) -> Type {
+    return IntegerType::get(type.getContext(), 64);
+  });
+  converter.addSourceMaterialization([](OpBuilder &builder, toy::MoneyType type,
+                                        ValueRange inputs, Location loc) -> Value {
+    return toy::ToMoneyOp::create(builder, loc, type, inputs);
+  });
+  ConversionTarget target(*context);
+  target.addIllegalDialect<toy::ToyDialect>();
+  target.addLegalDialect<arith::ArithDialect, func::FuncDialect>();
+  target.addLegalOp<toy::PrintOp>();
+  RewritePatternSet patterns(context);
+  patterns.add<AddHastily>(converter, context, /*benefit=*/2);
+  patterns.add<LowerPrice, LowerAdd>(converter, context);
+  ConversionConfig config;
+  config.allowPatternRollback = false;
+  return applyPartialConversion(root, target, std::move(patterns), config);
+}
