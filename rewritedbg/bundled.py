@@ -6,6 +6,7 @@ from typing import NamedTuple
 _PACKAGE = Path(__file__).parent
 SAMPLES = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent / "samples"
 """Inside the package once it is installed; beside it in a checkout."""
+_FOR_REAL_TOOLS = ("compilers", "tutorial")
 
 
 class Sample(NamedTuple):
@@ -21,7 +22,11 @@ class Sample(NamedTuple):
 
 def samples() -> list[Sample]:
     """Those that need no other program, the core ones first."""
-    paths = [each for each in SAMPLES.rglob("*") if each.suffix in (".mlir", ".fir", ".ll")]
+    paths = [
+        each
+        for each in SAMPLES.rglob("*")
+        if each.suffix in (".mlir", ".fir", ".ll") and each.parent.name not in _FOR_REAL_TOOLS
+    ]
     return [_sample(each) for each in sorted(paths, key=lambda each: (len(each.parts), each))]
 
 
