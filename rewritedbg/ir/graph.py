@@ -47,7 +47,10 @@ class Value:
         """The ops that use it, oldest first."""
 
     def __repr__(self) -> str:
-        return f"{self.name or '%?'} : {self.type}"
+        maker = (
+            f"a result of '{self.owner.name}'" if isinstance(self.owner, Op) else "a block argument"
+        )
+        return f"{self.name or maker} : {self.type}"
 
     @property
     def op(self) -> Op | None:

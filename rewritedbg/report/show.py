@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import Any
 
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.attempt import candidates, driver_of, work_of
-from rewritedbg.views.lines import plain
+from rewritedbg.views.lines import BLANK, heading, plain
 from rewritedbg.views.mapping import Entry
 from rewritedbg.views.panes import PANES
 from rewritedbg.views.scope import Scope
@@ -26,9 +27,11 @@ class Shown:
         self.index, self.snapshot = self._scope.index, self._scope.snapshot
         self.index.wording = Wording(trace, plain=True)
 
-    def text(self) -> str:
-        parts = [f"{pane.title}\n{plain(pane.within(self._scope))}" for pane in PANES]
-        return "\n\n".join([f"step {self.step}/{len(self.trace)}", *parts])
+    def text(self, spells_out: bool = False) -> str:
+        self.index.wording.spells_out = spells_out
+        panes = (chain([BLANK, heading(pane.title)], pane.within(self._scope)) for pane in PANES)
+        lines = self.index.wording.with_legend(chain.from_iterable(panes))
+        return f"step {self.step}/{len(self.trace)}\n{plain(lines)}"
 
     def json(self) -> Json:
         trace, step = self.trace, Step(self.trace, self.step) if self.step else None

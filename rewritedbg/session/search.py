@@ -72,7 +72,7 @@ def _term(index: Index, word: str) -> Scan[_Term]:
             values, "values", lambda v: (trace.owner(v), *trace.ever_used_by(v))
         )
         return _Term(ops, "")
-    word = word.casefold().removeprefix("@")
+    word = index.wording.aliases.text_of(word).casefold().removeprefix("@")
     texts = yield from texts_where(index, lambda text: word in text.casefold())
     shapes = yield from shapes_where(index, lambda shape: _has(shape, word, texts))
     ops = yield from ops_of_shapes(index, shapes)

@@ -66,6 +66,10 @@ class Aliases:
             brief = self._brief[rest] = _replaced(rest, self._name)
         return text[: first.start()] + brief
 
+    def text_of(self, word: str) -> str:
+        """What an alias that has been shown stands for. Any other word stays as it is."""
+        return self._texts.get(word, word)
+
     def definitions(self, text: str) -> Iterator[str]:
         """Of the aliases in a text, and of those that they use."""
         seen: set[str] = set()

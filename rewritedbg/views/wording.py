@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rewritedbg.report.ir_text import hidden_nodes, label_text, op_text, simple_op_text
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.views.aliases import Aliases
-from rewritedbg.views.lines import Line, Link, Span, joined
+from rewritedbg.views.lines import BLANK, Line, Link, Span, heading, joined, line
 from rewritedbg.views.syntax import mlir_spans
 
 _KEPT = 1 << 14
@@ -23,10 +23,10 @@ class Worded(NamedTuple):
 
 
 class Wording:
-    def __init__(self, trace: Trace, plain: bool = False, spells_out: bool = True) -> None:
+    def __init__(self, trace: Trace, plain: bool = False) -> None:
         """With `plain`, an op is one span with no roles or links, which is all that text needs."""
         self._trace, self._plain = trace, plain
-        self.spells_out = spells_out
+        self.spells_out = True
         """Whether types and attributes stand in full, with no aliases and none folded."""
         self.aliases = Aliases(trace)
         self._known: dict[Hashable, Worded] = {}
@@ -69,15 +69,21 @@ class Wording:
             return self.label(snapshot, node)
         return joined(self.op(snapshot, node).pieces, "…")
 
-    def with_short_types(self, line: Line) -> Line:
+    def with_short_types(self, row: Line) -> Line:
         """For a line that names types outside an op."""
-        if self.spells_out or not any(
-            span.role == "type" and "<" in span.text for span in line.spans
-        ):
-            return line
+        if self.spells_out or not any(s.role == "type" and "<" in s.text for s in row.spans):
+            return row
         shortened = self.aliases.shortened
-        spans = (s._replace(text=shortened(s.text)) if s.role == "type" else s for s in line.spans)
-        return line._replace(spans=tuple(spans))
+        spans = (s._replace(text=shortened(s.text)) if s.role == "type" else s for s in row.spans)
+        return row._replace(spans=tuple(spans))
+
+    def with_legend(self, lines: Iterable[Line]) -> Iterator[Line]:
+        """The lines with short types, and then what the aliases in them stand for."""
+        shown = list(map(self.with_short_types, lines))
+        yield from shown
+        if definitions := list(self.aliases.definitions("\n".join(each.text for each in shown))):
+            yield from (BLANK, heading("ALIASES"))
+            yield from (line(mlir_spans(each), hang=4) for each in definitions)
 
     def _shortened(self, text: str, snapshot: Snapshot, op: int) -> str:
         return text if self.spells_out else self.aliases.shortened(text, _parts(snapshot, op))

@@ -40,7 +40,9 @@ def command(source: Source, what: str, limit: int, as_json: bool) -> int:
         ops = [history_data(index, each) for each in nodes[:limit]]
         result(json.dumps({"of": what, "count": len(nodes), "ops": ops}, indent=2))
     else:
-        result(f"\n\n{'─' * 40}\n\n".join(plain(history_lines(index, n)) for n in nodes[:limit]))
+        index.wording.spells_out = False
+        histories = (index.wording.with_legend(history_lines(index, n)) for n in nodes[:limit])
+        result(f"\n\n{'─' * 40}\n\n".join(map(plain, histories)))
         if len(nodes) > limit:
             tell_notes([f"these are {limit} of {len(nodes):,}; --limit N tells of more"])
     return 0

@@ -15,7 +15,8 @@ from rewritedbg.trace import Snapshot
 @click.option("--step", default="end", metavar="N|end", help="0 is the input; end by default.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--generic", is_flag=True, help="Print only the whole module, in generic form.")
-def command(source: Source, step: str, as_json: bool, generic: bool) -> int:
+@click.option("--spell-out", is_flag=True, help="Give long types and attributes no aliases.")
+def command(source: Source, step: str, as_json: bool, generic: bool, spell_out: bool) -> int:
     """Print the IR, pattern, value mapping and casts at a step.
 
     \b
@@ -40,5 +41,5 @@ def command(source: Source, step: str, as_json: bool, generic: bool) -> int:
     if as_json:
         result(json.dumps(shown.json() | ({"ir": module_text(snapshot)} if generic else {})))
     else:
-        result(shown.text())
+        result(shown.text(spell_out))
     return 0

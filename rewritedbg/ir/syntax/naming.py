@@ -7,11 +7,12 @@ from rewritedbg.ir.registry import DEFINITIONS
 
 
 class Names(dict[Value | Block, str]):
-    """What lies outside the printed op keeps the name that it had in the source."""
+    """What lies outside the printed op keeps its name from the source, or gets a free number."""
 
     def __missing__(self, key: Value | Block) -> str:
-        sigil = "%" if isinstance(key, Value) else "^"
-        name = self[key] = key.name or f"{sigil}unnamed{len(self)}"
+        prefix = "%" if isinstance(key, Value) else "^bb"
+        # Inside the op, the numbers are below the count of all that has a name.
+        name = self[key] = key.name or f"{prefix}{len(self)}"
         return name
 
 

@@ -70,7 +70,7 @@ class OpEvents:
 
     def _stand_in(self, name: str, type: str) -> int:
         value = self._stand_ins.get((name, type))
-        if value is None:
+        if value is None or not name:
             value = self._stand_ins[name, type] = self._value(name)
             self._emit(ev.Block(self._builder.new_node(), 0, (value,), (self._texts[type],)))
         return value

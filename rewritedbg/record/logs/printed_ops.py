@@ -29,7 +29,7 @@ class Signature(NamedTuple):
 
 
 class GenericOp(NamedTuple):
-    """Names are as printed, without `%` and `^`."""
+    """Names are as printed, without `%` and `^`; empty for an operand that MLIR could not name."""
 
     results: list[str]
     operands: list[str]
@@ -64,7 +64,7 @@ def take_apart(line: str) -> GenericOp | None:
     signature = _signature(found[4].partition(" loc(")[0]) if found else None
     if not (found and signature):
         return None
-    operands = [each[1:] if each[0] == "%" else "?" for each in _VALUE.findall(found[2])]
+    operands = [each[1:] if each[0] == "%" else "" for each in _VALUE.findall(found[2])]
     results = [found[1][1:]] if found[1] else []
     if len(signature.results) > 1 and results:
         group = re.split("[:,]", results[0])[0]

@@ -118,6 +118,10 @@ class Validator:
         return {
             ev.Step: [ops(lambda events: {each.op for each in events} - {0})],
             ev.Shape: [texts(_field("result_types", 1)), texts(_field("text")), texts(_entries)],
+            ev.Syntax: [
+                _within(self._shapes, _field("shape")), texts(_field("operand_types", 1)),
+                texts(_field("texts", 1)), texts(_field("entries", 2)),
+            ],
             ev.Create: [
                 *uses, texts(lambda events: {each.file for each in events}),
                 ops(lambda events: {each.original for each in events} - {0}),

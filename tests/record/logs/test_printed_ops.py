@@ -9,7 +9,7 @@ def test_brackets_and_strings_do_not_split_an_op():
         '%3:2 = "x.y"(%1#0, <<UNKNOWN SSA VALUE>>)[^bb2] <{m = affine_map<(a, b) -> (a)>, s = "a, '
         ': (\\""}> {u, v = 1 : i8} : (tuple<i1, i2>, (i8) -> i8) -> (i1, !t<a: b>) loc("f":1:2)'
     )
-    assert op[:3] == (["3#0", "3#1"], ["1#0", "?"], ["bb2"])
+    assert op[:3] == (["3#0", "3#1"], ["1#0", ""], ["bb2"])
     assert op.signature == (
         (("m", "affine_map<(a, b) -> (a)>"), ("s", '"a, : (\\""')),
         (("u", "unit"), ("v", "1 : i8")),
