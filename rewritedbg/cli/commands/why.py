@@ -6,7 +6,7 @@ import sys
 import click
 import msgspec
 
-from rewritedbg.cli.output import result, tell
+from rewritedbg.cli.output import progress_shown, result, tell
 from rewritedbg.cli.sources import recorded, source_command
 from rewritedbg.record.source import Source
 
@@ -14,7 +14,8 @@ from rewritedbg.record.source import Source
 @source_command("why")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 @click.option("--no-advice", is_flag=True, help="Do not rerun to find a pipeline that works.")
-def command(source: Source, as_json: bool, no_advice: bool) -> int:
+@click.option("--no-rerun", is_flag=True, help="Run nothing again: no advice, and no gdb.")
+def command(source: Source, as_json: bool, no_advice: bool, no_rerun: bool) -> int:
     """Explain the root cause of each failure.
 
     Exits 1 with a finding, 0 with none, and 2 if the trace is too poor to tell.
@@ -30,11 +31,17 @@ def command(source: Source, as_json: bool, no_advice: bool) -> int:
     recording, trace = recorded(source)
     found = findings(trace)
     unsure = None if found else doubt(trace)
+    if found and source.tool and not no_rerun:
+        from rewritedbg.rerun.debugger.declines import with_returns
+        from rewritedbg.rerun.first_run import FirstRun
+
+        with progress_shown() as progress:
+            found = with_returns(FirstRun(source, recording, trace), found, progress)
     if found and not as_json:
         result("\n\n".join("\n".join(finding_lines(each)) for each in found))
         sys.stdout.flush()  # Reruns take time, and the findings need not wait for them.
     advice = None
-    if found and not no_advice and found[0].kind != "hang":
+    if found and not (no_advice or no_rerun) and found[0].kind != "hang":
         from rewritedbg.rerun.advice import advise
         from rewritedbg.rerun.first_run import FirstRun
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple, NoReturn
 
 import psutil
@@ -30,14 +30,14 @@ class Waiting(NamedTuple):
 
     process: int
     thread: int
-    pattern: int
     op: int
     end: int
     """Of the function that is called once the pattern has returned, with whether it applied."""
+    entries: Sequence[int]
+    """Of the pattern's body; if that has no symbol, of each of its virtual functions."""
 
 
-@dataclass(frozen=True)
-class Stopped:
+class Stopped(NamedTuple):
     trace: Trace
     """Up to the stop, or to the run's end if it did not come."""
     waiting: Waiting | None
@@ -104,11 +104,12 @@ class _Tool:
         self._run.forward()
         file = self._run.folder / "stopped"
         if file.exists() and (text := file.read_text()).endswith("\n"):
-            waiting = Waiting(*map(int, text.split()))
+            process, thread, op, end, site = map(int, text.split())
             with suppress(psutil.Error):
-                self._process = psutil.Process(waiting.process)
+                self._process = psutil.Process(process)
             self._run.finish()
-            self.waiting.set_result(waiting)
+            entries = self._run.relay.sites.entries.get(site, ())
+            self.waiting.set_result(Waiting(process, thread, op, end, entries))
 
     def _hear(self, data: bytes) -> None:
         if self._is_heard and self.waiting.done():

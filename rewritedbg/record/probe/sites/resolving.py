@@ -47,6 +47,8 @@ class Sites:
         self._pending: defaultdict[int, list[RawSite]] = defaultdict(list)
         self.unread: set[str] = set()
         """The files whose debug information there was no program to read."""
+        self.entries: dict[int, Sequence[int]] = {}
+        """For a pattern's site, where its body is; if that has no name, each virtual function."""
 
     def add_file(self, process: int, path: str, base: int, start: int, end: int) -> None:
         self._files[process][start] = _File(start, end, base, path, identity_of(path))
@@ -62,12 +64,15 @@ class Sites:
             for _, kind, addresses in sites:
                 alike[process][_QUESTIONS[kind]].update(addresses)
         answers = self._answers(alike)
-        return [
-            ev.Site(number, frames)
-            for process, sites in pending.items()
-            for number, kind, addresses in sites
-            if (frames := _chosen(kind, map(answers[process, _QUESTIONS[kind]].get, addresses)))
-        ]
+        found = []
+        for process, sites in pending.items():
+            for number, kind, addresses in sites:
+                known = answers[process, _QUESTIONS[kind]]
+                if frames := _chosen(kind, map(known.get, addresses)):
+                    found.append(ev.Site(number, frames))
+                if kind == "pattern":
+                    self.entries[number] = [at for at in addresses if known.get(at, ()) == frames]
+        return found
 
     def _answers(
         self, asked: dict[int, defaultdict[str, set[int]]]

@@ -24,13 +24,16 @@ inline bool isTraced() {
 }
 
 /// A debugger halts the process as it attaches, so this returns only once it is told to continue.
-inline void awaitDebugger(const Options &options, const Pattern *pattern, Op *op) {
+inline void awaitDebugger(Session *session, const Pattern *pattern, Op *op) {
+  const Options &options = session->options;
+  Id site = 0;
+  watch(session, [&] { site = session->tables.siteOf(*pattern); });
   // Where Yama allows only a process's ancestors to attach, this lets in what rewritedbg starts.
   prctl(PR_SET_PTRACER, options.stopper);
   std::string path = options.folder + "/stopped";
   if (FILE *file = fopen(path.c_str(), "wxe")) {
-    fprintf(file, "%d %ld %zu %zu %zu\n", getpid(), syscall(SYS_gettid), uintptr_t(pattern),
-            uintptr_t(op), uintptr_t(endOfAttempt));
+    fprintf(file, "%d %ld %zu %zu %u\n", getpid(), syscall(SYS_gettid), uintptr_t(op),
+            uintptr_t(endOfAttempt), site);
     fclose(file);
     while (!isTraced())
       kill(options.stopper, 0) ? void(raise(SIGKILL)) : void(usleep(2000));
@@ -49,7 +52,7 @@ bool untilStop(Session *session, Op *op, Attempts given, const Function &apply) 
     bool applies = !given.canApply || given.canApply(pattern);
     if (session->steps.count() != stepsBefore && pattern->name() == options.stopPattern &&
         !--options.attemptsToStop)
-      hasStopped = true, awaitDebugger(options, pattern, op);
+      hasStopped = true, awaitDebugger(session, pattern, op);
     return applies;
   };
   auto failing = [&](const Pattern *pattern) {

@@ -1,0 +1,83 @@
+"""`rewritedbg gdb`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from rewritedbg.cli.output import progress_shown, result, tell
+from rewritedbg.cli.sources import recorded, source_command
+from rewritedbg.errors import UserError
+from rewritedbg.record.source import Source
+
+if TYPE_CHECKING:
+    from rewritedbg.trace import Step, Trace
+
+
+@source_command("gdb")
+@click.option("--step", "number", type=int, required=True, metavar="N", help="Where to stop.")
+@click.option(
+    "--debugger",
+    default="",
+    metavar="PROGRAM",
+    help="A gdb or an lldb. By default $REWRITEDBG_DEBUGGER, else gdb, else lldb.",
+)
+@click.option(
+    "--find-return",
+    is_flag=True,
+    help="Only print the `return` that the pattern took, and the lines that led there.",
+)
+def command(source: Source, number: int, debugger: str, find_return: bool) -> int:
+    """Stop your tool in gdb or lldb, at the entry of a step's pattern.
+
+    The tool is recorded, and then run again up to that step. Exits as the debugger does.
+
+    \b
+    rewritedbg gdb --step 12 -- my-opt kernel.mlir --lower-mine
+    rewritedbg gdb --step 12 --debugger lldb -- my-opt kernel.mlir --lower-mine
+    rewritedbg gdb --step 480 --find-return -- python compile_kernel.py
+    """
+    from contextlib import ExitStack
+
+    from rewritedbg.rerun.debugger.declines import return_taken
+    from rewritedbg.rerun.debugger.handover import Handover, find_debugger
+    from rewritedbg.rerun.debugger.reaching import reached, subjects_for
+    from rewritedbg.rerun.first_run import FirstRun
+    from rewritedbg.rerun.subjects import without_caches
+    from rewritedbg.views.lines import plain
+    from rewritedbg.views.returns import return_lines
+
+    if not source.tool:
+        raise UserError("gdb runs your own tool again: give -- TOOL ARG…")
+    if find_return and debugger:
+        raise UserError("--debugger does not apply to --find-return, which takes the gdb on PATH")
+    debugger = "" if find_return else find_debugger(debugger)
+    with ExitStack() as stack:
+        source = stack.enter_context(without_caches(source))
+        first = FirstRun(source, *recorded(source, in_part=False))
+        attempt = _attempt_at(first.trace, number)
+        subjects = subjects_for(first, attempt, is_asked_for=True)
+        if find_return:
+            with progress_shown() as progress:
+                found = return_taken(subjects, attempt, progress)
+            result(plain(return_lines(found, attempt.detail)))
+            return 0
+        with progress_shown() as progress:
+            waiting = stack.enter_context(reached(subjects, attempt, progress, is_heard=True))
+        handover = Handover(debugger, attempt, waiting)
+        tell(f"rewritedbg: {handover.greeting()}")
+        return handover.run()
+
+
+def _attempt_at(trace: Trace, number: int) -> Step:
+    from rewritedbg.trace import Step
+    from rewritedbg.views.attempt import nearest_attempt
+
+    if not 0 < number <= len(trace):
+        raise UserError(f"there is no step {number}; the run has steps 1 to {len(trace)}")
+    if attempt := nearest_attempt(Step(trace, number)):
+        return attempt
+    following = next(trace.find("pattern", range(number, len(trace) + 1)), None)
+    hint = f"; the next one is at step {following}" if following else ""
+    raise UserError(f"no pattern is at step {number}{hint}")

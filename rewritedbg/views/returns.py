@@ -1,0 +1,60 @@
+"""The `return` that an attempt took, as a rerun under gdb has shown it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rewritedbg.trace.events import Frame
+from rewritedbg.views.code import frame_spans
+from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted
+from rewritedbg.views.syntax import code_spans
+
+
+class Passage(NamedTuple):
+    """A statement that ran."""
+
+    frame: Frame
+    text: str
+    """Empty if its file is not at hand."""
+    inside: Sequence[Passage]
+    """Those of the helper whose failure it went by."""
+
+
+class Return(NamedTuple):
+    site: Frame
+    """In the helper that failed first. In optimized code, the last condition that was tested."""
+    is_optimized: bool
+    way: Sequence[Passage]
+    """The pattern's own statements, each where it ran last."""
+
+    def sentence(self, pattern: str) -> str:
+        helper = self.site.function
+        is_own = not self.way or helper == self.way[0].frame.function
+        where = f"{self.site}" + f", in {helper}" * (not is_own)
+        if self.is_optimized:
+            return (
+                f"The build is optimized, so the `return` of {pattern} cannot be told; the last "
+                f"condition that it tested is at {where}. Build that file with -O0 to see more."
+            )
+        return f"The `return` that {pattern} {'took' if is_own else 'went by'} is at {where}."
+
+
+def return_lines(found: Return, pattern: str) -> Iterator[Line]:
+    yield line(found.sentence(pattern), hang=0)
+    yield BLANK
+    yield from _way_lines(found.way, found.site, "")
+
+
+def _way_lines(way: Sequence[Passage], site: Frame, indent: str) -> Iterator[Line]:
+    for frame, text, inside in way:
+        yield line(
+            Span("▶ " if frame == site else "  ", "bad"),
+            muted(indent),
+            frame_spans(frame),
+            "  ",
+            code_spans(frame.file, text) or muted(frame.function),
+            link=Link("place", frame.line, frame.file),
+            tone="changed" if frame == site else "",
+        )
+        yield from _way_lines(inside, site, indent + "│ ")
