@@ -62,8 +62,10 @@ class Handover:
             with NamedTemporaryFile("w", prefix="rewritedbg-", encoding="utf-8") as script:
                 print(*(self._for_lldb() if is_lldb else self._for_gdb()), sep="\n", file=script)
                 script.flush()
-                flags = ("-Q", "-s") if is_lldb else ("-q", "-x")
-                status = subprocess.run([self.debugger, *flags, script.name]).returncode
+                flags: tuple[str, ...] = ("-q", "-x", script.name)
+                if is_lldb:
+                    flags = ("-o", f"command source -s true '{script.name}'", "-o", "frame select")
+                status = subprocess.run([self.debugger, *flags]).returncode
         except OSError as error:
             raise UserError(f"cannot run {self.debugger}: {error.strerror}") from None
         finally:
@@ -82,7 +84,7 @@ class Handover:
         waiting, line = self.waiting, self._line()
         places = [f"'{line[0]}':{line[1]}"] if line else [f"*{at:#x}" for at in waiting.entries]
         yield from ("define hook-quit", "set confirm off", "end")
-        yield f"attach {waiting.process}"
+        yield f"pipe attach {waiting.process} | cat >/dev/null"
         yield f"break *{waiting.end:#x}"
         yield "set $rewritedbg = $bpnum"
         yield from (f"break {each}" for each in places)

@@ -55,15 +55,20 @@ bool untilStop(Session *session, Op *op, Attempts given, const Function &apply) 
       hasStopped = true, awaitDebugger(session, pattern, op);
     return applies;
   };
+  auto ending = [&](bool applied) {
+    if (!std::exchange(hasStopped, false))
+      return;
+    if (!isTraced()) // The debugger has quit, and nobody wants the rest.
+      raise(SIGKILL);
+    endOfAttempt(applied);
+  };
   auto failing = [&](const Pattern *pattern) {
-    if (std::exchange(hasStopped, false))
-      endOfAttempt(false);
+    ending(false);
     if (given.onFailure)
       given.onFailure(pattern);
   };
   auto matching = [&](const Pattern *pattern) {
-    if (std::exchange(hasStopped, false))
-      endOfAttempt(true);
+    ending(true);
     return !given.onSuccess || given.onSuccess(pattern);
   };
   return apply(Attempts::of(beginning, failing, matching));
