@@ -28,7 +28,7 @@ class Function(NamedTuple):
     """Whether the linker gave its address to another function with the same code."""
 
 
-class _Table(NamedTuple):
+class Table(NamedTuple):
     entries: bytes
     names: int
     """Where its names begin in the file."""
@@ -72,8 +72,8 @@ class Binary:
     def _bytes(self, section: Any) -> bytes:
         return self._data[section["sh_offset"] : section["sh_offset"] + section["sh_size"]]
 
-    def _table(self, section: Any) -> _Table:
-        return _Table(self._bytes(section), self._sections[section["sh_link"]]["sh_offset"])
+    def _table(self, section: Any) -> Table:
+        return Table(self._bytes(section), self._sections[section["sh_link"]]["sh_offset"])
 
     def _name(self, start: int) -> bytes:
         return self._data[start : self._data.find(b"\0", start)]
@@ -82,7 +82,7 @@ class Binary:
         start = section["sh_offset"]
         return self._data.find(text, start, start + section["sh_size"]) >= 0
 
-    def _search(self, table: _Table, wanted: Collection[str]) -> dict[str, Function]:
+    def _search(self, table: Table, wanted: Collection[str]) -> dict[str, Function]:
         # pyelftools would take a minute over each entry, so only their columns are looked through.
         data, first, names = self._data, table.names, list(wanted)
         spelled = (re.escape(name).replace(r"\*", r"\w*") for name in names)
@@ -104,7 +104,7 @@ class Binary:
             for name, (section, address, size) in places.items()
         }
 
-    def _sharers(self, table: _Table, addresses: set[int]) -> dict[int, set[bytes]]:
+    def _sharers(self, table: Table, addresses: set[int]) -> dict[int, set[bytes]]:
         """The different functions at each address."""
         column = memoryview(table.entries).cast("Q")[1 :: ENTRY.size // 8]
         sharers: dict[int, set[bytes]] = {address: set() for address in addresses}

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 import struct
-from bisect import bisect_left
-from collections.abc import Collection, Iterator
-from functools import cached_property, partial
+from bisect import bisect_right
+from functools import cached_property
 from itertools import compress, count
-from operator import add, ne
 from typing import NamedTuple
 
-from rewritedbg.record.probe.elf import ENTRY, FUNCTION, OBJECT, Binary
+from rewritedbg.record.probe.elf import ENTRY, FUNCTION, OBJECT, Binary, Table
 from rewritedbg.record.probe.x86_64 import slot_of_stub
 
 _RELOCATION = struct.Struct("<Q4xI8x")
@@ -28,17 +26,16 @@ class _Symbol(NamedTuple):
 
 
 class AddressedBinary(Binary):
-    def symbols_at(self, addresses: Collection[int]) -> Iterator[tuple[bytes, list[int]]]:
-        """The mangled names of the functions and objects that cover any of them, with those."""
-        return ((self._name(each.name), covered) for each, covered in self._covering(addresses))
+    def symbol_at(self, address: int) -> bytes | None:
+        """The mangled name of the function or the object that covers it."""
+        found = self._covering(address)
+        return found and self._name(self._ordered[0].names + found.name)
 
-    def code_at(self, addresses: Collection[int]) -> dict[int, bytes]:
-        """Of the functions that begin at these."""
-        return {
-            each.start: self._code(each.section, each.start, each.size)
-            for each, covered in self._covering(addresses)
-            if each.kind % 16 == FUNCTION and each.start in covered
-        }
+    def code_at(self, address: int) -> bytes:
+        """Of the function that begins there, if one does."""
+        found = self._covering(address)
+        is_start = found and found.kind % 16 == FUNCTION and found.start == address
+        return self._code(found.section, address, found.size) if found and is_start else b""
 
     def behind(self, address: int) -> int:
         """A library may call its own functions through stubs. Any other address stands as it is."""
@@ -68,15 +65,18 @@ class AddressedBinary(Binary):
             for slot, symbol in _RELOCATION.iter_unpack(self._bytes(section))
         }
 
-    def _covering(self, addresses: Collection[int]) -> Iterator[tuple[_Symbol, list[int]]]:
-        """One pass over the table's columns, which costs less than sorting it would."""
-        ordered = sorted(addresses)
-        rank = partial(bisect_left, ordered)
-        for table in map(self._table, self._symbol_sections[:1] if ordered else ()):
-            words = memoryview(table.entries).cast("Q")
-            starts, ends = words[1::3], map(add, words[1::3], words[2::3])
-            for index in compress(count(), map(ne, map(rank, starts), map(rank, ends))):
-                each = _Symbol(*ENTRY.unpack_from(table.entries, index * ENTRY.size))
-                if each.section and each.kind % 16 in (OBJECT, FUNCTION):
-                    covered = ordered[rank(each.start) : rank(each.start + each.size)]
-                    yield each._replace(name=table.names + each.name), covered
+    @cached_property
+    def _ordered(self) -> tuple[Table, list[int]]:
+        """The symbol table, and those of its rows that have a size, by address."""
+        table = next(map(self._table, self._symbol_sections), Table(b"", 0))
+        words = memoryview(table.entries).cast("Q")
+        return table, sorted(compress(count(), words[2::3]), key=words[1::3].__getitem__)
+
+    def _covering(self, address: int) -> _Symbol | None:
+        table, rows = self._ordered
+        starts = memoryview(table.entries).cast("Q")[1::3]
+        if rank := bisect_right(rows, address, key=starts.__getitem__):
+            found = _Symbol(*ENTRY.unpack_from(table.entries, rows[rank - 1] * ENTRY.size))
+            is_there = found.section and found.kind % 16 in (OBJECT, FUNCTION)
+            return found if is_there and address < found.start + found.size else None
+        return None

@@ -55,15 +55,14 @@ def _answer(path: str, asked: Mapping[str, Set[int]], places: Places) -> bool:
     from elftools.common.exceptions import ELFError
 
     from rewritedbg.record.probe.sites.addresses import AddressedBinary
-    from rewritedbg.record.probe.sites.questions import QUESTIONS
+    from rewritedbg.record.probe.sites.questions import answers_to
     from rewritedbg.record.probe.sites.symbolizer import Symbolizer
 
     with suppress(OSError, ValueError, ELFError), AddressedBinary.opened(path) as binary:
         symbolizer = Symbolizer(path, binary)
-        for kind, addresses in asked.items():
-            found = QUESTIONS[kind](symbolizer, addresses)
+        for kind, found in answers_to(symbolizer, asked).items():
             known = places.answers.setdefault(kind, {})
-            known.update((at, tuple(found.get(at, ()))) for at in addresses)
+            known.update((at, tuple(found.get(at, ()))) for at in asked[kind])
         places.lacks_symbolizer = symbolizer.lacks_program
         return not places.lacks_symbolizer
     return False

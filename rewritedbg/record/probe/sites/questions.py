@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import chain
 
 from rewritedbg.record.probe.sites.plumbing import is_plumbing, short_function
@@ -56,15 +56,15 @@ def _mangled(name: str) -> str:
 
 def _callbacks(symbolizer: Symbolizer, addresses: Collection[int]) -> Answers:
     """The function behind a `std::function` is a library's. It calls or inlines the user's."""
-    names, behind = symbolizer.names(addresses), symbolizer.binary.behind
+    names = symbolizer.names(addresses)
+    code_at, behind = symbolizer.binary.code_at, symbolizer.binary.behind
     answers = {at: list(_lambdas_in(name))[:1] for at, name in names.items()}
     searches = {at: {at} for at in addresses} if symbolizer.has_lines else {}
     for _ in range(_MOST_WRAPPERS):
-        bodies = symbolizer.binary.code_at(set(chain(*searches.values())))
-        walks = {at: callees(code, at) for at, code in bodies.items()}
+        walks = {at: callees(code_at(at), at) for at in set(chain(*searches.values()))}
         frames = symbolizer.frames(set(chain(*(each.instructions for each in walks.values()))))
         for entry, reached in list(searches.items()):
-            own = [walks[at] for at in sorted(reached) if at in walks]
+            own = [walks[at] for at in sorted(reached)]
             stacks = [frames.get(at, []) for each in own for at in each.instructions]
             if found := _first_callable(stacks):
                 answers[entry], searches[entry] = [found], set()
@@ -95,9 +95,15 @@ def _lambdas_in(name: str) -> Iterator[Frame]:
             yield frame
 
 
-QUESTIONS: dict[str, Callable[[Symbolizer, Collection[int]], Answers]] = {
+_QUESTIONS: dict[str, Callable[[Symbolizer, Collection[int]], Answers]] = {
     "caller": _callers,
     "entry": _entries,
     "fold": _folds,
     "callback": _callbacks,
 }
+
+
+def answers_to(symbolizer: Symbolizer, asked: Mapping[str, Collection[int]]) -> dict[str, Answers]:
+    """By question."""
+    symbolizer.frames([*asked.get("entry", ()), *(each - 1 for each in asked.get("caller", ()))])
+    return {kind: _QUESTIONS[kind](symbolizer, addresses) for kind, addresses in asked.items()}

@@ -23,22 +23,27 @@ class Symbolizer:
         self._path, self.binary = path, binary
         has_information = binary.has_debug_information(path)
         self._command = _program() if has_information else []
+        self._frames: dict[int, list[Frame]] = {}
+        self._demangled, self._shortened = cache(_demangled), cache(short_function)
         self.has_lines = bool(self._command)
         self.lacks_program = has_information and not self._command
 
     def names(self, addresses: Collection[int]) -> dict[int, str]:
         """The full name of the symbol that covers each, if one does."""
-        found: dict[int, str] = {}
-        for name, covered in self.binary.symbols_at(addresses):
-            found |= dict.fromkeys(covered, _demangled(name))
-        return found
+        names = {at: self.binary.symbol_at(at) for at in addresses}
+        return {at: self._demangled(name) for at, name in names.items() if name}
 
     def frames(self, addresses: Collection[int]) -> dict[int, list[Frame]]:
-        """For each, the functions that were inlined there and then the one that holds them."""
-        found = self._lines(addresses) if self.has_lines and addresses else {}
-        shortened = cache(short_function)
-        named = self.names([each for each in addresses if each not in found])
-        return found | {at: [Frame(shortened(name))] for at, name in named.items()}
+        """For each, the functions that were inlined there and then the one that holds them.
+
+        The program reads the whole file's index each time, so ask about many at once.
+        """
+        known, new = self._frames, set(addresses) - self._frames.keys()
+        known |= self._lines(new) if self.has_lines and new else {}
+        named = self.names(new - known.keys())
+        known |= {at: [Frame(self._shortened(name))] for at, name in named.items()}
+        known |= {at: [] for at in new - known.keys()}
+        return {at: known[at] for at in addresses if known[at]}
 
     def _lines(self, addresses: Collection[int]) -> dict[int, list[Frame]]:
         """For those that the debug information covers."""
@@ -50,7 +55,7 @@ class Symbolizer:
             errors="replace",
             env={"PATH": os.environ.get("PATH", "")},  # Nothing is asked of a debuginfod server.
         ).stdout
-        found, shortened = {}, cache(short_function)
+        found, shortened = {}, self._shortened
         for address, answer in zip(ordered, re.split(r"(?m)^0x\w+\n", printed)[1:], strict=False):
             rows = answer.splitlines()
             frames = [
