@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from rewritedbg.errors import UserError, did_you_mean
+from rewritedbg.session.code_lines import steps_at_code
 from rewritedbg.session.scanning import Scan, united
 from rewritedbg.session.selecting import (
     arrivals,
@@ -25,6 +26,7 @@ FORMS = {
     "pattern:NAME": "each attempt of a pattern; * stands for any text",
     "op:NAME": "each op of that name, as the driver comes to it",
     "line:N": "the ops from a line of the input; also FILE:N",
+    "code:FILE:N": "the steps at a line of a compiler's C++, or of a patterns file",
     "type:TYPE": "the ops that take or give a type",
     "decline": "a pattern declines",
     "rewrite": "the IR changes outside a conversion",
@@ -61,6 +63,11 @@ def breakpoint_at(index: Index, spec: str) -> Scan[Breakpoint]:
         *trace.op_names,
     ]
     what = kinds[0] if len(kinds) == 1 else "pattern, op, line, type or event"
+    if re.search(r"\.(c|cc|cpp|cxx|h|hpp):\d+$", argument):
+        raise UserError(
+            f"cannot break on '{spec}': no step of this run is known to be at that line; lines "
+            "are known only where a compiler was built with -g"
+        )
     hint = did_you_mean(argument, set(known) - {argument})
     raise UserError(f"cannot break on '{spec}': this run has no such {what}{hint}")
 
@@ -86,6 +93,11 @@ def steps_on_line(index: Index, place: str) -> Scan[Sequence[int] | None]:
     places = {op: Snapshot(trace, 0).op(op).location for op in there}
     ops = {op for op, at in places.items() if not file or (at and is_same_file(at.file, file))}
     return (yield from arrivals(index, ops)) if ops else None
+
+
+def _on_code(index: Index, place: str) -> Scan[Sequence[int] | None]:
+    found = re.fullmatch(r"(.+):([0-9]{1,9})", place)
+    return (yield from steps_at_code(index, found[1], int(found[2]))) if found else None
 
 
 def _on_type(index: Index, type_: str) -> Scan[Sequence[int] | None]:
@@ -116,6 +128,7 @@ def _ascending(*steps: Iterable[int]) -> list[int]:
 
 _FINDERS: dict[str, Callable[[Index, str], Scan[Sequence[int] | None]]] = {
     "line": steps_on_line,
+    "code": _on_code,
     "pattern": _on_pattern,
     "op": _on_op,
     "type": _on_type,

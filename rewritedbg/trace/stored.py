@@ -119,6 +119,11 @@ class StoredTrace:
         found = self.about(ev.Site, "id", site) if site else None
         return found[-1][1].frames if found else ()
 
+    @cached_property
+    def fold_sites(self) -> dict[str, int]:
+        """By the name of the op."""
+        return {self.texts[e.subject]: e.site for e in self.each(ev.Callback) if e.kind == "fold"}
+
     def _positions(self, steps: range) -> range:
         """Of the events of these steps, from the first one's `Step` on."""
         starts, first, stop = self._index.steps.starts, steps.start, steps.stop

@@ -47,7 +47,7 @@ def quoted_line(files: CodeFiles, step: Step, frame: Frame) -> Line:
 
 def code_lines(files: CodeFiles, step: Step) -> Iterator[Line]:
     start, marks = actor_frame(step), _marks(step)
-    body = _body(files, step, start) if start else {}
+    body = body_lines(files, start, step.pattern.code if step.pattern else "") if start else {}
     notes: dict[int, dict[str, None]] = {}
     elsewhere = []
     for frame, said in marks.items():
@@ -103,12 +103,9 @@ def _deed(trace: Trace, event: ev.Event) -> tuple[int, str] | None:
     return None
 
 
-def _body(files: CodeFiles, step: Step, start: Frame) -> dict[int, str]:
-    """The lines of the function that begins at a place, by number."""
-    if step.pattern and step.pattern.code:
-        texts: Sequence[str] = step.pattern.code.splitlines()
-    else:
-        texts = list(_to_closing_brace(files.lines(start.file)[start.line - 1 :]))
+def body_lines(files: CodeFiles, start: Frame, kept: str = "") -> dict[int, str]:
+    """Of the function at a place, by number. `kept` is its text, if the trace has it."""
+    texts = kept.splitlines() or list(_to_closing_brace(files.lines(start.file)[start.line - 1 :]))
     code = textwrap.dedent("\n".join(each.expandtabs(4) for each in texts))
     return dict(enumerate(code.split("\n"), start.line)) if texts else {}
 

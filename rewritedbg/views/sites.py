@@ -29,8 +29,7 @@ def actor_frame(step: Step) -> Frame | None:
     if step.pattern:
         return pattern_frame(trace, step.pattern)
     if step.kind == "fold":
-        folds = (each for each in trace.each(ev.Callback) if each.kind == "fold")
-        sites = [each.site for each in folds if trace.texts[each.subject] == step.op_name]
+        sites = list(filter(None, [trace.fold_sites.get(step.op_name)]))
     else:
         kind = "legality" if step.kind == "verdict" else step.kind
         known = trace.about(ev.Callback, "subject", step.detail_number)
