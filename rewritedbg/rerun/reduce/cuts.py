@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from rewritedbg.ir import Block, Op, Type, Value
-from rewritedbg.ir.attributes import ArrayAttr, DictAttr, SymbolRefAttr
-from rewritedbg.ir.graph import NO_ATTRIBUTES
-from rewritedbg.ir.symbols import symbol_name
-from rewritedbg.ir.types import FunctionType
+from rewritedbg.rerun.reduce.signatures import has_results, retype, signature, take_as_arguments
+from rewritedbg.rerun.repro.symbols import names_used_by, own_name
 
 Site = TypeVar("Site")
 
-_RETURNS = {
-    "func.func": "func.return",
-    "gpu.func": "gpu.return",
-    "spirv.func": "spirv.Return",
-}
+_OPTIONAL = ("arg_attrs", "res_attrs")
+"""The properties that any function can do without."""
 
 
 @dataclass
@@ -32,61 +28,31 @@ class Cut(Generic[Site]):
 
     def apply(self, root: Op, start: int, end: int) -> None:
         """Cut at a run of sites. A symbol that goes, or changes type, takes its uses with it."""
-        signatures = {op: _signature(op) for op in _symbols(root)}
+        signatures = {op: signature(op) for op in _symbols(root)}
         self.make(self.sites(root)[start:end])
         references = _references(root)
-        stale = [op for op, old in signatures.items() if not op.parent or _signature(op) is not old]
+        stale = [op for op, old in signatures.items() if not op.parent or signature(op) != old]
         while stale:
-            users = references.pop(symbol_name(stale.pop()), [])
-            callers = {each: _signature(each) for op in users for each in op.ancestors()}
+            users = references.pop(own_name(stale.pop()), [])
+            callers = {each: signature(each) for op in users for each in op.ancestors()}
             _erase_ops(users)
-            stale += (op for op, old in callers.items() if _signature(op) is not old)
+            stale += (op for op, old in callers.items() if signature(op) != old)
 
 
 def _is_module(op: Op) -> bool:
-    return op.name.endswith(".module")
-
-
-def _signature(op: Op) -> FunctionType | None:
-    type = op.get("function_type")
-    return type if isinstance(type, FunctionType) else None
+    """Whether its ops are symbols and the like, and the last is no terminator."""
+    last = next((block.last for block in op.blocks()), None)
+    return op.name.endswith(".module") or bool(last and own_name(last) and not signature(op))
 
 
 def _functions(root: Op) -> list[Op]:
-    return [op for op in root.walk() if _signature(op) and op.regions and op.regions[0].first]
+    return [op for op in root.walk() if signature(op) and op.regions and op.regions[0].first]
 
 
-def _retype(
-    function: Op, kept_inputs: Sequence[int] | None = None, results: Sequence[Type] | None = None
-) -> None:
-    """Make the signature fit the entry block, whose first arguments are the old `kept_inputs`."""
-    old, inputs = _signature(function), function.regions[0].entry.argument_types
-    assert old
-    entries = dict(
-        function.properties if "function_type" in function.properties else function.attributes
-    )
-    entries["function_type"] = FunctionType(
-        inputs, old.results if results is None else tuple(results)
-    )
-    if results is not None:
-        entries.pop("res_attrs", None)
-    if isinstance(listed := entries.get("arg_attrs"), ArrayAttr):
-        kept = listed.elements if kept_inputs is None else [listed.elements[n] for n in kept_inputs]
-        entries["arg_attrs"] = ArrayAttr((*kept, *[DictAttr(())] * (len(inputs) - len(kept))))
-    if "function_type" in function.properties:
-        function.properties = entries
-    else:
-        function.attributes = entries
-
-
-def _take_as_arguments(function: Op, values: Sequence[Value]) -> None:
-    """What still uses these values gets a new argument of the function instead."""
-    entry, used = function.regions[0].entry, [each for each in values if each.users]
-    arguments = [Value(each.type, entry) for each in used]
-    entry.arguments += tuple(arguments)
-    for old, new in zip(used, arguments, strict=True):
-        old.replace_uses(new)
-    _retype(function)
+def is_closed(root: Op) -> bool:
+    """Whether every value in use is still defined. No tool need be asked about one that is not."""
+    blocks = {block for op in root.walk() for block in op.blocks()}
+    return all(value.block in blocks for op in root.walk() for value in op.operands)
 
 
 # Functions and globals
@@ -101,13 +67,12 @@ def _erase_symbols(ops: Sequence[Op]) -> None:
         op.erase()
 
 
-def _references(root: Op) -> dict[str | None, list[Op]]:
+def _references(root: Op) -> dict[str, list[Op]]:
     """For each symbol, the ops inside functions that name it."""
-    found: dict[str | None, list[Op]] = {}
+    found: dict[str, list[Op]] = {}
     for op in _inner_ops(root):
-        for each in (*op.properties.values(), *op.attributes.values()):
-            if isinstance(each, SymbolRefAttr):
-                found.setdefault(each.name, []).append(op)
+        for name in names_used_by(op):
+            found.setdefault(name, []).append(op)
     return found
 
 
@@ -122,43 +87,68 @@ def _inner_ops(root: Op) -> list[Op]:
 def _erase_ops(ops: Sequence[Op]) -> None:
     orphans: dict[Op, list[Value]] = {}
     for op in ops:
-        if function := next(filter(_signature, op.ancestors()), None):
+        if function := next(filter(signature, op.ancestors()), None):
             orphans.setdefault(function, []).extend(op.results)
         op.erase()
     for function, values in orphans.items():
-        _take_as_arguments(function, values)
+        take_as_arguments(function, values)
+
+
+def _stand_ins(root: Op) -> list[tuple[Op, list[Value]]]:
+    """Ops that others use, with values of the same types that are at hand before them.
+
+    Unlike a new argument, such a value leaves a program that can still be run.
+    """
+    found = []
+    for block in (each for op in root.walk() for each in op.blocks()):
+        latest = {each.type: each for each in block.arguments}
+        for op in block:
+            own = ChainMap({each.type: each for each in reversed(op.operands)}, latest)
+            types = op.result_types
+            if any(each.users for each in op.results) and all(each in own for each in types):
+                found.append((op, [own[each] for each in types]))
+            latest |= {each.type: each for each in op.results}
+    return found
+
+
+def _bypass(sites: Sequence[tuple[Op, list[Value]]]) -> None:
+    for op, values in reversed(sites):  # A later one may stand on an earlier one's result.
+        for old, new in zip(op.results, values, strict=True):
+            old.replace_uses(new)
+        op.erase()
 
 
 # Control flow
 
 
-def _with_known_return(root: Op) -> list[Op]:
-    return [each for each in _functions(root) if each.name in _RETURNS]
+def _is_return(op: Op | None) -> bool:
+    return bool(op and ".return" in op.name.lower())
 
 
 def _returning(root: Op) -> list[Op]:
-    return [
-        each for each in _with_known_return(root) if (type := _signature(each)) and type.results
-    ]
+    return list(filter(has_results, _functions(root)))
 
 
 def _end_with_return(function: Op, block: Block) -> None:
+    """With the function's own kind, where it has one to go by."""
+    endings = (each.last.name for each in function.blocks() if each.last and _is_return(each.last))
+    own = next(endings, f"{function.dialect}.return")
     location = block.terminator.location
     block.terminator.erase()
-    block.insert(Op(_RETURNS[function.name], location=location))
+    block.insert(Op(own.removesuffix("Value"), location=location))
 
 
 def _return_nothing(functions: Sequence[Op]) -> None:
     for function in functions:
         for block in function.blocks():
-            if block.last and ".return" in block.last.name.lower():
+            if _is_return(block.last):
                 _end_with_return(function, block)
-        _retype(function, results=())
+        retype(function, results=False)
 
 
 def _inner_blocks(root: Op) -> list[tuple[Op, Block]]:
     """The blocks that could be all of their function."""
-    functions = _with_known_return(root)
+    functions = _functions(root)
     pairs = ((each, block) for each in functions for op in each.walk() for block in op.blocks())
     return [
         (function, block)
@@ -183,12 +173,12 @@ def _keep_only(sites: Sequence[tuple[Op, Block]]) -> None:
         entry.insert(op)
     used = {value: None for op in function.walk() for value in op.operands}
     inside = {each for op in function.walk() for each in op.blocks()}
-    _retype(function, results=())
-    _take_as_arguments(function, [value for value in used if value.block not in inside])
+    retype(function, results=False)
+    take_as_arguments(function, [value for value in used if value.block not in inside])
 
 
 def _branches(root: Op) -> list[tuple[Op, Block]]:
-    pairs = ((each, block) for each in _with_known_return(root) for block in each.blocks())
+    pairs = ((each, block) for each in _functions(root) for block in each.blocks())
     return [(function, block) for function, block in pairs if block.last and block.last.successors]
 
 
@@ -217,7 +207,7 @@ def _drop_arguments(sites: Sequence[tuple[Op, Value]]) -> None:
         entry = function.regions[0].entry
         kept = [position for position, each in enumerate(entry.arguments) if each not in dropped]
         entry.arguments = tuple(entry.arguments[position] for position in kept)
-        _retype(function, kept)
+        retype(function, kept)
 
 
 def _twin_arguments(root: Op) -> list[tuple[Value, Value]]:
@@ -236,19 +226,28 @@ def _merge_arguments(sites: Sequence[tuple[Value, Value]]) -> None:
         old.replace_uses(new)
 
 
-def _drop_attributes(ops: Sequence[Op]) -> None:
-    for op in ops:
-        op.attributes = NO_ATTRIBUTES
+def _attributes(root: Op) -> list[tuple[Op, str]]:
+    optional = ((op, [each for each in _OPTIONAL if each in op.properties]) for op in root.walk())
+    return [(op, name) for op, names in optional for name in (*op.attributes, *names)]
+
+
+def _drop_attributes(sites: Sequence[tuple[Op, str]]) -> None:
+    for op, name in sites:
+        op.attributes, op.properties = (
+            {key: value for key, value in each.items() if key != name}
+            for each in (op.attributes, op.properties)
+        )
 
 
 CUTS: list[Cut[Any]] = [
     Cut("functions", _symbols, _erase_symbols),
     Cut("ops", _inner_ops, _erase_ops),
+    Cut("ops", _stand_ins, _bypass),
     Cut("results", _returning, _return_nothing),
     Cut("arguments", _twin_arguments, _merge_arguments),
     Cut("arguments", _unused_arguments, _drop_arguments),
     Cut("branches", _branches, _return_early),
     Cut("blocks", _inner_blocks, _keep_only, singly=True),
-    Cut("attributes", lambda root: [op for op in root.walk() if op.attributes], _drop_attributes),
+    Cut("attributes", _attributes, _drop_attributes),
 ]
 """Coarse ones first."""

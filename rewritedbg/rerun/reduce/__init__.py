@@ -1,0 +1,1 @@
+"""Cuts a failing input, and then its pipeline, down to what still fails for the same cause."""
