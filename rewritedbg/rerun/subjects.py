@@ -22,12 +22,16 @@ Prepared = tuple[Source, list[Path]]
 def without_caches(source: Source) -> Iterator[Source]:
     """A cached result would hide the rewrites, and one made with some held back must not last."""
     with TemporaryDirectory(prefix="rewritedbg-") as folder:
-        own = {
-            "TRITON_ALWAYS_COMPILE": "1",
-            "TRITON_CACHE_DIR": folder,
-            "JAX_ENABLE_COMPILATION_CACHE": "false",
-        }
-        yield replace(source, variables={**(source.variables or os.environ), **own})
+        yield replace(source, variables={**(source.variables or os.environ), **uncached(folder)})
+
+
+def uncached(folder: str) -> dict[str, str]:
+    """The variables that have a compiler do its work anew, and keep the result in `folder`."""
+    return {
+        "TRITON_ALWAYS_COMPILE": "1",
+        "TRITON_CACHE_DIR": folder,
+        "JAX_ENABLE_COMPILATION_CACHE": "false",
+    }
 
 
 class Subject(ABC):

@@ -54,7 +54,7 @@ class ToolRerun(Rerun):
         source = replace(
             options,
             file=_input_among(arguments, process),
-            tool=(_name_of(process), *arguments),
+            tool=(name_of(process), *arguments),
             flags=(),
         )
         return ToolRerun(source, process, typed)
@@ -77,12 +77,12 @@ class ToolRerun(Rerun):
             return recording_of(source).trace(progress)
 
     def output(self, on_stderr: Callable[[bytes], object] | None = None) -> Output:
-        """The probe is in it only if there are rewrites to hold back."""
+        """The probe is in it only if an option needs that."""
         with self.prepared() as (source, scratch):
             assert source.scratch
             stdout = source.scratch / "stdout"
             command = Command.of(replace(source, stdout=stdout))
-            if source.disabled or source.holding:
+            if source.disabled or source.holding or source.only_pass:
                 (recording := ProbeRecording(source, command)).count()
                 ended = recording.ended
             else:
@@ -94,7 +94,7 @@ class ToolRerun(Rerun):
     def prepared(self) -> Iterator[tuple[Source, Scratch]]:
         """Its command, pointed at a scratch folder that lasts for the block."""
         source, process = self._with_case_as_text(), self.process
-        with TemporaryDirectory(prefix="rewritedbg-") as folder, _hiding_inherited_files():
+        with TemporaryDirectory(prefix="rewritedbg-") as folder, hiding_inherited_files():
             scratch = Scratch(Path(folder), process.directory, self.in_place)
             try:
                 arguments = scratch.arguments(source.tool[1:], source.file, source.text)
@@ -103,7 +103,7 @@ class ToolRerun(Rerun):
                 raise Unrepeatable(why) from None
             confined = replace(
                 source,
-                tool=(_path_of(source.tool[0], process), *arguments),
+                tool=(path_of(source.tool[0], process), *arguments),
                 directory=process.directory if self.in_place else folder,
                 variables={**process.environment, "TMPDIR": folder},
                 scratch=Path(folder),
@@ -191,14 +191,14 @@ def is_embedded(process: MlirProcess) -> bool:
     return process.is_host
 
 
-def _name_of(process: MlirProcess) -> str:
+def name_of(process: MlirProcess) -> str:
     """A program may go by the name that it is called, so that is kept if it still leads to it."""
     name = process.arguments[0]
-    is_same = os.path.realpath(_path_of(name, process)) == os.path.realpath(process.program)
+    is_same = os.path.realpath(path_of(name, process)) == os.path.realpath(process.program)
     return name if is_same else process.program
 
 
-def _path_of(name: str, process: MlirProcess) -> str:
+def path_of(name: str, process: MlirProcess) -> str:
     found = name if os.sep in name else shutil.which(name, path=process.environment.get("PATH"))
     return os.path.join(process.directory, found or name)
 
@@ -218,7 +218,7 @@ def _input_among(arguments: tuple[str, ...], process: MlirProcess) -> str:
 
 
 @contextmanager
-def _hiding_inherited_files() -> Iterator[None]:
+def hiding_inherited_files() -> Iterator[None]:
     """A file that is open already, as after `3>log`, is beyond what the kernel confines."""
     hidden = []
     with suppress(FileNotFoundError):

@@ -64,6 +64,20 @@ def _unpacked(groups: Packed) -> tuple[Ids, ...]:
     return tuple([(each,) if isinstance(each, int) else each for each in groups])
 
 
+class RunLine(Struct):
+    """One command of a lit test."""
+
+    file: str
+    line: Natural
+    text: str
+    """As the test has it. It is shown, and never run."""
+    outcome: Literal["passed", "failed", "not-run"] = "not-run"
+    processes: list[int] = []
+    """The numbers of those that it started."""
+    error_line: Natural = 0
+    """The line of the test that its first error names, as FileCheck's does."""
+
+
 class Header(Struct, kw_only=True):
     """The first line of a trace file."""
 
@@ -84,6 +98,8 @@ class Header(Struct, kw_only=True):
     """The patterns that the run was told to do without; `None` if only `command` says."""
     verifies_diagnostics: bool = False
     """A tool ran with `--verify-diagnostics`, though `command` may not show it."""
+    run_lines: list[RunLine] = []
+    """If the command was lit, those of its tests."""
 
     @property
     def is_respelled(self) -> bool:

@@ -9,7 +9,8 @@ from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.why import findings
 from rewritedbg.rerun.first_run import FirstRun
-from rewritedbg.rerun.reduce import Reduction
+from rewritedbg.rerun.reduce.reduction import Reduction
+from rewritedbg.rerun.reduce.starts import start_of
 from tests.report.why.asking import ARITH, CF, FUNC, MEMREF, RECONCILE, SCF
 from tests.tools import SAMPLES, llvm_tool
 
@@ -77,7 +78,7 @@ def test_a_reduced_sample_fails_for_the_same_cause(cli, sample, tmp_path):
 def test_an_interrupted_reduction_keeps_its_best_so_far(haystack):
     source = Source(str(haystack), FLAGS)
     recording = recording_of(source)
-    reduction = Reduction(FirstRun(source, recording, recording.trace()))
+    reduction = Reduction(start_of(FirstRun(source, recording, recording.trace())))
 
     def interrupt(_):
         if reduction.size < 300:
@@ -149,4 +150,4 @@ def test_a_tool_whose_trace_lacks_the_ir_is_refused(haystack):
     trace = recording.trace()
     trace.header.missing["ir"] = "Its log has none."
     with pytest.raises(UserError, match="needs the tool's input as MLIR"):
-        Reduction(FirstRun(source, recording, trace))
+        Reduction(start_of(FirstRun(source, recording, trace)))

@@ -12,6 +12,7 @@ from rewritedbg.errors import UserError, did_you_mean
 from rewritedbg.record.backlog import Backlog
 from rewritedbg.record.ending import Ended
 from rewritedbg.record.given import Given
+from rewritedbg.record.lit_results import LitResults
 from rewritedbg.record.pattern_names import expression_for, short_name
 from rewritedbg.record.probe.build import built_probe
 from rewritedbg.record.probe.run import Run, Write, with_gate
@@ -83,8 +84,9 @@ class ProbeRecording(Recording):
             closing(StandBy(self._source)) as logs,
             Run.opened(self._built, self._source, logs.command, write) as run,
         ):
+            tests = LitResults(command, run.folder)
             ended = command.run(
-                with_gate(command.environment(), run.folder),
+                {**with_gate(command.environment(), run.folder), **tests.variables()},
                 lambda: progress(f"{run.forward():,} steps recorded"),
                 pass_through,
                 (lambda data: to_our_stderr(given.restored_bytes(data))) if pass_through else None,
@@ -93,9 +95,13 @@ class ProbeRecording(Recording):
                 steps=lambda: None if (now := run.counters()).error else now.steps,
             )
             run.finish()
-            ended.stderr = given.restored(ended.stderr)
             self.counters, self.ended = run.counters(), ended
             logs.write(run, self.header)
+            tests.read(run.relay.processes)
+        ended.stderr, self.header.run_lines = (
+            given.restored(ended.stderr + tests.stderr),
+            tests.commands,
+        )
         died, has_error = run.died_at_work or logs.saw_death, run.has_error or logs.saw_error
         self.processes = run.relay.processes
         run.describe(self.header)

@@ -14,7 +14,7 @@ from rewritedbg.rerun.reduce.setups import Passes, Setup
 from rewritedbg.rerun.repro.fates import errors_in
 from rewritedbg.rerun.runs import Rerun, Unrepeatable
 from rewritedbg.rerun.shell_test import CANNOT_TELL, BadTest, run_test
-from rewritedbg.trace import Step, Trace
+from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.sites import frame_at, reason_frames
 
@@ -31,6 +31,10 @@ class Goal(ABC):
         except UserError:
             return False
 
+    def hold_to_op(self) -> None:  # noqa: B027
+        """The IR is final. With fewer passes, its op must still come to the failure as it does now,
+        since one that was not prepared for a pass fails there for another reason."""
+
     @abstractmethod
     def _holds(self, setup: Setup, text: str) -> bool: ...
 
@@ -44,14 +48,19 @@ class SameFinding(Goal):
         self._return = declining_site(run, trace, finding)
         self._most_before = len(trace)
         """Findings ahead of ours: errors that the input expected, in comments that are gone now."""
+        self._op, self._is_op_held = _op_in(trace, finding), False
+
+    def hold_to_op(self) -> None:
+        self._is_op_held = True
 
     def _holds(self, setup: Setup, text: str) -> bool:
         trace = (run := setup.rerun(text)).trace()
         for position, each in enumerate(findings(trace)[: self._most_before + 1]):
-            if _essence(trace, each) != self._essence:
+            op = _op_in(trace, each)
+            if _essence(trace, each) != self._essence or (self._is_op_held and op != self._op):
                 continue
             if self._return is None or declining_site(run, trace, each) == self._return:
-                self._most_before = position
+                self._most_before, self._op = position, op
                 return True
         return False
 
@@ -61,6 +70,15 @@ def _essence(trace: Trace, finding: Finding) -> Hashable:
     if finding.kind == "crash":
         places += filter(None, (frame_at(trace, each.site) for each in trace.each(ev.Crash)))
     return finding.kind, finding.op, finding.cause, finding.pattern, finding.source, tuple(places)
+
+
+def _op_in(trace: Trace, finding: Finding) -> Hashable:
+    """The op in hand at a finding's step, by its types and by what it holds."""
+    op, at = trace.op_at(finding.step), Snapshot(trace, finding.step)
+    if not op or Step(trace, finding.step).kind in ("pass", "change"):
+        return None
+    types = tuple(map(at.type_of, (*at.operands(op), *at.op(op).results)))
+    return types, frozenset(map(trace.op_name, at.walk(op)))
 
 
 class SameError(Goal):

@@ -58,10 +58,12 @@ class Reduction:
             before = self._ir
             for cut in CUTS:
                 self._exhaust(cut)
+        self.goal.hold_to_op()
         if isinstance(self._setup, OwnCommand):
             self._find_passes(self._setup)
-        self._cut_passes()
-        self._cut_options()
+        if isinstance(self._setup, Passes) and self._setup.opt.takes_any_passes:
+            self._cut_passes()
+            self._cut_options()
 
     def respell(self) -> None:
         """In the tool's own syntax, if nothing is lost that way. No cut can follow."""
@@ -69,10 +71,11 @@ class Reduction:
         own = [setup.opt] if isinstance(setup, Passes) and setup.passes else []
         setups = [setup, *[start.setup] * (setup is not start.setup)]
         for opt in [*(own or self._opts), start.at_hand.engine()]:
-            text = opt.respelled(self._ir, start.locations)
-            if text and all(self._holds(each, text) for each in setups):
-                self._ir = text
-                return
+            with suppress(UserError):
+                text = opt.respelled(self._ir, start.locations)
+                if text and all(self._holds(each, text) for each in setups):
+                    self._ir = text
+                    return
 
     @cached_property
     def _opts(self) -> list[Opt]:

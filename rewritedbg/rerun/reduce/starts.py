@@ -19,13 +19,15 @@ from rewritedbg.report.why.pipes import inputs
 from rewritedbg.rerun.first_run import FirstRun, likeness
 from rewritedbg.rerun.reduce.goals import FailsTest, Goal, SameError, SameFinding
 from rewritedbg.rerun.reduce.setups import OwnCommand, Passes, Setup, pipelines
+from rewritedbg.rerun.reduce.stand_in import StandIn
 from rewritedbg.rerun.repro.at_hand import AtHand
+from rewritedbg.rerun.repro.choice import at_fault, outwards
 from rewritedbg.rerun.repro.dumps import generic_input
-from rewritedbg.rerun.repro.isolation import names_in
+from rewritedbg.rerun.repro.isolation import isolations, names_in
 from rewritedbg.rerun.repro.making import reproducer
 from rewritedbg.rerun.runs import Rerun, Unrepeatable
 from rewritedbg.rerun.tool_runs import ToolRerun
-from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace import Snapshot, Step, Trace
 
 _LEAST_SECONDS, _SLOWER = 10, 10
 """A cut may make a pass loop, so each rerun has a time limit: so many times the first run's."""
@@ -41,7 +43,9 @@ class Start(NamedTuple):
     remark: str = ""
 
 
-def start_of(first: FirstRun, test: str | None, opt: str, progress: Progress) -> Start:
+def start_of(
+    first: FirstRun, test: str | None = None, opt: str = "", progress: Progress = lambda _: None
+) -> Start:
     """Raises `UserError` if there is nothing to reduce, or no way to run it again."""
     if first.trace.header.lowers_calls:
         raise UserError("reduce works on MLIR; for LLVM IR, use llvm-reduce")
@@ -74,10 +78,11 @@ class _Starts:
         except Unrepeatable as error:
             why = str(error)
         self._progress("taking the pass out of its pipeline")
-        if start := self._from_pass(finding) or self._from_pipeline(finding):
-            return start
+        for way in (self._from_pass, self._from_pipeline, self._in_own_process):
+            if start := way(finding):
+                return start
         raise UserError(
-            f"cannot reduce, since {why}, and no opt tool at hand fails in the same way\n"
+            f"cannot reduce, since {why}; nor does the pass fail in the same way by itself\n"
             "note: name the tool that has this compiler's passes with --opt TOOL"
         )
 
@@ -142,6 +147,26 @@ class _Starts:
                 for passes in pipelines(trace, steps):
                     if start := self._start(module, Passes(opt, passes), finding):
                         return start
+        return None
+
+    def _in_own_process(self, finding: Finding) -> Start | None:
+        at_hand, subject = self._at_hand(finding.step), None
+        with suppress(UserError):
+            subject = at_fault(self._first)
+        if not (at_hand.process and isinstance(subject, Step) and subject.op):
+            return None
+        *_, step = outwards(subject)
+        self._progress(f"running {step.detail} in the compiler's own process")
+        for isolated in isolations(step):
+            usual = at_hand.unrun(isolated.names, ())
+            opt = StandIn(at_hand.process, step, at_hand.settings, usual)
+            assert isolated.module
+            if start := self._start(isolated.module, Passes(opt, isolated.passes), finding):
+                remark = (
+                    f"Reduced from the IR before {isolated.passes[0].name}, inside {opt.name}. The "
+                    f"RUN line is unchecked, since no {usual.name} at hand has that pass."
+                )
+                return start._replace(remark=remark)
         return None
 
     def _start(

@@ -67,7 +67,15 @@ class AtHand:
     def engine(self) -> Opt:
         source = self.source
         patterns = tuple(map(os.path.abspath, source.patterns))
-        return EngineOpt(replace(self._settings, patterns=patterns, reader=source.reader))
+        return EngineOpt(replace(self.settings, patterns=patterns, reader=source.reader))
+
+    def unrun(self, names: Iterable[str], command: Sequence[str]) -> ToolOpt:
+        """For a RUN line that is only written. Of a command, only an opt tool's name is taken."""
+        process = self.process
+        words = process.arguments if process and not process.is_host else command
+        own = _name(words[0]) if words and is_opt(words[0]) else ""
+        tool = _unrun(self.chosen or own or usual_tool(names), kept_options(words[1:], _USUAL))
+        return replace(tool, options=self.settings)
 
     def translators(self) -> Iterator[Opt]:
         beside = (each for each in self._neighbours() if each.name == TRANSLATOR)
@@ -116,14 +124,14 @@ class AtHand:
         process = replace(
             self._process, program=path, arguments=(path, *options), stdin="", is_host=False
         )
-        return ToolOpt(_as_typed(path), process, self._settings)
+        return ToolOpt(_as_typed(path), process, self.settings)
 
     @property
     def _process(self) -> MlirProcess:
         return self.process or MlirProcess("", (), os.getcwd(), os.environ)
 
     @property
-    def _settings(self) -> Source:
+    def settings(self) -> Source:
         source = self.source
         return Source(
             disabled=source.disabled,
@@ -140,12 +148,6 @@ def usual_tool(names: Iterable[str]) -> str:
 
 def unrun_translator() -> ToolOpt:
     return _unrun(TRANSLATOR, _TO_LLVM_IR)
-
-
-def unrun_tool(command: Sequence[str], names: Iterable[str], chosen: str = "") -> ToolOpt:
-    """For a RUN line that is only written. Of `command`, only an opt tool's name is taken."""
-    own = _name(command[0]) if command and is_opt(command[0]) else ""
-    return _unrun(chosen or own or usual_tool(names), kept_options(command[1:], _USUAL))
 
 
 def _unrun(name: str, options: Iterable[str]) -> ToolOpt:

@@ -11,7 +11,7 @@ from itertools import chain
 from rewritedbg.errors import UserError
 from rewritedbg.record.recording import Progress
 from rewritedbg.rerun.first_run import FirstRun
-from rewritedbg.rerun.repro.at_hand import TRANSLATOR, AtHand, unrun_tool, unrun_translator
+from rewritedbg.rerun.repro.at_hand import TRANSLATOR, AtHand, unrun_translator
 from rewritedbg.rerun.repro.checking import checked, checked_translation
 from rewritedbg.rerun.repro.choice import Translation, at_fault, outwards, pass_at
 from rewritedbg.rerun.repro.dumps import dumped
@@ -21,6 +21,7 @@ from rewritedbg.rerun.repro.reproducer import Reproducer, command_of, tool_of
 from rewritedbg.rerun.runs import Unrepeatable
 from rewritedbg.rerun.tool_runs import ToolRerun
 from rewritedbg.trace import Step
+from rewritedbg.trace.diagnostics import disabled_patterns
 
 _CHECK_SECONDS = 120
 _HANG_SECONDS = 10
@@ -57,6 +58,7 @@ class _Maker:
     def __init__(self, first: FirstRun, step: Step, opt: str, progress: Progress) -> None:
         self._first, self._step, self._progress = first, step, progress
         source = replace(first.recording.settled or first.source, time_limit=self._time_limit())
+        source = replace(source, disabled=tuple(disabled_patterns(first.trace.header)))
         self._at_hand = AtHand(source, first.process(step.number), opt)
 
     def best(self) -> Reproducer:
@@ -98,9 +100,7 @@ class _Maker:
                 return made
             if made:  # Another project's tool has its own MLIR, and proves nothing by differing.
                 why = f"the compiler's own opt tool is not at hand; {made.reason}"
-        process = at_hand.process
-        command = process.arguments if process and not process.is_host else tool_of(step.trace)
-        return Reproducer(whole, unrun_tool(command, whole.names, at_hand.chosen), "Unchecked", why)
+        return Reproducer(whole, at_hand.unrun(whole.names, tool_of(step.trace)), "Unchecked", why)
 
     def _isolations(self, step: Step) -> Iterator[Isolated]:
         missing = step.trace.header.missing.get("ir")

@@ -21,11 +21,14 @@ TEST_FILE = "\0"
 """Stands among a command's words for the file that has the RUN line."""
 
 _IN_INPUT = re.compile(rf'loc\("[^"]*{re.escape(INPUT)}":\d+:\d+\)')
+_ALIAS_IN_INPUT = re.compile(rf"(?m)^(#loc\d*) = {_IN_INPUT.pattern}\n")
+_ALIAS_USE = re.compile(r"(?<=loc\()#loc\d*")
 
 
 class Opt(ABC):
     name: str
     """What messages call it."""
+    takes_any_passes = True
 
     @abstractmethod
     def rerun(self, text: str, passes: Sequence[Placed]) -> Rerun: ...
@@ -35,11 +38,7 @@ class Opt(ABC):
         """The same IR in its own syntax; `None` if it cannot read that."""
 
     @abstractmethod
-    def _words(self, passes: Sequence[Placed]) -> Sequence[str]:
-        """The command, with `TEST_FILE` for its input."""
-
-    def run_line(self, passes: Sequence[Placed]) -> str:
-        return run_line(self._words(passes))
+    def run_line(self, passes: Sequence[Placed]) -> str: ...
 
 
 @dataclass
@@ -68,13 +67,15 @@ class ToolOpt(Opt):
         if ended.code or not printed.strip():
             return None
         # Block arguments came with no location, so the tool has given them their place in the text.
-        return _IN_INPUT.sub("loc(unknown)", printed)
+        unknown = set(_ALIAS_IN_INPUT.findall(printed))
+        printed = _IN_INPUT.sub("loc(unknown)", _ALIAS_IN_INPUT.sub("", printed))
+        return _ALIAS_USE.sub(lambda use: "unknown" if use[0] in unknown else use[0], printed)
 
-    def _words(self, passes: Sequence[Placed]) -> Sequence[str]:
+    def run_line(self, passes: Sequence[Placed]) -> str:
         tool = (self.called, TEST_FILE, *self.process.arguments[1:], *_pipeline_flag(passes))
         if disabled := self.options.disabled:
-            return ("rewritedbg", "why", *Source(tool=tool, disabled=disabled).arguments())
-        return tool
+            tool = ("rewritedbg", "why", *Source(tool=tool, disabled=disabled).arguments())
+        return run_line(tool)
 
 
 @dataclass
@@ -93,12 +94,12 @@ class EngineOpt(Opt):
         except UserError:
             return None
 
-    def _words(self, passes: Sequence[Placed]) -> Sequence[str]:
+    def run_line(self, passes: Sequence[Placed]) -> str:
         flags = _pipeline_flag(passes)
         source = replace(
             self.options, file=TEST_FILE, flags=flags, time_limit=None, keep_constants=False
         )
-        return ("rewritedbg", "opt", *source.arguments())
+        return run_line(["rewritedbg", "opt", *source.arguments()])
 
 
 def run_line(words: Sequence[str]) -> str:

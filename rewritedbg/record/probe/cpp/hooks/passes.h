@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../mlir/passes.h"
+#include "other_input.h"
 #include "reconciling.h"
 
 #include <time.h>
@@ -21,6 +22,7 @@ PRECEDE(destroyContext, void *context) {
 }
 
 REPLACE(bool, runPipeline, void *manager, Op *op) {
+  Setting running(OtherInput::pipeline, OtherInput::Pipeline{manager, false});
   Scope scope(op);
   Session *session = scope.recording;
   watch(session, [&] {
@@ -107,6 +109,11 @@ private:
 };
 
 REPLACE(bool, runPass, Pass *pass, Op *op, void *analyses, bool verifies, unsigned generation) {
+  if (OtherInput *other = OtherInput::asked();
+      other && other->skips(pass, op, hooks::runPipeline::hook))
+    return true;
+  Setting inside(OtherInput::pipeline.isInPass,
+                 OtherInput::pipeline.isInPass || (OtherInput::asked() && !pass->isAdaptor()));
   Setting borrowing(current, current || isInStrayPass ? current : Sessions::all().awaiting(op));
   Setting straying(isInStrayPass, !current);
   Session *session = rewritedbg::session();
