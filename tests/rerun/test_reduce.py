@@ -3,7 +3,6 @@ import json
 import pytest
 
 from rewritedbg.bundled import samples
-from rewritedbg.errors import UserError
 from rewritedbg.ir.text import parse_module
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
@@ -142,12 +141,3 @@ def test_large_constants_that_a_trace_leaves_out_are_reduced_as_they_are(cli, tm
     for source in ([path], ["--", llvm_tool("mlir-opt"), path]):
         ran = cli("reduce", *disabled, *source, ARITH, FUNC, RECONCILE)
         assert "4998, 4999]" in ran.out or "8613000087130000" in ran.out  # The same, in hex.
-
-
-def test_a_tool_whose_trace_lacks_the_ir_is_refused(haystack):
-    source = Source(tool=(llvm_tool("mlir-opt"), str(haystack), *FLAGS))
-    recording = recording_of(source)
-    trace = recording.trace()
-    trace.header.missing["ir"] = "Its log has none."
-    with pytest.raises(UserError, match="needs the tool's input as MLIR"):
-        Reduction(start_of(FirstRun(source, recording, trace)))

@@ -21,7 +21,8 @@ from rewritedbg.record.source import Source
 from rewritedbg.report.why import findings
 from rewritedbg.rerun.advice import advise
 from rewritedbg.rerun.first_run import FirstRun
-from rewritedbg.rerun.reduce import Reduction
+from rewritedbg.rerun.reduce.reduction import Reduction
+from rewritedbg.rerun.reduce.starts import start_of
 from tests.report.why.asking import ARITH, CF, FUNC, RECONCILE, SCF
 from tests.tools import LLVM_BIN, SAMPLES, llvm_tool
 
@@ -82,7 +83,7 @@ def test_advice_and_reduce_run_only_the_mlir_process_and_leave_every_file(how):
     before = files()
     advice = advice_on(first)
     assert advice.checked and MENDED in advice.command and "wrapper" not in advice.command
-    reduction = Reduction(first)
+    reduction = Reduction(start_of(first))
     size = reduction.size
     reduction.run()
     assert reduction.size < size and "scf.for" in reduction.text
@@ -114,7 +115,7 @@ def test_a_host_and_an_unknown_process_get_only_a_hint():
         advice = advice_on(first)
         assert not advice.checked and why in advice.untried_because and CF[2:] in advice.changes[0]
         with pytest.raises(UserError, match=f"cannot reduce, since .*{why}"):
-            Reduction(first)
+            Reduction(start_of(first))
 
 
 def test_a_run_that_does_not_fail_again_gets_only_a_hint():

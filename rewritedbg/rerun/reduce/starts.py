@@ -73,7 +73,8 @@ class _Starts:
         why = "the failure does not recur when the input is printed as MLIR and run again"
         try:
             run = first.rerun(found).changed(keep_constants=True, time_limit=self._limit)
-            if start := self._from_input(*first.reproduced(run, finding), finding):
+            if start := self._from_input(*first.reproduced(run, finding)):
+                start.goal.headline = finding.headline
                 return start
         except Unrepeatable as error:
             why = str(error)
@@ -115,11 +116,11 @@ class _Starts:
         whole = Passes(opt, passes) if opt else None
         return Start(module, setup, FailsTest(test, setup, text, whole), at_hand, locations=False)
 
-    def _from_input(self, run: Rerun, trace: Trace, again: Finding, first: Finding) -> Start | None:
+    def _from_input(self, run: Rerun, trace: Trace, again: Finding) -> Start | None:
         if not run.source.file:
             return None
         setup = OwnCommand(run.changed(keep_constants=self._first.source.keep_constants))
-        starts = (self._start(each, setup, first) for each in _modules(run, trace, again.step))
+        starts = (self._start(each, setup, again) for each in _modules(run, trace, again.step))
         return next(filter(None, starts), None)
 
     def _from_pass(self, finding: Finding) -> Start | None:

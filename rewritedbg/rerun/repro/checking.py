@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import tee
+from itertools import islice, product, tee
 
 from rewritedbg.errors import UserError
 from rewritedbg.record.recording import Progress
@@ -41,15 +41,13 @@ def checked(
 
 def checked_translation(isolated: Isolated, errors: str, at_hand: AtHand) -> Reproducer | None:
     known = {*errors_in(errors), *map(plain, errors.split("\n"))}
-    for opt in at_hand.translators():
-        said = errors_in(opt.rerun(isolated.text, ()).output().ended.stderr)
+    respelled = (each.respelled(isolated.text, locations=True) for each in at_hand.opts(()))
+    texts = [*islice(filter(None, respelled), 1), isolated.text]
+    for opt, text in product(at_hand.translators(), texts):
+        said = errors_in(opt.rerun(text, ()).output().ended.stderr)
         if said and said[0] in known:
             reason = f"run with {opt.name}, it fails with: {said[0]}"
-            printers = (each.respelled(isolated.text, True) for each in at_hand.opts(()))
-            text = next(filter(None, printers), "")
-            if text and errors_in(opt.rerun(text, ()).output().ended.stderr)[:1] == said[:1]:
-                isolated = isolated._replace(text=text)
-            return Reproducer(isolated, opt, "Checked", reason)
+            return Reproducer(isolated._replace(text=text), opt, "Checked", reason)
     return None
 
 
