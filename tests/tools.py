@@ -1,6 +1,7 @@
 """The real LLVM tools, for the tests that compare with them."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -34,6 +35,10 @@ def llvm_tool(name):
 
 def compiler(name):
     return required(COMPILERS_BIN / name)
+
+
+def on_path(name):
+    return required(shutil.which(name) or Path("/usr/bin", name))
 
 
 def run_tool(name, text, *flags):

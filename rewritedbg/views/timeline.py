@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from rewritedbg.trace import Sort
+from rewritedbg.trace import Sort, Step
+from rewritedbg.views.failing import is_recovered
 from rewritedbg.views.index import Index
+from rewritedbg.views.lines import Span
+
+TROUBLES = {
+    Sort.FAILURE: Span("✗", "bad"),
+    Sort.GAVE_UP: Span("∞", "bad"),
+    Sort.ROLLBACK: Span("↶", "warning"),
+    Sort.DECLINE: Span("⊘", "warning"),
+}
+"""The sign of each, from the worst on."""
 
 
 class Column(NamedTuple):
@@ -27,17 +39,21 @@ class Timeline:
 
     def columns(self, width: int) -> list[Column]:
         """With fewer steps than columns, a step takes several."""
-        outline, trace, count, columns = self.outline, self.outline.trace, self._count, []
+        count, columns = self._count, []
         for x in range(width if count else 0):
             first = 1 + x * count // width
-            stop = max(1 + (x + 1) * count // width, first + 1)
-            steps, sorts = range(first, stop), bytes(trace.sorts[first:stop])
-            found = ((sort, first + sorts.find(sort)) for sort in _TROUBLES if sort in sorts)
-            trouble, target = next(found, (None, first))
-            rewrites = sorts.count(Sort.REWRITE)
-            casts, pass_number = trace.casts.most(steps), outline.pass_number(stop - 1)
-            columns.append(Column(steps, casts, rewrites, pass_number, trouble, target))
+            columns.append(self.column(range(first, max(1 + (x + 1) * count // width, first + 1))))
         return columns
 
+    def column(self, steps: range) -> Column:
+        trace = self.outline.trace
+        sorts = bytes(trace.sorts[steps.start : steps.stop])
+        found = ((sort, steps[at]) for sort in TROUBLES for at in _places(sorts, sort))
+        real = (e for e in found if e[0] != Sort.FAILURE or not is_recovered(Step(trace, e[1])))
+        trouble, target = next(real, (None, steps.start))
+        casts, pass_number = trace.casts.most(steps), self.outline.pass_number(steps[-1])
+        return Column(steps, casts, sorts.count(Sort.REWRITE), pass_number, trouble, target)
 
-_TROUBLES = (Sort.FAILURE, Sort.GAVE_UP, Sort.ROLLBACK, Sort.DECLINE)
+
+def _places(sorts: bytes, sort: Sort) -> Iterator[int]:
+    return (each.start() for each in re.finditer(re.escape(bytes([sort])), sorts))
