@@ -49,10 +49,18 @@ class Ended:
             ]
         if status and not (has_error or said) and (lines := self.last_lines()):
             said += complaint_in(self.stderr) or [ev.Diagnostic("error", lines, origin="stderr")]
+        elif status and (words := self._last_words()):  # A pass manager caught the abort.
+            said.append(ev.Diagnostic("note", words, origin="stderr"))
         return [*said, ev.End("failed" if status else "succeeded", status)]
 
     def last_lines(self, count: int = 12) -> str:
         return "\n".join(self.stderr.strip().splitlines()[-count:])
+
+    def _last_words(self) -> str:
+        """With the line before them, where code often says what it could not do."""
+        if not (found := _LAST_WORDS.search(self.stderr)):
+            return ""
+        return "\n".join([*self.stderr[: found.start()].splitlines()[-1:], found[0]]).strip()
 
     def _crash(self, status: int) -> ev.Crash:
         stack, last_words = last_stack(self.stderr), _LAST_WORDS.findall(self.stderr)[-1:]

@@ -24,8 +24,8 @@ _CHECK = re.compile(
     r"([A-Za-z][\w-]*-(?:NEXT|SAME|EMPTY)): is (?:not )?on the "
 )
 _NO_DIALECT = re.compile(
-    r"not found for custom op|cannot be converted to LLVM IR|unregistered dialect|is unknown|"
-    r"unregistered operation|unrealized_conversion_cast"
+    r"not found for custom op|cannot be converted to LLVM IR|custom op '.*' is unknown|"
+    r"unregistered operation|operation being parsed with an unregistered dialect"
 )
 _NOT_MINE = re.compile(
     r"(?:not|n't|unsupported|unhandled|unexpected|expected)\b[\w ']{0,60}"
@@ -77,6 +77,11 @@ def quoted_in(message: str) -> set[str]:
 def operand_named(message: str) -> int | None:
     found = _OPERAND.search(message)
     return int(found[1]) if found else None
+
+
+def is_misplaced(message: str) -> bool:
+    """Whether a pass manager would not run a pass on the op that it was nested on."""
+    return "unable to schedule pass" in message or "trying to schedule" in message
 
 
 def refuses_dialect(message: str) -> bool:

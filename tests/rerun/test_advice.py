@@ -138,6 +138,7 @@ TO_SPIRV = "--convert-memref-to-spirv"
     ("text", "flags", "change"),
     [
         (UPLOAD, ["--gpu-to-llvm", RECONCILE], "add gpu-async-region before gpu-to-llvm"),
+        (UPLOAD, [f"--pass-pipeline=builtin.module(gpu-to-llvm,{RECONCILE[2:]})"], "add gpu-async"),
         (PARALLEL, ["--convert-scf-to-openmp", SCF], "add canonicalize before convert-scf-to-cf"),
         (KERNEL, ["--cse", TO_SPIRV], "run convert-memref-to-spirv on the gpu.module"),
         (KERNEL, [f"--pass-pipeline=builtin.module(cse,{TO_SPIRV[2:]})"], "on the gpu.module"),
@@ -149,7 +150,7 @@ TO_SPIRV = "--convert-memref-to-spirv"
         (TENSOR_SUM, [BUFFERIZE], "add convert-elementwise-to-linalg"),
         (FRESH_YIELD, [BUFFERIZE], "give allow-return-allocs-from-loops to one-shot-bufferize"),
     ],
-    ids=["async", "cleanup", "nesting", "textual", "decompose", "elementwise", "option"],
+    ids=["async", "nested", "cleanup", "nesting", "textual", "decompose", "elementwise", "option"],
 )
 def test_advice_comes_from_what_the_tool_lists(cli, advice, tmp_path, text, flags, change):
     (path := tmp_path / "in.mlir").write_text(text)

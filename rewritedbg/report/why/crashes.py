@@ -41,6 +41,8 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
     sentences = [f"the run {ended} {_where(facts, step)}{doing}: {brief(event.message)}"]
     evidence = [Evidence(frame_line(facts, each), each.number) for each in stack[-6:]]
+    said = (each for _, each in facts.all(ev.Diagnostic) if each.origin == "stderr")
+    sentences += (f'it printed "{brief(each.message)}"' for each in said if each.severity == "note")
     if own := frame_at(facts.trace, event.site):
         sentences.append(f"the stack points to {own.function}" + f", at {own}" * bool(own.file))
     elif event.own_frame is not None and not event.was_killed:

@@ -8,6 +8,7 @@ from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Finding
+from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.late_errors import late_error
 from rewritedbg.report.why.live_casts import live_cast
 from rewritedbg.report.why.logged_casts import logged_cast
@@ -100,6 +101,8 @@ def _blocked(facts: Facts, turn: Turn, *caveats: str) -> Finding:
             explanation.evidence + missed.evidence[:1],
         )
         explanation = missed
+    if blockage.kind == "no-pattern":
+        tell_greedy_declines(facts, op, explanation)
     explanation.sentences += caveats
     return facts.finding(blockage.kind, op, explanation)
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 RECONCILE = "reconcile-unrealized-casts"
 """Known by its name only where a trace cannot show it at work."""
+CLEANUP = "canonicalize"
+"""It may remove an op of any dialect, and is meant for none in particular."""
 LLVM = "llvm"
 
 # What mlir-translate takes to LLVM IR: whole dialects, and single ops.

@@ -9,9 +9,14 @@ from msgspec.structs import replace
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
-from rewritedbg.report.why.known import RECONCILE, translates
+from rewritedbg.report.why.known import RECONCILE
 from rewritedbg.report.why.leftovers import leftovers
-from rewritedbg.report.why.other_errors import explain_unconverted, from_error, telling_notes
+from rewritedbg.report.why.other_errors import (
+    explain_unconverted,
+    from_error,
+    telling_notes,
+    unconverted_by,
+)
 from rewritedbg.report.why.past import past
 from rewritedbg.report.why.subjects import notes_of, subject_of
 from rewritedbg.report.why.wording import actor, brief, ends, listed, pass_label
@@ -59,14 +64,15 @@ def late_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
         evidence = explanation.evidence + left.evidence
         return replace(left, kind="error", summary=summary, evidence=evidence)
     explanation.sentences.append(f"That is about {facts.placed(op)}")
-    if is_refused and not translates(name):
-        explanation.lead_to(
-            _unreconciled(facts, op) if name == CAST else explain_unconverted(facts, op)
-        )
+    if unconverted := unconverted_by(facts, op, error):
+        op = unconverted[0]
+        explanation.lead_to(unconverted[1])
+    elif name == CAST:
+        explanation.lead_to(_unreconciled(facts, op))
     else:
         explanation.sentences += telling_notes(notes)
         explanation.tell(*past(facts, op, facts.last, error.message))
-    return facts.finding("error", op, explanation)
+    return facts.finding("error", op, explanation, [name])
 
 
 def _in_a_source(facts: Facts, place: Location | None) -> Location | None:

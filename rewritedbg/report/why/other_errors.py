@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from rewritedbg.report.why.blocked import Blockage, last_failed_turn
 from rewritedbg.report.why.bodies import spoken_of
+from rewritedbg.report.why.casts import Casts
+from rewritedbg.report.why.code import code_lines
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
-from rewritedbg.report.why.known import dialect_of
+from rewritedbg.report.why.greedy import tell_greedy_declines
+from rewritedbg.report.why.known import dialect_of, is_final, translates
 from rewritedbg.report.why.past import past
 from rewritedbg.report.why.subjects import notes_of, subject_of
 from rewritedbg.report.why.untouched import explain_untouched
@@ -17,7 +21,7 @@ from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_n
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import parse_location
-from rewritedbg.trace.messages import is_routine
+from rewritedbg.trace.messages import is_routine, refuses_dialect
 
 
 def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
@@ -35,6 +39,9 @@ def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
         sentences = [f"There was an error in or after {pass_label(within)}{said}"]
     explanation = from_error(facts, step, error, sentences + telling_notes(notes))
     explanation.passes = [pass_name(within)] if within else []
+    if op and (left := unconverted_by(facts, op, error)):
+        explanation.lead_to(left[1])
+        return facts.finding("error", left[0], explanation, [facts.trace.op_name(op)])
     if op:
         _trace_back(facts, op, step, error, explanation)
     return facts.finding("error", op, explanation, location=parse_location(error.location))
@@ -45,6 +52,28 @@ def telling_notes(notes: Sequence[ev.Diagnostic]) -> list[str]:
     return [f'a note adds: "{each}"' for each in own[:2]]
 
 
+def unconverted_by(facts: Facts, op: int, error: ev.Diagnostic) -> tuple[int, Explanation] | None:
+    """The op that no pass lowered, if that is why a cast is there or a translation stops."""
+    trace, casts = facts.trace, Casts(facts)
+    if not casts.is_cast(op):
+        is_left = refuses_dialect(error.message) and not translates(trace.op_name(op))
+        return (op, explain_unconverted(facts, op)) if is_left and facts.lowerers else None
+    if "ir" in trace.header.missing:
+        return None
+    inputs = (trace.owner(each) for each in facts.end.operands(op) if each)
+    ends = [*casts.users(op, facts.end), *filterfalse(trace.is_block, inputs)]
+    older = (
+        each for each in ends if facts.birth(each) < facts.birth(op) and not casts.is_cast(each)
+    )
+    if not (left := next((each for each in older if not is_final(trace.op_name(each))), 0)):
+        return None
+    explanation = explain_unconverted(facts, left)
+    explanation.sentences.insert(
+        0, f"That cast is there since {facts.placed(left)} was not lowered"
+    )
+    return left, explanation
+
+
 def _trace_back(
     facts: Facts, op: int, step: int, error: ev.Diagnostic, explanation: Explanation
 ) -> None:
@@ -53,13 +82,20 @@ def _trace_back(
         explanation.lead_to(explain_unconverted(facts, found[0]))
         return
     blame = None
-    if error.origin == "verifier" or "ir" in facts.trace.header.missing or facts.birth(op):
+    if error.origin == "verifier" or "ir" in facts.trace.header.missing:
         blame = _lost_operand(facts, op, step) or _last_change(facts, op)
+    elif maker := facts.rewrite_around(facts.birth(op)):
+        text = f"{actor(maker)} of {pass_label(maker)} built that {facts.trace.op_name(op)}"
+        blame = Evidence(f"{text} while rewriting {maker.op_name}", maker.number, code_lines(maker))
     if blame:
         explanation.tell(blame)
         explanation.step, explanation.culprit = blame.step or step, blame.step or 0
     explanation.tell(*past(facts, op, step, error.message, explanation.culprit))
-    if error.origin != "verifier" and (inside := spoken_of(facts, op, step, error.message)):
+    if error.origin == "verifier":
+        return
+    if not facts.origin(op):  # Perhaps a pass should have taken it away.
+        tell_greedy_declines(facts, op, explanation)
+    if inside := spoken_of(facts, op, step, error.message):
         explanation.sentences += inside.sentences
         explanation.evidence += inside.evidence
 

@@ -39,7 +39,9 @@ def _conversion(facts: Facts, op: int, message: str) -> list[Evidence]:
             if each.to and each.to != (each.type,) and trace.texts[each.to[0]] in quoted
         ]
         for before, after, number, site in sorted(fitting, key=lambda each: len(each[0])):
-            if any(holds(each, before) for each in had):
+            # A dialect's own type has to become another, so that tells only if it is objected to.
+            is_telling = not before.startswith("!") or f"got '{after}'" in message
+            if is_telling and any(holds(each, before) for each in had):
                 text = (
                     f"the type converter of {pass_label(facts.step(born))} turned {brief(before)}, "
                     f"which that {state.name} had, into {brief(after)}"

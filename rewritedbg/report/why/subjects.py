@@ -11,13 +11,14 @@ from rewritedbg.trace.diagnostics import parse_location
 from rewritedbg.trace.messages import op_names_in
 from rewritedbg.trace.snapshot import Location
 
-_COMPARED = 500
+_COMPARED, _NAMES = 500, 4
 
 
 def notes_of(facts: Facts, error: ev.Diagnostic) -> list[ev.Diagnostic]:
     said = [each for _, each in facts.all(ev.Diagnostic)]
     following = said[said.index(error) + 1 :]
-    others = (at for at, each in enumerate(following) if each.severity != "note")
+    own = "note", error.origin
+    others = (at for at, each in enumerate(following) if (each.severity, each.origin) != own)
     return following[: next(others, None)]
 
 
@@ -27,13 +28,16 @@ def subject_of(facts: Facts, error: ev.Diagnostic, notes: Sequence[ev.Diagnostic
         return error.op
     words, place = "\n".join(e.message for e in (error, *notes)), parse_location(error.location)
     here = _ops_at(facts, place) if place else []
-    standing = facts.survivors.counts()
-    for name in filter(standing.__contains__, op_names_in(words)):
+    names = [each for each in dict.fromkeys(op_names_in(words)) if each in facts.survivors.counts()]
+    for name in names:
         if named := [op for op in here if facts.survivors[op] == name]:
             return _likest(facts, named, words)
-        if not here:  # Its place is one in the text that a tool printed for the next.
-            return _likest(facts, facts.survivors.named([name]), words)
-    return here[0] if len(here) == 1 else 0
+    if len(here) == 1:
+        return here[0]
+    # Its place is that of a function, or one in the text that a tool printed for the next.
+    elsewhere = [_likest(facts, facts.survivors.named([name]), words) for name in names[:_NAMES]]
+    is_listed = any(name in each.message for name in names for each in notes)
+    return max(elsewhere, key=lambda op: is_listed and bool(facts.end.operands(op)), default=0)
 
 
 def _ops_at(facts: Facts, place: Location) -> list[int]:
@@ -53,7 +57,9 @@ def _likest(facts: Facts, ops: list[int], words: str) -> int:
     """The first of those that have the most of their attributes and types in the words."""
 
     def quoted(op: int) -> int:
-        parts = (*facts.entries(op).values(), *facts.end.op(op).result_types)
+        state = facts.end.op(op)
+        inputs = map(facts.end.type_of, filter(None, state.operands))
+        parts = (*facts.entries(op).values(), *state.result_types, *inputs)
         return sum(each.strip('"') in words for each in parts)
 
     return max(ops[:_COMPARED], key=quoted)

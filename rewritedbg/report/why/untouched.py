@@ -1,13 +1,11 @@
-"""Why no pass of a pipeline converted an op, though no pattern declined it.
-
-Only the patterns of conversions are recorded, so nothing here speaks of a pass's other patterns.
-"""
+"""Why no pass of a pipeline converted an op, though none of a conversion's patterns declined it."""
 
 from __future__ import annotations
 
 from rewritedbg.report.why.blocked import verdict_line
 from rewritedbg.report.why.facts import Facts, Lowerer
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
+from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name
 from rewritedbg.trace import ConversionRun, Snapshot, Step
@@ -29,6 +27,7 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
         explanation.passes = [pass_name(early)]
     else:
         explanation = _without_pattern(facts, op, verdicts[-1].number if verdicts else born)
+    tell_greedy_declines(facts, op, explanation)
     history = (Evidence(verdict_line(each), each.number) for each in verdicts)
     line = facts.shown(op, facts.last)
     line.step, line.children = explanation.step or None, first_few(history, len(verdicts))
@@ -115,5 +114,5 @@ def _without_pattern(facts: Facts, op: int, step: int) -> Explanation:
 
 
 def _general_patterns(attempts: list[Step]) -> str:
-    names = listed(each.detail for each in attempts)
+    names = listed(e.detail for e in attempts if not (e.pattern and e.pattern.root))
     return f" in particular; it was offered to {names}" if names else ""

@@ -60,6 +60,24 @@ class Ailment:
     def _at(self, name: str) -> list[int]:
         return self.passes.positions(name)
 
+    @cached_property
+    def anchors(self) -> dict[int, list[str]]:
+        """For each place, what a textual pipeline must nest it in, for it to run where it did."""
+        spelled = self.passes.around is not None
+        runs = ((at, None if spelled else self.ran.get(name)) for at, name in self.places)
+        return {at: self._names(self.nesting(run)) if run else [] for at, run in runs}
+
+    @cached_property
+    def function(self) -> list[str]:
+        """The ops that lead from the module to the innermost symbol around the finding's op."""
+        facts, path = Facts(self.trace), self.nesting(Step(self.trace, self.finding.step))
+        while path and "sym_name" not in facts.entries(path[-1]):
+            path.pop()
+        return self._names(path)
+
+    def _names(self, ops: list[int]) -> list[str]:
+        return list(map(self.trace.op_name, ops))
+
     def nesting(self, step: Step) -> list[int]:
         """A step's op and those around it, outermost first, without the module."""
         at = Snapshot(self.trace, step.number)

@@ -11,11 +11,13 @@ from rewritedbg.report.why.known import dialect_of
 from rewritedbg.rerun.advice.ailment import Ailment
 from rewritedbg.rerun.tool_help import ListedPass
 
-_PASSES, _SWITCHES = 6, 3
+_PASSES, _SWITCHES = 10, 3
 """How many are worth a rerun."""
 _STEM = 6
-_SIMPLIFIES = re.compile(r"decompos|expand|emulat|legaliz|generaliz|lower|unroll|flatten|convert")
-"""A pass that puts plainer ops in the place of others."""
+_SIMPLIFIES = re.compile(
+    r"decompos|expand|emulat|legaliz|generaliz|lower|unroll|flatten|convert|infer|refine"
+)
+"""A pass that makes ops plainer."""
 _NO_CURE = re.compile(
     r"(^|-)(test|print|view|dump|snapshot|verify|validate|check|strip|erase|drop|remove|dce"
     r"|ignore|skip|unknown|unchecked|only|disable|no)(-|$)"

@@ -4,8 +4,6 @@ import re
 
 from rewritedbg.lowerings.passes import PASSES
 
-CLEANUP = "canonicalize"
-"""It may remove an op of any dialect."""
 _BUFFERIZE = "one-shot-bufferize=bufferize-function-boundaries"
 
 # Each pass with the ops, whole dialects and kinds of type that it removes. Earlier ones are tried

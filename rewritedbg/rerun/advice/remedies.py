@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.pass_options import Setting
-from rewritedbg.report.why.known import RECONCILE
+from rewritedbg.report.why.known import CLEANUP, RECONCILE
 from rewritedbg.report.why.wording import listed
 from rewritedbg.rerun.advice.ailment import Ailment
 from rewritedbg.rerun.advice.guesses import likely_passes, likely_switches
-from rewritedbg.rerun.advice.known_passes import CLEANUP, ends_in_llvm, passes_for
+from rewritedbg.rerun.advice.known_passes import ends_in_llvm, passes_for
 from rewritedbg.rerun.pass_list import PassList
 from rewritedbg.trace import Snapshot, Step
 
@@ -24,6 +24,8 @@ class Remedy(NamedTuple):
     change: str
     """In words."""
     passes: PassList
+    nested: PassList | None = None
+    """The same with an added pass on the op's function, should the tool refuse it on the module."""
 
 
 def remedies(ailment: Ailment) -> Iterator[Remedy]:
@@ -36,7 +38,7 @@ def remedies(ailment: Ailment) -> Iterator[Remedy]:
         yield from _agree(passes, finding.passes)
         yield from _drop_options(ailment, finding.passes)
     elif cause.subject == CAST and cause.what == "no-pass":
-        yield Remedy(f"add {RECONCILE} last", passes.inserted(len(passes.items), [RECONCILE]))
+        yield reconciling_last(passes)
     elif cause.what in _LOWERING:
         # A dialect is known by its first op, for which there may be a pass of its own.
         is_dialect = cause.what != "type" and "." not in cause.subject
@@ -64,6 +66,10 @@ def guessed_remedies(ailment: Ailment) -> Iterator[Remedy]:
     for new in (*likely[:1], CLEANUP, *known[:3], *likely[1:]):
         if new.partition("=")[0] in ailment.listed:
             yield from islice(_add(ailment, new), 1)
+
+
+def reconciling_last(passes: PassList) -> Remedy:
+    return Remedy(f"add {RECONCILE} last", passes.inserted(len(passes.items), [RECONCILE]))
 
 
 def _delay(passes: PassList, name: str, makers: Sequence[str]) -> Iterator[Remedy]:
@@ -111,23 +117,15 @@ def _nest(ailment: Ailment, name: str) -> Iterator[Remedy]:
     within = step.enclosing_pass
     if not (within and ailment.passes.positions(name)):
         return
-    anchors = {
-        position: _names(ailment, ailment.ran[each]) if each in ailment.ran else []
-        for position, each in ailment.places
-    }
     for depth in range(len(ailment.nesting(within)), len(path)):
         state = at.op(path[depth])
         is_symbol = "sym_name" in state.properties | state.attributes
         if is_symbol and any("." in key for key in state.attributes):
             inner = [trace.op_name(each) for each in path[: depth + 1]]
             moved = dict.fromkeys(ailment.passes.positions(name), inner)
-            yield Remedy(f"run {name} on the {state.name}", ailment.passes.nested(anchors | moved))
-
-
-def _names(ailment: Ailment, run: Step) -> list[str]:
-    """What a pipeline must nest a pass in, for it to run where it did."""
-    is_spelled = ailment.passes.around is not None
-    return [] if is_spelled else list(map(ailment.trace.op_name, ailment.nesting(run)))
+            yield Remedy(
+                f"run {name} on the {state.name}", ailment.passes.nested(ailment.anchors | moved)
+            )
 
 
 def _run(ailment: Ailment, new: str) -> Iterator[Remedy]:
@@ -159,4 +157,8 @@ def _add(ailment: Ailment, new: str) -> Iterator[Remedy]:
     else:
         choices = sorted(lowering + failing[:1] + closing)[:1] + places[:1]
     for position, before in dict.fromkeys(choices):
-        yield Remedy(f"add {new} before {before}", ailment.passes.inserted(position, [new]))
+        passes = ailment.passes.inserted(position, [new])
+        anchors = {at + (at >= position): ops for at, ops in ailment.anchors.items()}
+        function = ailment.function
+        nested = passes.nested(anchors | {position: function}) if function else None
+        yield Remedy(f"add {new} before {before}", passes, nested)

@@ -196,3 +196,32 @@ def test_what_a_translation_refuses_is_traced_and_mended(piped):
     finding, advice = piped(["--convert-to-llvm"], "mlir-translate", "--mlir-to-llvmir")
     assert (finding["op"], finding["location"]) == ("math.erf", "in.mlir:7:8")
     assert advice["checked"] and "mlir-translate" not in advice["command"]
+
+
+def test_a_pipe_with_no_reconciling_is_mended_for_its_translation(piped):
+    finding, advice = piped([FUNC], "mlir-translate", "--mlir-to-llvmir")
+    assert finding["op"] == "arith.constant" and "the arith dialect" in finding["summary"]
+    assert advice["checked"] and RECONCILE in advice["command"]
+
+
+def test_a_decomposition_that_declined_says_why_the_op_is_left(tmp_path):
+    text = f"""func.func @f(%t: {T}, %l: !torch.list<int>) -> {T} {{
+      %r = torch.aten.roll %t, %l, %l : {T}, !torch.list<int>, !torch.list<int> -> {T}
+      return %r : {T}
+    }}"""
+    flag = "--torch-function-to-torch-backend-pipeline"
+    (finding,) = wheel_why(tmp_path, "torch-mlir-opt", text, flag)
+    assert_says(finding, "error", "torch.aten.roll", "DecomposeAtenRollOp of torch-decompose")
+
+
+def test_an_error_on_a_function_leads_to_what_its_words_fit(tmp_path):
+    text = """func.func @f() {
+      %small = memref.alloca() : memref<4xf32>
+      %large = memref.alloca() : memref<65536xf32>
+      return
+    }"""
+    flag = "--pass-pipeline=builtin.module(func.func(iree-llvmcpu-check-ir-before-llvm-conversion))"
+    (finding,) = wheel_why(tmp_path, "iree-opt", text, flag)
+    assert_says(
+        finding, "error", "func.func", "memref.alloca (line 3) of the type memref<65536xf32>"
+    )

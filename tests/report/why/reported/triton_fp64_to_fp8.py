@@ -1,7 +1,7 @@
 # REPORT: https://github.com/triton-lang/triton/issues/5491
 # COMMAND: python %s
 # CAUSE: The pattern for a cast aborts on a pair of types that it does not know.
-# MENTIONS: tt.fp_to_fp ; f64 ; f8E5M2
+# MENTIONS: tt.fp_to_fp ; Unsupported conversion from f64 to f8E5M2
 # AT: wide.to
 import triton
 import triton.language as tl
