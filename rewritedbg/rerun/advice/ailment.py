@@ -79,8 +79,11 @@ class Ailment:
         return list(map(self.trace.op_name, ops))
 
     def nesting(self, step: Step) -> list[int]:
-        """A step's op and those around it, outermost first, without the module."""
-        at = Snapshot(self.trace, step.number)
+        """A step's op and those around it, outermost first, without the module.
+
+        It is as when the op was made, since a conversion changes a function before its body.
+        """
+        at = Snapshot(self.trace, self.trace.birth(step.op))
         return [step.op, *at.ancestors(step.op)][-2::-1] if step.op else []
 
 
