@@ -10,6 +10,7 @@ from rewritedbg.errors import UserError
 from rewritedbg.record.source import Holding
 from rewritedbg.report.why import Finding, findings
 from rewritedbg.report.why.wording import gist
+from rewritedbg.rerun.debugger.declines import declining_site
 from rewritedbg.rerun.reduce.setups import Passes, Setup
 from rewritedbg.rerun.repro.fates import errors_in
 from rewritedbg.rerun.runs import Rerun, Unrepeatable
@@ -163,7 +164,3 @@ def _without(name: str, whole: Passes) -> Control:
         return replace(run, passes=tuple(e for e in run.passes if e.name != name)).rerun(text)
 
     return control
-
-
-def declining_site(run: Rerun, trace: Trace, finding: Finding) -> str | None:
-    return None
