@@ -19,7 +19,7 @@ from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.kinds import Kind, identify
 from rewritedbg.record.source import Source
 from rewritedbg.session.menu import Choice, Menu
-from rewritedbg.session.runs import Advice, Run
+from rewritedbg.session.runs import Advice, Inspector, Run
 
 if TYPE_CHECKING:
     from rewritedbg.record.recording import Progress, Recording
@@ -70,6 +70,13 @@ class _Runs:
                 return Advice(changes, found.untried_because, None)
             return Advice(changes, found.command, self._advised(found.run, run))
 
+        def inspector(trace: Trace) -> Inspector:
+            from rewritedbg.rerun.debugger.inspector import ToolInspector
+            from rewritedbg.rerun.first_run import FirstRun
+
+            assert self._recording
+            return ToolInspector.of(FirstRun(source, self._recording, trace))
+
         run = Run(
             _title(source),
             record,
@@ -77,18 +84,26 @@ class _Runs:
             without=lambda disabled: self.run(replace(self._source, disabled=disabled)),
             disabled=source.disabled,
             advise=advise,
+            inspector=inspector if source.tool else None,
         )
         return run
 
     def _advised(self, rerun: Rerun, typed: Run) -> Run:
         """A tool stays confined, as when the advice was checked. The engine rereads its files."""
+        from rewritedbg.rerun.debugger.inspector import ToolInspector
+        from rewritedbg.rerun.subjects import OwnProcess
+        from rewritedbg.rerun.tool_runs import ToolRerun
+
         is_from_file = not rerun.source.tool and not self._source.tool
 
         def without(disabled: tuple[str, ...]) -> Run:
             source = replace(self._source, flags=rerun.words, disabled=disabled)
             again = rerun.changed(disabled=disabled)
             record = _Runs(source).run(source).record if is_from_file else again.record
-            return Run(typed.title, record, without=without, disabled=disabled, typed=typed)
+            run = Run(typed.title, record, without=without, disabled=disabled, typed=typed)
+            if not isinstance(again, ToolRerun):
+                return run
+            return replace(run, inspector=lambda _: ToolInspector(lambda _: [OwnProcess(again)]))
 
         return without(rerun.source.disabled)
 
@@ -140,7 +155,7 @@ def sample_menu() -> Menu:
         text = sample.path.read_text("utf-8")
         group = _GROUPS.get(folder, folder)
         choices.append(Choice(group, name, sample.description, run_of(source), preview=text))
-    return Menu("a time-travel debugger for MLIR's dialect conversion", choices)
+    return Menu("a time-travel debugger for MLIR's rewrites", choices)
 
 
 def launch(start: Run | Choice | Menu, breaks: Sequence[str] = (), theme: str | None = None) -> int:

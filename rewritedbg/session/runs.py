@@ -7,14 +7,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rewritedbg.report.why import Finding, findings
 from rewritedbg.runtime import bulk_work
-from rewritedbg.trace import Trace
+from rewritedbg.trace import Step, Trace
 from rewritedbg.views.findings import finding_lines
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line
+from rewritedbg.views.returns import Return
 from rewritedbg.views.source import is_in_another_language
 from rewritedbg.views.timeline import Timeline
 
@@ -37,6 +38,17 @@ class Run:
     """Tries other pipelines, and says which mends the findings."""
     typed: Run | None = None
     """The user's own, if this one follows advice."""
+    inspector: Callable[[Trace], Inspector] | None = None
+    """For the trace that it has made; `None` unless it runs the user's own tool."""
+
+
+class Inspector(Protocol):
+    """Runs the tool again, up to an attempt. Its methods may raise `UserError`."""
+
+    def return_of(self, attempt: Step, progress: Progress) -> Return: ...
+
+    def stop_at(self, attempt: Step, progress: Progress) -> Callable[[], object]:
+        """The result runs a debugger there, on the terminal."""
 
 
 class Advice(NamedTuple):

@@ -16,6 +16,7 @@ from rewritedbg.views.history.lineage import Lineage
 from rewritedbg.views.lines import Line, not_captured, remark
 from rewritedbg.views.mapping import Mapping
 from rewritedbg.views.outline import Outline
+from rewritedbg.views.returns import Return
 from rewritedbg.views.wording import Wording
 
 _NEARBY = 8
@@ -35,6 +36,8 @@ class Index:
         self.commit = Commit(trace, self.mapping)
         self.lineage, self.code_files = Lineage(trace), CodeFiles()
         self.gaps: Gaps = {}
+        self.returns: dict[int, Return] = {}
+        """By attempt, those that the user has had found."""
 
     def source_lines(self, file: str) -> Sequence[str]:
         """Empty if the trace does not hold the file."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rewritedbg.cli.output import progress_shown, result, tell
+from rewritedbg.cli.output import progress_shown, result
 from rewritedbg.cli.sources import recorded, source_command
 from rewritedbg.errors import UserError
 from rewritedbg.record.source import Source
@@ -38,11 +38,8 @@ def command(source: Source, number: int, debugger: str, find_return: bool) -> in
     rewritedbg gdb --step 12 --debugger lldb -- my-opt kernel.mlir --lower-mine
     rewritedbg gdb --step 480 --find-return -- python compile_kernel.py
     """
-    from contextlib import ExitStack
-
-    from rewritedbg.rerun.debugger.declines import return_taken
-    from rewritedbg.rerun.debugger.handover import Handover, find_debugger
-    from rewritedbg.rerun.debugger.reaching import reached, subjects_for
+    from rewritedbg.rerun.debugger.handover import find_debugger
+    from rewritedbg.rerun.debugger.inspector import ToolInspector
     from rewritedbg.rerun.first_run import FirstRun
     from rewritedbg.rerun.subjects import without_caches
     from rewritedbg.views.lines import plain
@@ -52,22 +49,19 @@ def command(source: Source, number: int, debugger: str, find_return: bool) -> in
         raise UserError("gdb runs your own tool again: give -- TOOL ARG…")
     if find_return and debugger:
         raise UserError("--debugger does not apply to --find-return, which takes the gdb on PATH")
-    debugger = "" if find_return else find_debugger(debugger)
-    with ExitStack() as stack:
-        source = stack.enter_context(without_caches(source))
+    if not find_return:
+        find_debugger(debugger)  # Before a run that may be long.
+    with without_caches(source) as source:
         first = FirstRun(source, *recorded(source, in_part=False))
-        attempt = _attempt_at(first.trace, number)
-        subjects = subjects_for(first, attempt, is_asked_for=True)
-        if find_return:
+        attempt, inspector = _attempt_at(first.trace, number), ToolInspector.of(first, debugger)
+        if not find_return:
             with progress_shown() as progress:
-                found = return_taken(subjects, attempt, progress)
-            result(plain(return_lines(found, attempt.detail)))
-            return 0
+                debug = inspector.stop_at(attempt, progress)
+            return debug()
         with progress_shown() as progress:
-            waiting = stack.enter_context(reached(subjects, attempt, progress, is_heard=True))
-        handover = Handover(debugger, attempt, waiting)
-        tell(f"rewritedbg: {handover.greeting()}")
-        return handover.run()
+            found = inspector.return_of(attempt, progress)
+    result(plain(return_lines(found, attempt.detail)))
+    return 0
 
 
 def _attempt_at(trace: Trace, number: int) -> Step:

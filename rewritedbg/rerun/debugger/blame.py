@@ -36,6 +36,10 @@ class _Visit:
         return any(each.kind in kinds for each in self.moves)
 
     @property
+    def is_test(self) -> bool:
+        return any(each.kind in ("compare", "branch") and each.frames for each in self.moves)
+
+    @property
     def failed_helper(self) -> Call | None:
         """The last that it called, if that failed."""
         last = next((each.callee for each in reversed(self.moves) if each.callee), None)
@@ -113,7 +117,7 @@ class Blame:
             frame = next(filter(self._may_test, move.frames), None)
             if move.callee:
                 yield move, frame or next(iter(move.frames), None)
-            elif move.kind == "call":
+            elif move.kind == "call" or (move.kind == "compare" and not frame):
                 yield move, None
             elif move.kind in ("compare", "branch") and frame:
                 yield move, None if is_compared and move.kind == "branch" else frame
@@ -132,7 +136,7 @@ def _lines(call: Call) -> Iterator[tuple[Move, Frame | None]]:
 
 
 def _to_last_test(visits: list[_Visit]) -> list[_Visit]:
-    while visits and not (visits[-1].has("compare", "branch") or visits[-1].failed_helper):
+    while visits and not (visits[-1].is_test or visits[-1].failed_helper):
         visits = visits[:-1]
     return visits
 
@@ -152,7 +156,7 @@ def _to_return(visits: list[_Visit]) -> list[_Visit]:
 def _suspects(visits: Sequence[_Visit]) -> Iterator[tuple[_Visit, Call]]:
     """The failed helpers that the last statement depends on, the likeliest first."""
     last = len(visits) - 1
-    tests = [at for at in range(last, -1, -1) if visits[at].has("branch", "compare")]
+    tests = [at for at in range(last, -1, -1) if visits[at].is_test]
     around = (at for at in tests if visits[at].statement.depth < visits[last].statement.depth)
     for at in dict.fromkeys([last, *tests[:1], next(around, last)]):
         visit = visits[at]

@@ -14,6 +14,8 @@ from tempfile import NamedTemporaryFile
 from rewritedbg.errors import UserError
 from rewritedbg.programs import find_program
 from rewritedbg.record.probe.stop import Waiting
+from rewritedbg.record.process import to_our_stderr
+from rewritedbg.text import one_line
 from rewritedbg.trace import Step
 from rewritedbg.views.sites import actor_frame
 
@@ -43,7 +45,7 @@ class Handover:
     attempt: Step
     waiting: Waiting
 
-    def greeting(self) -> str:
+    def _greeting(self) -> str:
         attempt, body = self.attempt, actor_frame(self.attempt)
         text = (
             f"step {attempt.number}: stopping at the entry of {attempt.detail}, with "
@@ -56,6 +58,7 @@ class Handover:
     def run(self) -> int:
         """Returns the debugger's exit status. It must be called on the main thread."""
         is_lldb = "lldb" in os.path.basename(self.debugger)
+        to_our_stderr(f"rewritedbg: {one_line(self._greeting())}\n".encode())
         # Ctrl-C is the debugger's. It would inherit a signal's being ignored, but not a handler.
         usual = signal.signal(signal.SIGINT, lambda *_: None)
         try:

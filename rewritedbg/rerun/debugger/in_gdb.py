@@ -107,6 +107,17 @@ def is_optimized(function: gdb.Symbol) -> bool:
     return bool(re.search("multi-location|optimized out", run(f"info scope *{entry_of(function)}")))
 
 
+def is_glue(instruction: Instruction) -> bool:
+    """What joins statements may bear the line of one that did not run.
+
+    Clang gives its reloads no line, and gdb then takes that of the code before them.
+    """
+    table = gdb.find_pc_line(instruction.address).symtab
+    is_reload = re.match(r"-?\w*\(%r[bs]p\),%", instruction.operands)
+    is_clangs = table and "clang" in (table.producer or "")
+    return instruction.name.startswith(("jmp", "nop")) or bool(is_reload and is_clangs)
+
+
 def scalars(type: gdb.Type, name: str = "", offset: int = 0) -> Iterator[tuple[str, int, gdb.Type]]:
     """What an optional holds lies in a union, which is left out."""
     type = type.strip_typedefs()
@@ -306,9 +317,9 @@ class Follower:
                     moves[each.next] = {"kind": "compare", "frames": frames}
                 elif "%fs:0x28" in each.operands:
                     moves[each.next] = {"kind": "canary", "frames": frames}
-                elif place and place != before and not re.match("jmp|nop", each.name):
+                elif place and place != before and not is_glue(each):
                     moves[each.next] = {"kind": "line", "frames": frames}
-                before = place
+                before = place if each.next in moves else before
                 if each.is_turn:
                     break
             self._stretches[start] = code, moves
