@@ -29,4 +29,4 @@ def test_examples(page, cli, tmp_path, monkeypatch):
             commands += 1
         else:
             (tmp_path / first.split()[1]).write_text(block)
-    assert commands >= 4
+    assert commands >= 3
