@@ -9,8 +9,11 @@ from benchmarks.processes import installed
 from benchmarks.real_runs import real_runs
 from benchmarks.terminal import Terminal
 
-ENTER, ESCAPE = "\r", "\x1b"
-OTHER_KEYS = "noP][ddDDvvxxff" + "".join(dialog + ESCAPE for dialog in "wtilab?")
+ENTER, ESCAPE, UP, DOWN = "\r", "\x1b", "\x1b[A", "\x1b[B"
+_MOVING, _LOOKING, _ARRANGING = "}o{][", "dd|nn|dDDvv##xxff", "SS\\nn\\+)-(+="
+_PIPELINE = ["l", DOWN, DOWN, UP, ESCAPE]
+OTHER_KEYS = [*_MOVING, *_LOOKING, *_ARRANGING, *_PIPELINE]
+OTHER_KEYS += "".join(dialog + ESCAPE for dialog in "wtiab?")
 
 
 def keys(inputs: Inputs) -> Iterator[tuple[str, ...]]:
@@ -22,6 +25,7 @@ def keys(inputs: Inputs) -> Iterator[tuple[str, ...]]:
         "Slowest jump",
         "Search",
         "Slowest other key",
+        "Following a function, in all",
     )
     for kind, size in [*(("many", size) for size in SIZES), ("one", SIZES[-1])]:
         functions = "one function" if kind == "one" else "many functions"
@@ -41,7 +45,9 @@ def _figures(inputs: Inputs, trace: Path, sought: str) -> list[str]:
             jumps.append(terminal.press(ENTER))
             steps += [terminal.press(key) for key in "s" * 20 + "p" * 10 + "n" * 5 + "N" * 5]
         slowest, its_key = max((terminal.press(key), key) for key in OTHER_KEYS)
+        following = terminal.press("F")
+        terminal.press("F")
         search = max(terminal.press(key) for key in f"/{sought}{ENTER}")
     figures = statistics.median(steps), statistics.quantiles(steps, n=20)[-1], max(jumps), search
-    shown = "Esc" if its_key == ESCAPE else its_key
-    return [*(f"{each:.0f}" for each in figures), f"{slowest:.0f} (`{shown}`)"]
+    shown = {ESCAPE: "Esc", UP: "↑", DOWN: "↓", "|": "\\|"}.get(its_key, its_key)
+    return [*(f"{each:.0f}" for each in figures), f"{slowest:.0f} (`{shown}`)", f"{following:.0f}"]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 
 from rewritedbg.session.breakpoints import Breakpoint
 from rewritedbg.session.following import Trail
 from rewritedbg.session.search import NO_MATCHES
 from rewritedbg.trace import Sort, Step
+from rewritedbg.trace import events as ev
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Link
 from rewritedbg.views.marked import Marked
@@ -50,13 +52,16 @@ class Cursor:
         return self.selection or (Link("node", self.op) if self.op else None)
 
     @property
-    def followed_op(self) -> int:
-        """What is being followed, as it is now, if the step's own op is not part of it."""
+    def op_in_view(self) -> int:
+        """One that matters more than the step's own: what is followed, or what an error is on."""
         trail, current = self.trail, self.current
-        if not trail or (current and current.number in trail.own and current.kind != "pass"):
-            return 0
-        return trail.op_at(self.trace, self.step)
+        is_pass = current is None or current.kind == "pass"
+        if trail and (is_pass or self.step not in trail.own):
+            return trail.op_at(self.trace, self.step)
+        said = self.trace.each(ev.Diagnostic, range(self.step, self.step + 1)) if is_pass else ()
+        return next((each.op for each in said if each.severity == "error"), 0)
 
+    @cached_property
     def pipeline(self) -> Pipeline:
         return Pipeline(self.index.outline, self.rewrites, self.trail.steps if self.trail else None)
 
@@ -103,6 +108,7 @@ class Cursor:
 
     def follow(self, trail: Trail | None) -> None:
         self.trail, self.rewrites = trail, self.index.outline.rewrites
+        vars(self).pop("pipeline", None)
         if trail:
             self.rewrites &= trail.own
         self.hide(self.hidden)

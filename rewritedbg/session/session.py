@@ -14,6 +14,7 @@ from rewritedbg.session.editor import open_in_editor
 from rewritedbg.session.runs import Advice, Opened, Progress
 from rewritedbg.session.scanning import Scan
 from rewritedbg.trace import Snapshot, Trace
+from rewritedbg.trace.diagnostics import parse_location
 from rewritedbg.trace.snapshot import Location
 from rewritedbg.views.errors import error_lines
 from rewritedbg.views.index import Index
@@ -48,6 +49,7 @@ class Session:
     def __init__(self, opened: Opened, actions: Sequence[Action]) -> None:
         self.opened, self.actions = opened, actions
         self.cursor = self.cursor_in(opened)
+        opened.index.wording.spells_out = False
         self.view: View = "held"
         self.prefers_side_by_side = False
         self.advice: Advice | None = None
@@ -77,6 +79,7 @@ class Session:
         cause = self.opened.findings[0].step if self.opened.findings else None
         if not cursor.move(min(stops, default=cause)):
             display.show_step()
+        cursor.pipeline.path_to(cursor.step)  # Now, so that no key has to wait for it.
         if stops:
             self.say(captions.stopped(cursor.breakpoints_at(cursor.step), cursor.step))
 
@@ -85,6 +88,7 @@ class Session:
 
     def adopt(self, opened: Opened, cursor: Cursor) -> None:
         """Show another run in this one's place."""
+        opened.index.wording.spells_out = self.index.wording.spells_out
         self.opened, self.cursor, self.advice = opened, cursor, None
         self.display.show_step()
 
@@ -95,10 +99,20 @@ class Session:
         return captions.title(self.opened, self.cursor.step, trail.name if trail else "")
 
     def lines(self, pane: ListView) -> Iterator[Line]:
-        yield from pane.lines(self.index, self.cursor.step)
+        return map(self.index.wording.with_short_types, pane.lines(self.index, self.cursor.step))
 
     def failure(self) -> list[Line]:
         return list(captions.finding_at(self.opened, self.cursor.step))
+
+    def place(self) -> Location | None:
+        """Where in the source the step is. A pass is nowhere, but its failure may be."""
+        cursor, current = self.cursor, self.cursor.current
+        if not current or current.kind == "pass":
+            for finding in self.opened.findings:
+                if finding.step == cursor.step and finding.location:
+                    return parse_location(finding.location)
+        op = cursor.op_in_view or cursor.op
+        return self.location_of(Link("node", op)) if op else None
 
     def location_of(self, link: Link | None) -> Location | None:
         """Of an op, a block or a value, in the source."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from operator import add
 from typing import NamedTuple
 
 from textual.geometry import Offset, Region
@@ -77,6 +78,13 @@ class Tiling:
     def _in(self, tile: Tile) -> list[str]:
         return [name for name in tile.names() if name in self._shown]
 
+    def _fewest_rows(self, tile: Tile) -> int:
+        """A title for each pane, and one row more for each that is not empty."""
+        if tile.parts:
+            rows = list(map(self._fewest_rows, tile.parts))
+            return max(rows) if tile.across else sum(rows)
+        return (tile.name in self._shown) * (1 if tile.name in self._empty else 2)
+
     def _place(self, tile: Tile, region: Region) -> None:
         if not tile.parts:
             self.regions[tile.name] = region
@@ -85,9 +93,13 @@ class Tiling:
         titles = [name for each in tile.parts if each not in full for name in self._in(each)]
         rows = min(len(titles), 1 if tile.across else len(titles), region.height)
         region, foot = region.split_horizontal(region.height - rows)
-        self.regions.update(zip(titles, _cut(foot, [1] * len(titles), tile.across), strict=True))
-        cuts = list(_cut(region, [each.weight for each in full], tile.across))
-        sizes = [each.width if tile.across else each.height for each in cuts]
+        across, alike = tile.across, [1] * len(titles)
+        shares = _sizes(foot.width if across else rows, alike, alike)
+        self.regions.update(zip(titles, _cut(foot, shares, across), strict=True))
+        least = [1 if across else self._fewest_rows(each) for each in full]
+        length = region.width if across else region.height
+        sizes = _sizes(length, [each.weight for each in full], least)
+        cuts = list(_cut(region, sizes, across))
         for place, (x, y, width, height) in enumerate(cuts[1:]):
             grip = Region(x - 1, y, 2, height) if tile.across else Region(x, y - 1, width, 2)
             self.edges.append(Edge(full, sizes, place, tile.across, grip))
@@ -107,10 +119,18 @@ class Tiling:
         return False
 
 
-def _cut(region: Region, weights: list[float], across: bool) -> Iterator[Region]:
-    x, y, width, height = region
-    total, length = sum(weights), width if across else height
+def _sizes(length: int, weights: Sequence[float], least: list[int]) -> list[int]:
+    """In proportion, but those with most to spare give to any that have less than their `least`."""
+    total = sum(weights)
     ends = [0, *(round(length * each / total) for each in accumulate(weights))]
-    for start, stop in pairwise(ends):
-        size = stop - start
-        yield Region(x + start, y, size, height) if across else Region(x, y + start, width, size)
+    spare = [stop - start - need for (start, stop), need in zip(pairwise(ends), least, strict=True)]
+    while spare and min(spare) < 0 < max(spare):
+        spare[spare.index(max(spare))] -= 1
+        spare[spare.index(min(spare))] += 1
+    return list(map(add, spare, least))
+
+
+def _cut(region: Region, sizes: list[int], across: bool) -> Iterator[Region]:
+    x, y, width, height = region
+    for at, size in zip(accumulate(sizes, initial=0), sizes, strict=False):
+        yield Region(x + at, y, size, height) if across else Region(x, y + at, width, size)

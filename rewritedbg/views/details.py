@@ -9,6 +9,7 @@ from itertools import groupby, islice
 from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import live_user
 from rewritedbg.views.attempt import Work, driver_of, like_candidates, work_of
 from rewritedbg.views.code import code_lines, frame_spans, quoted_line
 from rewritedbg.views.effects import EVENTS_READ, net_work, new_values
@@ -50,16 +51,20 @@ def step_lines(index: Index, number: int) -> Iterator[Line]:
         yield from _Details(index, Step(index.trace, number)).lines()
     else:
         yield from opening_lines(index)
-        yield from problem_lines(index.trace, 0)
+        yield from problem_lines(index, 0)
 
 
-def problem_lines(trace: Trace, step: int) -> Iterator[Line]:
+def problem_lines(index: Index, step: int) -> Iterator[Line]:
     """The crash and the diagnostics that came during a step."""
+    trace = index.trace
     for crash in trace.each(ev.Crash, own := range(step, step + 1)):
         yield field("crash", Span(crash.message, "bad"))
         yield from (field("", muted(frame)) for frame in crash.frames)
     for each in trace.each(ev.Diagnostic, own):
-        if not each.message.startswith(_REPEATS_OP):
+        if each.op and live_user(each.message):
+            user = index.wording.line(Snapshot(trace, step), each.op)
+            yield field("note", muted("still used by "), user)
+        elif not each.message.startswith(_REPEATS_OP):
             role: Role = "bad" if each.severity == "error" else "muted"
             yield field(each.severity, Span(each.message, role))
 
@@ -90,7 +95,7 @@ class _Details:
             yield from fields("outcome", list(not_captured(self.trace, "outcomes")) or unended)
         files = self.index.code_files
         yield from (quoted_line(files, step, each) for each in reason_frames(step))
-        yield from problem_lines(self.trace, step.number)
+        yield from problem_lines(self.index, step.number)
         match step.kind:
             case "pass":
                 yield from self._pass()

@@ -1,6 +1,7 @@
 """A run's findings, as lines that lead to their steps."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
@@ -11,7 +12,9 @@ from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted, remark,
 from rewritedbg.views.syntax import mlir_spans
 
 _DEEPEST_INDENT = 12
-_ERRORS_READ, _LONGEST_ERROR = 100, 2000
+_ERRORS_READ = 100
+_LONGEST_SENTENCE, _LONGEST_ERROR = 420, 220
+"""So that both fit on a small screen."""
 _FIRST_SENTENCE = re.compile(r"""(?:"[^"]*+"|[^"])*?(?:[.?]|"[^"]*\.")(?= |$)""")
 
 
@@ -40,11 +43,15 @@ def opening_of(trace: Trace, finding: Finding) -> Iterator[Line]:
     """The first that `why` says of it, and then what the tool itself said."""
     found = _FIRST_SENTENCE.match(finding.summary)
     sentence = found[0] if found else finding.summary
-    yield line(Span("✗ ", "bad"), Span(sentence, "strong"), hang=2)
+    yield line(Span("✗ ", "bad"), Span(_cut(sentence, _LONGEST_SENTENCE), "strong"), hang=2)
     if (error := _error_after(trace, finding)) and error.message not in sentence:
         place = error.location.rpartition("/")[2]
         said = muted(f"  {place}: " if place else "  "), Span("error: ", "bad")
-        yield line(said, Span(error.message[:_LONGEST_ERROR]), hang=4)
+        yield line(said, _cut(error.message, _LONGEST_ERROR), hang=4)
+
+
+def _cut(text: str, limit: int) -> str:
+    return textwrap.shorten(text[: 2 * limit], limit, placeholder=" …")
 
 
 def _error_after(trace: Trace, finding: Finding) -> ev.Diagnostic | None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import groupby
 from typing import Literal
 
@@ -47,7 +48,18 @@ class Branch:
             return "failed" if outcome == "failed" else "unknown"
         if all(trace.sorts[each] == Sort.IDLE_PASS for each in self.passes):
             return "idle"
-        return "changed" if self.rewrites else "unknown" if "ir" in trace.header.missing else "idle"
+        if self._has_rewrite():
+            return "changed"
+        return "unknown" if "ir" in trace.header.missing else "idle"
+
+    def _has_rewrite(self) -> bool:
+        """Quicker than counting them, which needs to know where the last pass ends."""
+        step = self.pipeline.rewrites.after(self.passes[0] - 1) or 0
+        if step <= self.passes[-1]:
+            return step > 0
+        while step > self.passes[-1]:
+            step = self.pipeline.trace.parent_of(step)
+        return step == self.passes[-1]
 
     @cached_property
     def inner(self) -> Sequence[int]:
@@ -78,7 +90,7 @@ class Pipeline:
     def __init__(self, outline: Outline, rewrites: Marked, only: Marked | None = None) -> None:
         """`rewrites` are those that count. With `only`, the other passes are left out."""
         self.outline, self.trace, self.rewrites, self._only = outline, outline.trace, rewrites, only
-        self._next_below = cache(self._find_next_below)
+        self.next_below = cache(self._find_next_below)
         self.root = Branch(self, "run", self.inside(0))
 
     def inside(self, number: int) -> Sequence[int]:
@@ -105,9 +117,8 @@ class Pipeline:
         return joined
 
     def _grouped(self, branch: Branch) -> Iterator[Branch]:
-        def below(number: int) -> int:
-            return self._next_below(branch.op, self.trace.op_at(number))
-
+        ops = map(partial(self.next_below, branch.op), map(self.trace.op_at, branch.inner))
+        below = dict(zip(branch.inner, ops, strict=True)).__getitem__
         for is_nested, group in groupby(branch.inner, lambda number: below(number) != 0):
             run = list(group)
             if not is_nested:
@@ -124,6 +135,6 @@ class Pipeline:
     def path_to(self, step: int) -> list[Branch]:
         """From the root to the pass that a step lies in, or else the last one before it."""
         path = [self.root]
-        while begun := [each for each in path[-1].branches if each.passes[0] <= step]:
-            path.append(begun[-1])
+        while begun := bisect_right(path[-1].branches, step, key=lambda each: each.passes[0]):
+            path.append(path[-1].branches[begun - 1])
         return path

@@ -157,7 +157,7 @@ def _label(branch: Branch, is_unfolded: bool) -> list[Span]:
             return [*_op_spans(trace, branch.op, is_idle), *gist]
     name = Span(_names(trace, branch.passes), role)
     parent = branch.parent
-    is_elsewhere = parent and branch.op != parent.op and symbol_of(trace, trace.shape_of(branch.op))
+    is_elsewhere = parent and branch.pipeline.next_below(parent.op, branch.op)
     on = [muted(" on "), *_op_spans(trace, branch.op, is_idle)] if is_elsewhere else []
     return [name, *on, *gist]
 

@@ -11,7 +11,7 @@ from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace.snapshot import Location
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line, Link, Span, line, remark
-from rewritedbg.views.syntax import code_spans, mlir_spans
+from rewritedbg.views.syntax import code_spans, fortran_spans, mlir_spans
 
 _FORTRAN = re.compile(r"(?i)\.(f|for|fpp|ftn|f\d\d|cuf)$")
 _CODE = re.compile(r"(?i)\.(py|c|cc|cpp|cxx|cu|cl|h|hh|hpp)$")
@@ -34,7 +34,7 @@ def is_in_another_language(trace: Trace) -> bool:
 
 def _language_of(file: str) -> Callable[[str], list[Span]] | None:
     if _FORTRAN.search(file):
-        return lambda text: [Span(text)]
+        return fortran_spans
     return partial(code_spans, file) if _CODE.search(file) else None
 
 

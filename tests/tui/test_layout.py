@@ -35,6 +35,13 @@ def test_the_panes_cover_the_screen_once(plan, size, shown, empty, resizings):
     assert len(set(cells)) == len(cells) == screen.area
 
 
+def test_a_low_screen_leaves_each_pane_its_title_and_a_row():
+    regions = Tiling(stack(), Region(0, 0, 80, 10), set(NAMES), set()).regions
+    assert {name: each.height for name, each in regions.items()} == dict.fromkeys(NAMES, 2) | {
+        "steps": 4
+    }
+
+
 def size_of(user, name):
     return user.debugger.query_one(f"#{name}").region.size
 

@@ -110,3 +110,14 @@ async def test_the_explanation_follows_the_step_also_while_hidden():
         await user.press("x")
         said = plain(explanation_lines(user.session.index.trace, 11))
         assert " ".join(said.split())[:100] in user.sees("#explanation")
+
+
+async def test_a_long_type_has_an_alias_until_it_is_spelled_out():
+    async with debugging("at", (240, 48)) as user:
+        await user.go(6)
+        assert "array<1 x i64>" not in user.sees()
+        await user.press("y")
+        assert user.app.clipboard.startswith("!struct = !llvm.struct<(ptr, ptr, i64, array<1 x")
+        await user.press("#")
+        for pane in ("#tree", "#pattern", "#mapping", "#casts"):
+            assert "array<1 x i64>" in user.sees(pane), pane

@@ -26,7 +26,7 @@ def _subject(session: Session) -> Link | None:
 def inspect(session: Session) -> None:
     if subject := _subject(session):
         lines = provenance_lines(session.index, subject, session.cursor.step)
-        session.display.offer("Inspect", lines)
+        session.display.offer("Inspect", session.index.wording.with_legend(lines))
 
 
 def tried(session: Session) -> None:
@@ -110,6 +110,14 @@ def side_by_side(session: Session) -> None:
     if session.view not in ("step", "pass"):
         session.view = "step"
     session.display.show_step()
+
+
+def spell_out(session: Session) -> None:
+    wording = session.index.wording
+    wording.spells_out = not wording.spells_out
+    session.display.show_step()
+    state = "spelled out" if wording.spells_out else "short again"
+    session.say(muted(f"Types and attributes are {state}."))
 
 
 def rules(session: Session) -> None:

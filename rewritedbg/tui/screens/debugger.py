@@ -156,8 +156,8 @@ class DebuggerScreen(Screen[None]):
             self._scanner.clear()
         is_still = shown[0] is index and index.is_still(shown[1], step)
         self.op_tree.is_side_by_side = session.is_side_by_side
-        self.op_tree.show(index, step, session.view, is_still=is_still, near=cursor.followed_op)
-        self.source.show(index, session.location_of(Link("node", cursor.op) if cursor.op else None))
+        self.op_tree.show(index, step, session.view, is_still=is_still, near=cursor.op_in_view)
+        self.source.show(index, session.place())
         self.show_marks()
         self._show_lists(is_still)
         self._show_failure()
@@ -279,7 +279,7 @@ class DebuggerScreen(Screen[None]):
             following.follow(session, link.number) if link.kind == "node" else session.go(link)
 
         name = cursor.trail.name if cursor.trail else ""
-        self.open(PipelineTree(cursor.pipeline(), cursor.step, name), chosen)
+        self.open(PipelineTree(cursor.pipeline, cursor.step, name), chosen)
 
     def perform_explain(self) -> None:
         self.toggle_class("-explaining")

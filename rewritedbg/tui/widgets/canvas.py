@@ -62,7 +62,7 @@ class Canvas(Widget):
         self.resized()
 
     def refresh(self, *regions: Region, **how: bool) -> Self:
-        if not regions:
+        if not regions and how.get("repaint", True):
             self._frame = None
         return super().refresh(*regions, **how)
 

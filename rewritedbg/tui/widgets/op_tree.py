@@ -142,4 +142,5 @@ class OpTree(Pane[Row]):
             return ""
         assert self._at
         tree, _ = tree_of(*self._at)
-        return tree.text(function_around(tree.layout, self.cursor.node))
+        text = tree.text(function_around(tree.layout, self.cursor.node))
+        return "\n".join([*tree.index.wording.aliases.definitions(text), text])

@@ -140,10 +140,13 @@ class Pane(Canvas, Generic[K], can_focus=True):
         if self._captions != (self.title, self.detail, arrows, gutter):
             self._captions = (self.title, self.detail, arrows, gutter)
             aside = one_line(f"{self.detail} {'' if gutter.bottom else arrows}".strip())
-            margin = "" if gutter.left else " "
+            margin = "" if gutter.bottom else " "
             detail = (f"  {aside}" if aside else "", "not bold")
             self.border_title = Content.assemble(margin, self.title, detail, margin)
             self.border_subtitle = Content(arrows)
+
+    def on_mount(self) -> None:
+        self.caption()  # It may never have room to be painted.
 
     def watch_has_focus(self, has_focus: bool) -> None:
         super().watch_has_focus(has_focus)

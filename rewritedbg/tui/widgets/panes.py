@@ -55,7 +55,7 @@ class Panes(Widget):
 
     def _rearrange(self) -> None:
         """Textual forgets an arrangement only when one of the arranged asks."""
-        self._first.refresh(layout=True)
+        self._first.refresh(repaint=False, layout=True)
 
     def plan(self, empty: Set[str], stacks: bool) -> None:
         if (empty, stacks) != (self._tiled.empty, self._tiled.stacks):
