@@ -50,13 +50,14 @@ def finding_at(opened: Opened, step: int) -> Iterator[Line]:
     if finding := next((each for each in opened.findings if each.step == step), None):
         yield from opening_of(opened.index.trace, finding)
         others = len(opened.findings) - 1
-        offers = [("w", "why", "all the evidence" + f", and {others} more" * bool(others))]
-        offers += [("A", "advise", "look for a fix")] * bool(opened.run.advise)
-        spans = [
-            [Span(key, "key"), Span(f" {words}", "link", Link("action", name=name))]
-            for key, name, words in offers
-        ]
-        yield line("  ", joined(spans, "   "), link=Link("action", name="why"), hang=2)
+        offers = [offer("w", "why", "all the evidence" + f", and {others} more" * bool(others))]
+        offers += [offer("A", "advise", "look for a fix")] * bool(opened.run.advise)
+        yield line("  ", joined(offers, "   "), link=Link("action", name="why"), hang=2)
+
+
+def offer(key: str, action: str, words: str) -> list[Span]:
+    """An action's key, and words that can be clicked for it."""
+    return [Span(f"{key} ", "key"), Span(words, "link", Link("action", name=action))]
 
 
 def stopped(breakpoints: Sequence[Breakpoint], step: int) -> list[Span]:

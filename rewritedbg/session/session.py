@@ -16,9 +16,10 @@ from rewritedbg.session.scanning import Scan
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace.diagnostics import parse_location
 from rewritedbg.trace.snapshot import Location
+from rewritedbg.views.details import NO_REASON
 from rewritedbg.views.errors import error_lines
 from rewritedbg.views.index import Index
-from rewritedbg.views.lines import Line, Link, Part, Span, line, muted
+from rewritedbg.views.lines import Line, Link, Part, Span, field, line, muted
 from rewritedbg.views.nearest import following, place_among
 from rewritedbg.views.op_tree import View
 from rewritedbg.views.panes import ListView
@@ -99,7 +100,11 @@ class Session:
         return captions.title(self.opened, self.cursor.step, trail.name if trail else "")
 
     def lines(self, pane: ListView) -> Iterator[Line]:
-        return map(self.index.wording.with_short_types, pane.lines(self.index, self.cursor.step))
+        index, step = self.index, self.cursor.step
+        for each in pane.lines(index, step):
+            yield index.wording.with_short_types(each)
+            if each is NO_REASON and self.opened.run.inspector and step not in index.returns:
+                yield field("", captions.offer("I", "find_return", "find the return that it took"))
 
     def failure(self) -> list[Line]:
         return list(captions.finding_at(self.opened, self.cursor.step))

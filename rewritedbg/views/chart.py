@@ -9,15 +9,9 @@ from rewritedbg.text import counted
 from rewritedbg.trace import Sort, Step
 from rewritedbg.views.lines import BLANK, Line, Role, Span, line, muted
 from rewritedbg.views.panes import converts_at
-from rewritedbg.views.timeline import Timeline
+from rewritedbg.views.timeline import TROUBLES, Timeline
 
 _BARS = " ▁▂▃▄▅▆▇█"
-_TROUBLES: dict[Sort | None, Span] = {
-    Sort.FAILURE: Span("✗", "bad"),
-    Sort.GAVE_UP: Span("∞", "bad"),
-    Sort.ROLLBACK: Span("↶", "warning"),
-    Sort.DECLINE: Span("⊘", "warning"),
-}
 _NEW_PASS, _HERE = muted("┬"), Span("●", "strong")
 _BEHIND, _AHEAD = Span("━", "op"), Span("─", "faint")
 _ROW_OF_PASSES = 2
@@ -49,7 +43,7 @@ class Chart:
             is_new = not x or each.steps != columns[x - 1].steps
             ahead = {column.pass_number for column in columns[x : x + _NARROWEST_PASS]}
             begins = x and len(ahead) == 1 and each.pass_number != columns[x - 1].pass_number
-            mark = _TROUBLES.get(each.trouble) if is_new else None
+            mark = TROUBLES[each.trouble] if is_new and each.trouble else None
             self._marks.append(mark or (_NEW_PASS if begins else None))
         self._names = [
             (number, len(list(run))) for number, run in groupby(c.pass_number for c in columns)

@@ -41,6 +41,7 @@ from rewritedbg.views.overview import measure_lines, overview_lines
 from rewritedbg.views.signature import signature_lines
 from rewritedbg.views.sites import frame_at, maker_frame, reason_frames
 
+NO_REASON = field("reason", muted("none was given"))
 _NAMED = 12
 _SHOWN = 3
 _REPEATS_OP = "see current operation:"
@@ -88,8 +89,9 @@ class _Details:
         if step.reason:
             yield field("reason", Span(step.reason, "strong"))
         elif step.outcome == "declined":
-            silent = [remark("none was given")]
-            yield from fields("reason", list(not_captured(self.trace, "reasons")) or silent)
+            yield from list(fields("reason", not_captured(self.trace, "reasons"))) or [NO_REASON]
+            if taken := self.index.returns.get(step.number):
+                yield quoted_line(self.index.code_files, step, taken.site)
         elif step.outcome == "unknown" and step.kind != "verdict":
             unended = [remark("the trace does not say how this step ended")]
             yield from fields("outcome", list(not_captured(self.trace, "outcomes")) or unended)

@@ -106,7 +106,7 @@ async def test_the_tree_follows_the_op_and_words_only_what_is_near(monkeypatch):
     from rewritedbg.views import wording
 
     worded, op_text = [], wording.op_text
-    monkeypatch.setattr(wording, "op_text", lambda *given: worded.append(1) or op_text(*given))
+    monkeypatch.setattr(wording, "op_text", lambda *a, **k: worded.append(1) or op_text(*a, **k))
     async with debugging(long_function(2000)) as user:
         await user.enter("g", "5006")
         op = user.session.cursor.current.op

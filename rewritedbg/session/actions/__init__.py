@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from rewritedbg.session.actions import finding, following, looking, outside, rerunning, stepping
+from rewritedbg.session.actions import (
+    finding,
+    following,
+    looking,
+    native,
+    outside,
+    rerunning,
+    stepping,
+)
 from rewritedbg.session.session import Action, Session
 from rewritedbg.trace import Sort
 
@@ -112,7 +120,9 @@ ACTIONS = [
     *_group(
         "Change and run again",
         ("edit_source", "e", "Edit the source at this op", outside.edit_source),
-        ("edit_pattern", "E", "Edit this pattern", outside.edit_pattern),
+        ("edit_pattern", "E", "Edit this step's pattern or other code", outside.edit_pattern),
+        ("find_return", "I", "Find the return that this pattern took", native.find_return),
+        ("gdb", "!", "Stop gdb or lldb in this pattern", native.debug),
         ("rerun", "r", "Reload, rerun, stay on this op", rerunning.rerun),
         ("disable", "X", "Disable this pattern and rerun", rerunning.disable),
         ("enable", "R", "Rerun with all patterns and no advice", rerunning.enable_all),
