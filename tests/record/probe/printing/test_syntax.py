@@ -110,21 +110,20 @@ def test_jax_gives_its_own_syntax():
 def test_a_function_that_has_given_its_body_away_keeps_its_syntax():
     pipeline = "--pass-pipeline=builtin.module(gpu.module(convert-gpu-to-nvvm))"
     trace = recorded(llvm_tool("mlir-opt"), DIALECTS, pipeline)
-    lines = lines_at(trace, trace.find("commit")[0] - 1)
+    lines = lines_at(trace, next(trace.find("commit")) - 1)
     [old] = [each for each in lines if each.startswith("gpu.func")]
     assert old.startswith("gpu.func @scale(%data: memref<8xf32>, %by: f32) workgroup(%shared : ")
 
 
 def test_an_op_that_is_not_valid_is_an_outline():
     text = """func.func @f(%a: tensor<4xf32>, %i: i32) {
-      %x = "tensor.extract"(%a, %i) {note = "one that is too long to stand"} : (tensor<4xf32>, i32) -> f32
+      %x = "tensor.extract"(%a, %i) {note = "one that is too long to stand"}
+          : (tensor<4xf32>, i32) -> f32
       return
     }"""
     flags = "--mlir-very-unsafe-disable-verifier-on-parsing", "--cse", "--verify-each=false"
     trace = recorded(llvm_tool("mlir-opt"), *flags, text=text)
-    assert "%x = tensor.extract %a, %i : (tensor<4xf32>, i32) -> f32 {note = …}" in shown_at(
-        trace, 0
-    )
+    assert "= tensor.extract %1, %2 : (tensor<4xf32>, i32) -> f32 {note = …}" in shown_at(trace, 0)
     assert not trace.count(ev.Diagnostic)
 
 
@@ -134,7 +133,7 @@ def test_like_ops_are_printed_once_and_declared_ones_never():
     text = "func.func @f(%t: tensor<?xf32>) {\n" + "\n".join([*constants, *ops]) + "\nreturn }"
     trace = recorded(llvm_tool("mlir-opt"), "--symbol-dce", text=text)
     assert [trace.shapes[each.shape].name for each in trace.each(ev.Syntax)] == ["tensor.extract"]
-    assert "%e49 = tensor.extract %t[%c49] : tensor<?xf32>" in lines_at(trace, 0)
+    assert lines_at(trace, 0)[-2] == "%101 = tensor.extract %1[%51] : tensor<?xf32>"
 
 
 @EVERY_MLIR

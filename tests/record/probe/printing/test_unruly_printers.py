@@ -44,11 +44,12 @@ def test_a_printer_that_goes_wrong_leaves_an_outline(record):
     ]
 
 
-def test_a_printer_that_hangs_is_not_called_again(record):
-    _, lines = record('trouble = "none"', 'trouble = "loop"', 'trouble = "later"')
+@pytest.mark.parametrize("hang", ["loop", "wait"])
+def test_a_printer_that_hangs_is_not_called_again(record, hang):
+    _, lines = record('trouble = "none"', f'trouble = "{hang}"', 'trouble = "later"')
     assert lines == [
         "unruly.op with `none` {%a}",
-        'unruly.op %a : (i8) -> () {trouble = "loop"}',
+        f'unruly.op %a : (i8) -> () {{trouble = "{hang}"}}',
         'unruly.op %a : (i8) -> () {trouble = "later"}',
     ]
 

@@ -3,6 +3,7 @@
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 
 #include <cassert>
+#include <unistd.h>
 #include <vector>
 
 using namespace mlir;
@@ -37,6 +38,8 @@ struct UnrulyOp : Op<UnrulyOp, OpTrait::VariadicOperands, OpTrait::VariadicResul
       getContext()->getOrLoadDialect("shape");
     while (trouble == "loop")
       delete[] new volatile char[100];
+    while (trouble == "wait")
+      pause();
     while (trouble == "flood")
       printer << "more";
     if (trouble == "memo")

@@ -21,16 +21,18 @@ public:
       return "";
     Stream stream;
     stream.mostBytes = 2 * mostBytes;
-    bool hasGathered = false, isDone = false;
+    std::string definitions;
+    bool hasGathered = false;
     auto use = [&](AsmPrinter *printer) {
-      if ((isDone = std::exchange(hasGathered, true)))
-        Trial::leave();
-      printer->call(std::is_same_v<Storage, Attribute> ? slots->attribute : slots->type, subject);
+      if (std::exchange(hasGathered, true))
+        definitions = stream.text;
+      else
+        printer->call(std::is_same_v<Storage, Attribute> ? slots->attribute : slots->type, subject);
     };
     DummyOp dummy(location, nullptr, Callback<void(AsmPrinter *)>::to(use));
     Trial::watchNewFiles();
     Trial::of([&] { print(&dummy.op, &stream); });
-    return isDone ? stream.text : "";
+    return definitions;
   }
 
 private:

@@ -84,10 +84,10 @@ private:
 
   bool print(Op *op, Id shape) {
     if (std::exchange(contextsForgotten, tables.contextsForgotten) != tables.contextsForgotten)
-      printers.clear(), isTooSlow.clear();
-    if (!isTooSlow.find(op->name))
+      printers.clear(), hangs.clear();
+    if (!hangs.find(op->name))
       Trial::watchNewFiles();
-    if (isTooSlow[op->name])
+    if (hangs[op->name])
       return false;
     std::unique_ptr<Printer> &printer = printers[op->location->context()];
     if (!printer)
@@ -97,7 +97,7 @@ private:
       return false;
     bool hasWeights = tables.traitsOf(shape).hasWeights;
     if (!form.take(op, *printer, *slots, hasWeights ? mostBytesWithWeights : mostBytes)) {
-      isTooSlow[op->name] = Trial::wasOverdue();
+      hangs[op->name] = Trial::hasHung();
       printer.reset(); // It may have been left in the middle of something.
       return false;
     }
@@ -176,7 +176,7 @@ private:
   Ids texts;
   Map<uint64_t, Known> known;
   Map<void *, std::unique_ptr<Printer>> printers;
-  Map<const OpName *, bool> isTooSlow;
+  Map<const OpName *, bool> hangs;
   uint64_t contextsForgotten = 0;
 };
 

@@ -5,7 +5,6 @@
 #include "../x86_64/rescue.h"
 #include "containers.h"
 
-#include <dlfcn.h>
 #include <mutex>
 #include <signal.h>
 
@@ -46,27 +45,18 @@ public:
 
   /// Hears of the tool's own faults, before the tool does.
   static inline void (*onFault)() = nullptr;
-  /// Set when the work was dropped for a timer's signal, and not for a fault.
-  static inline thread_local bool isOverdue = false;
+  /// Says whether the probe's work is to be dropped for a signal, where it may not be a fault's.
+  static inline bool (*isFatal)(siginfo_t *, void *interrupted) = nullptr;
 
 private:
-  /// The allocator must not be left halfway, so a timer has to come again.
-  static bool isInAllocator(void *interrupted) {
-    Dl_info here, allocator;
-    return dladdr(instructionOf(interrupted), &here) && dladdr((void *)malloc, &allocator) &&
-           here.dli_fbase == allocator.dli_fbase;
-  }
-
   static bool isOurs(int number) {
     struct sigaction now;
     return !sigaction(number, nullptr, &now) && now.sa_sigaction == handle;
   }
 
   static void handle(int number, siginfo_t *cause, void *interrupted) {
-    if (rescue && (isOverdue = cause->si_code == SI_TIMER) && isInAllocator(interrupted))
-      return;
     if (rescue)
-      return abandon(interrupted, rescue);
+      return !isFatal || isFatal(cause, interrupted) ? abandon(interrupted, rescue) : void();
     if (onFault) {
       sigset_t own, blocked;
       sigemptyset(&own), sigaddset(&own, number);
