@@ -25,17 +25,19 @@ _CHECK = re.compile(
 )
 _NO_DIALECT = re.compile(
     r"not found for custom op|cannot be converted to LLVM IR|custom op '.*' is unknown|"
-    r"unregistered operation|operation being parsed with an unregistered dialect"
+    r"unregistered operation|operation being parsed with an unregistered dialect|"
+    r"illegal op\w* (still|remain)|(was|were|has) not (been )?(lowered|converted|legalized)"
 )
 _NOT_MINE = re.compile(
     r"(?:not|n't|unsupported|unhandled|unexpected|expected)\b[\w ']{0,60}"
-    r"\b(?:ops?|operation|variant|interface|trait|semantics|ours|mine)\.?$",
+    r"\b(?:ops?|operation|variant|interface|trait|semantics|ours|mine)\.?$"
+    r"|\bno \w+ (?:is )?(?:necessary|needed)|\bnothing to\b",
     re.IGNORECASE,
 )
 
 
 def disowns(reason: str) -> bool:
-    """Whether a reason says only that the op is not of the pattern's kind."""
+    """Whether a reason says only that the pattern has no business with the op."""
     return _NOT_MINE.search(reason[:200]) is not None
 
 
@@ -85,7 +87,7 @@ def is_misplaced(message: str) -> bool:
 
 
 def refuses_dialect(message: str) -> bool:
-    """Whether a translation met an op of a kind that it does not take at all."""
+    """Whether a translation, or a closing check, met an op of a kind that it does not take."""
     return _NO_DIALECT.search(message) is not None
 
 

@@ -120,12 +120,13 @@ def test_patterns_that_disown_an_op_get_one_line_after_the_telling_reason(tmp_pa
         '"toy.a"() : () -> ()',
         'declining(None, "mute")',
         'declining(None, "pointwise", "not a pointwise op")',
+        'declining(None, "tidy", "no update necessary")',
         'declining(None, "reduce", "the axis is not constant")',
     )
     assert_says(finding, "declined", "toy.a", "the axis is not constant")
     assert "pointwise" not in finding.summary and finding.pattern == "reduce"
     assert [each for each in evidence(finding) if "pointwise" in each or "mute" in each] == [
-        "mute and pointwise, for any op, declined"
+        "mute, pointwise and tidy, for any op, declined"
     ]
 
 
