@@ -47,7 +47,7 @@ class Drawing:
         help_ = [*key_lines(self._actions), *sign_lines(), *trace_lines(session.trace)]
         dialogs = {
             "why": self._dialog("why"),
-            "passes": data.Dialog("Passes", tables.text(self._pipeline())),
+            "passes": data.Dialog("The passes in this page", tables.text(self._pipeline())),
             "help": data.Dialog("Help", tables.text(help_)),
         }
         return data.Run(
@@ -79,7 +79,7 @@ class Drawing:
         cursor = self._session.cursor
         held = Marked.of(self.extent.steps, cursor.last)
         rows = PipelineRows(Pipeline(cursor.index.outline, cursor.rewrites, held), 0)
-        rows.width, branch = _PIPELINE_WIDTH, rows.first()
+        rows.width, branch = _PIPELINE_WIDTH, rows.after(rows.current)  # That is the whole run.
         yield rows.heading()
         while branch:
             rows.unfolded.add(branch)
