@@ -11,7 +11,6 @@ from rewritedbg.page.tables import MORE, Tables
 from rewritedbg.report.explain import explanation_lines
 from rewritedbg.session.session import Session
 from rewritedbg.trace.snapshot import Location
-from rewritedbg.views.lines import Link
 from rewritedbg.views.op_tree import TreeRows, View, focus_of, no_ir_lines, tree_of
 from rewritedbg.views.panes import LISTS, OP_TREE, PANES, converts_at
 from rewritedbg.views.rows import Rows, walk
@@ -46,7 +45,7 @@ class Frames:
 
     def at_cursor(self) -> Frame:
         session, index, tables = self._session, self._index, self._tables
-        step, op = session.cursor.step, session.cursor.op
+        step = session.cursor.step
         is_still = index.is_still(self._last.step, step)
         if not (is_still and self._held):
             self._held = self._tree_in("held")
@@ -58,10 +57,9 @@ class Frames:
                 panes[view.name] = self._last.panes[view.name]
             elif converts or not view.follows_ir:
                 most = self._rows // 4 if view.follows_ir else _PATTERN_ROWS
-                lines = map(index.wording.with_short_types, session.lines(view))
-                panes[view.name] = Shown(tables.text(lines, most))
+                panes[view.name] = Shown(tables.text(session.lines(view), most))
         panes["explanation"] = Shown(tables.text(explanation_lines(index.trace, step)))
-        if source := self._source(session.location_of(Link("node", op) if op else None)):
+        if source := self._source(session.place()):
             panes["source"] = source
         title, status = map(tables.line, session.title())
         self._last = Frame(step, title, status, tables.text(session.failure()), panes)
@@ -78,7 +76,7 @@ class Frames:
             return Shown(self._tables.text(no_ir_lines(index.trace)))
         rows.current = cursor.op if pointed == Row(cursor.op) else 0
         # A step that acts on everything at once leaves the view where it was.
-        self._focus = cursor.followed_op or focus_of(index, cursor.step, view) or self._focus
+        self._focus = cursor.op_in_view or focus_of(index, cursor.step, view) or self._focus
         return self._window(rows, tree.nearest(self._focus) or pointed, self._rows, detail)
 
     def _draw_source(self, at: Location | None) -> Shown | None:

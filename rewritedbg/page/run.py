@@ -38,7 +38,7 @@ class Drawing:
         self._listener, self._session = listener, listener.session
         self._actions, self._tables = actions, tables
         index = self._session.index
-        index.code_files.are_read = index.wording.spells_out = False
+        index.code_files.are_read = False
         tables.aliases = index.wording.aliases
         self.extent = extent_of(self._session, wish)
 
