@@ -6,6 +6,7 @@ from rewritedbg.report.why.finding import Evidence, Explanation
 from rewritedbg.report.why.known import CLEANUP
 from rewritedbg.report.why.reasons import ending_of, is_offer, reason_of
 from rewritedbg.report.why.wording import first_few, pass_label, pass_name
+from rewritedbg.trace.messages import disowns
 
 _TOLD = 2
 
@@ -18,9 +19,8 @@ def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> Non
         for each in facts.steps_on(op, "pattern")
         if each.outcome == "declined" and trace.form(trace.parent_of(each.number)).kind == "visit"
     }
-    own = [
-        e for e in latest.values() if reason_of(e) and not is_offer(e) and pass_name(e) != CLEANUP
-    ]
+    reasons = ((each, reason_of(each)) for each in latest.values() if pass_name(each) != CLEANUP)
+    own = [each for each, reason in reasons if reason and not (disowns(reason) or is_offer(each))]
     lines = [
         Evidence(f"pattern {e.detail} of {pass_label(e)} {ending_of(e)}", e.number, code_lines(e))
         for e in own

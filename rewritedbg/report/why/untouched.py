@@ -109,10 +109,13 @@ def _without_pattern(facts: Facts, op: int, step: int) -> Explanation:
     first, fact = main.first, f"{has} no pattern for {name}"
     text = f"the conversion in {main.label} takes other {dialect} ops, but {fact}"
     evidence = [Evidence(text, first.number)]
-    cause = Cause("no-pattern", name)
+    met = [each for each in facts.steps_on(op, "verdict") if pass_label(each) == main.label]
+    cause, step = Cause("no-pattern", name), met[-1].number if met else step
     return Explanation(cause, [text + general], evidence, step, [pass_name(first)])
 
 
 def _general_patterns(attempts: list[Step]) -> str:
-    names = listed(e.detail for e in attempts if not (e.pattern and e.pattern.root))
+    """Those of conversions."""
+    own = (each for each in attempts if not (each.parent and each.parent.kind == "visit"))
+    names = listed(each.detail for each in own)
     return f" in particular; it was offered to {names}" if names else ""
