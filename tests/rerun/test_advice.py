@@ -167,17 +167,20 @@ def test_a_pass_that_is_nested_on_the_wrong_op_is_run_on_the_module(advice, tmp_
     assert found["checked"] and "on the whole module too" in found["changes"][0]
 
 
-def test_taking_the_ops_away_from_the_users_own_pass_is_no_cure(advice, tmp_path):
-    code = """
+@pytest.mark.parametrize("root", ["arith.addi", "arith.muli"], ids=["declined", "no pattern"])
+def test_taking_the_ops_away_from_the_users_own_pass_is_no_cure(cli, advice, tmp_path, root):
+    code = f"""
     @define_pass("mine-to-llvm")
     def run(lowering):
         lowering.target.illegal("arith")
-        lowering.add(Pattern("arith.addi", lambda *_: Declined("not yet"), "add"))
+        lowering.add(Pattern("{root}", lambda *_: Declined("not yet"), "only"))
     """
     (path := tmp_path / "in.mlir").write_text(
         "func.func @f(%a: i32) -> i32 {\n %b = arith.addi %a, %a : i32\n return %b : i32\n}"
     )
-    assert advice(path, "--patterns", patterns_file(tmp_path, code), "--mine-to-llvm") is None
+    source = path, "--patterns", patterns_file(tmp_path, code), "--mine-to-llvm"
+    cli("record", "-o", tmp_path / "run.rwtrace", *source)
+    assert advice(*source) is None and advice(tmp_path / "run.rwtrace") is None
 
 
 def test_the_tools_list_has_passes_pipelines_and_switches():

@@ -54,9 +54,8 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
         _add_circumstances(facts, rewrite, explanation)
     explanation.culprit = 0 if event.was_killed else number
     evidence.append(ending)
-    finding = facts.finding("crash", rewrite.op if rewrite else 0, explanation)
-    finding.source = (own and own.place) or finding.source
-    return finding
+    explanation.frame = explanation.frame or own
+    return facts.finding("crash", rewrite.op if rewrite else 0, explanation)
 
 
 def _our_fault(facts: Facts, event: ev.Crash, ending: Evidence, number: int) -> Finding:
@@ -75,6 +74,7 @@ def _add_circumstances(facts: Facts, rewrite: Step, explanation: Explanation) ->
         blocked = Blockage(facts, product).explain(with_rule=False)
         sentences += blocked.sentences
         evidence += blocked.evidence
+        explanation.frame = blocked.frame
     elif failure := type_failure(facts, rewrite):
         inside = f", inside {brief(failure.outer)}" * (failure.outer not in ("", failure.inner))
         sentences.append(

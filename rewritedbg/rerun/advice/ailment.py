@@ -8,6 +8,7 @@ from functools import cached_property
 
 from rewritedbg.report.why import Finding
 from rewritedbg.report.why.facts import Facts
+from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.wording import pass_name
 from rewritedbg.rerun.advice.known_passes import is_llvms
 from rewritedbg.rerun.pass_list import PassList
@@ -39,6 +40,13 @@ class Ailment:
         op = facts.end.op(ops[0]) if (ops := facts.survivors.named([self.finding.op])) else None
         types = (*op.result_types, *map(facts.end.type_of, filter(None, op.operands))) if op else ()
         return list(dict.fromkeys(each.partition("<")[0] for each in types))
+
+    @cached_property
+    def is_others_job(self) -> bool:
+        """Whether the pass at fault is none of LLVM's, and has patterns for the op's dialect."""
+        own = (e for e in Facts(self.trace).lowerers if pass_name(e.first) in self.at_fault)
+        dialect = dialect_of(self.finding.op)
+        return any(dialect in e.dialects and not is_llvms(pass_name(e.first)) for e in own)
 
     def is_stock(self, name: str) -> bool:
         """Whether a pass comes with the tool or the engine."""

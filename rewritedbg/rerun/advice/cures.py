@@ -34,7 +34,7 @@ def is_cure(ailment: Ailment, rerun: Trace) -> bool:
     # LLVM's own lowerings count on earlier passes to take some ops away.
     if had_a_pattern and not is_llvms(name):
         return False
-    is_idle_now = not rewrites and any(_rewrites(first, name))
+    is_idle_now = not rewrites and (ailment.is_others_job or any(_rewrites(first, name)))
     return not (is_idle_now or _ends_elsewhere(ailment, again))
 
 

@@ -65,6 +65,11 @@ def passes_for(subject: str) -> list[str]:
     return [name for key in keys for name, removes in _REMOVES.items() if key in removes.split()]
 
 
+def takes_dialect(name: str, op: str) -> bool:
+    """Whether a pass removes all the ops of an op's dialect, and so leaves none for another."""
+    return op.partition(".")[0] in _REMOVES[name].split()
+
+
 def ends_in_llvm(name: str) -> bool:
     """Whether a pass makes LLVM ops, and so nothing that another pass must lower."""
     return re.search(r"-to-(llvm|nvvm|rocdl)", name) is not None

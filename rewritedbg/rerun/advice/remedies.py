@@ -12,7 +12,7 @@ from rewritedbg.report.why.known import CLEANUP, RECONCILE
 from rewritedbg.report.why.wording import listed
 from rewritedbg.rerun.advice.ailment import Ailment
 from rewritedbg.rerun.advice.guesses import likely_passes, likely_switches
-from rewritedbg.rerun.advice.known_passes import ends_in_llvm, passes_for
+from rewritedbg.rerun.advice.known_passes import ends_in_llvm, passes_for, takes_dialect
 from rewritedbg.rerun.pass_list import PassList
 from rewritedbg.trace import Snapshot, Step
 
@@ -45,7 +45,10 @@ def remedies(ailment: Ailment) -> Iterator[Remedy]:
         subjects = finding.ops[:1] if is_dialect else [cause.subject, *finding.ops[:1]]
         for name in dict.fromkeys(each for subject in subjects for each in passes_for(subject)):
             yield from _widen(passes, name)
-            yield from _run(ailment, name)
+            if not (
+                ailment.is_others_job and cause.what != "type" and takes_dialect(name, finding.op)
+            ):
+                yield from _run(ailment, name)
         yield from _drop_options(ailment, ailment.at_fault)
 
 
