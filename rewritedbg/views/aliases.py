@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count, islice
+from itertools import chain, count, islice
+
+from xxhash import xxh32_hexdigest
 
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
@@ -17,6 +19,8 @@ _NESTED_LENGTH = 8
 _MLIRS_STEMS = {"affine_map": "map", "affine_set": "set"}
 _LONG_BUILTINS = ("dense", "sparse", "array")
 _MOST_SOURCE_LINES = 2000
+_MOST_NUMBERED = 200_000
+"""How many characters of a trace's texts are read to number aliases. Later ones get a digest."""
 _KEPT = 1 << 14
 
 _NAME = r"[#!][A-Za-z_][\w$]*+(?![.<])"
@@ -49,7 +53,7 @@ class Aliases:
         """The user's, by their text with no blanks."""
         self._brief: dict[str, str] = {}
         self._taken: set[str] = set()
-        self._counts = Counter[str]()
+        self._counts: defaultdict[str, Iterator[int]] = defaultdict(count)
         self._unread: Iterator[str] | None = None
 
     def shortened(self, text: str, parts: Iterable[str] = ()) -> str:
@@ -91,14 +95,15 @@ class Aliases:
             return self._stripped.get(text)
         if self._unread is None:
             self._read_definitions()
-            self._unread = map(self._trace.texts.at, range(len(self._trace.texts)))
+            self._unread = _first_texts(self._trace)
         if text not in self._names and self._is_wanted(head, text, length):
-            for earlier in self._unread:
-                if "<" in earlier:
-                    _replaced(earlier, self._add)
-                if text in self._names:
-                    break
-            self._add(head, text, length)
+            while text not in self._names and (earlier := next(self._unread, None)):
+                _replaced(earlier, self._number)
+            if text not in self._names:
+                digest = xxh32_hexdigest(text.encode(errors="surrogatepass"))
+                endings = (f"_{digest[:4]}{each or ''}" for each in count())
+                is_first = any(text == example for example, _ in self._stems.get(head, ()))
+                self._add(head, text, chain([""] * is_first, endings))
         return self._names.get(text)
 
     def _is_wanted(self, head: str, text: str, length: int) -> bool:
@@ -108,17 +113,16 @@ class Aliases:
             return False
         return length > _LONGEST or _squeezed(text) in self._given
 
-    def _add(self, head: str, text: str, length: int) -> None:
-        if text in self._names or not self._is_wanted(head, text, length):
-            return
-        name = self._given.get(_squeezed(text))
-        if not name:
-            stem = ("!" if head[0] == "!" else "#") + self._stem(head, text)
+    def _number(self, head: str, text: str, length: int) -> None:
+        if text not in self._names and self._is_wanted(head, text, length):
+            stem = self._stem(head, text)
             joint = "_" * stem[-1].isdigit()
-            numbers = count(self._counts[stem])
-            names = (f"{stem}{joint}{each}" if each else stem for each in numbers)
-            name = next(each for each in names if each not in self._taken)
-            self._counts[stem] = next(numbers)
+            self._add(head, text, (f"{joint}{each}" if each else "" for each in self._counts[stem]))
+
+    def _add(self, head: str, text: str, endings: Iterable[str]) -> None:
+        stem = self._stem(head, text)
+        free = (stem + each for each in endings if stem + each not in self._taken)
+        name = self._given.get(_squeezed(text)) or next(free)
         self._taken.add(name)
         self._names[text], self._texts[name] = name, text
         if text != head:
@@ -126,13 +130,13 @@ class Aliases:
 
     def _stem(self, head: str, text: str) -> str:
         """The tool's for a like one serves too, unless it says something of that one's own."""
-        known = self._stems.get(head, ())
-        for example, stem in known:
+        sigil = "!" if head[0] == "!" else "#"
+        for example, stem in self._stems.get(head, ()):
             own = set(stem.split("_")) - set(_words(head))
             if example == text or own & set(_words(example)) <= set(_words(text)):
-                return stem
+                return sigil + stem
         mnemonic = head.partition(".")[2] or head.lstrip("#!")
-        return _MLIRS_STEMS.get(head) or re.sub(r"\W", "_", mnemonic) or "alias"
+        return sigil + (_MLIRS_STEMS.get(head) or re.sub(r"\W", "_", mnemonic) or "alias")
 
     def _read_definitions(self) -> None:
         trace = self._trace
@@ -149,6 +153,16 @@ class Aliases:
                     self._given.setdefault(_squeezed(text), name)
         for around in trace.each(ev.Definitions):
             self._taken.update(_NAMES.findall(around.aliases))
+
+
+def _first_texts(trace: Trace) -> Iterator[str]:
+    left = _MOST_NUMBERED
+    for text in map(trace.texts.at, range(len(trace.texts))):
+        has_parts = "<" in text or "#" in text
+        if (left := left - (len(text) if has_parts else 1)) < 0:
+            return
+        if has_parts:
+            yield text
 
 
 def _replaced(text: str, name_of: _Namer) -> str:

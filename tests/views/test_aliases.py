@@ -27,9 +27,16 @@ def test_numbers_follow_the_trace_whatever_is_asked_first():
     assert aliases.shortened(f"%a#1 : {second} to {first}") == "%a#1 : !struct1 to !struct"
 
 
+def test_far_into_a_long_trace_a_name_ends_in_a_digest():
+    maps = [f"affine_map<(d0) -> (d0 + {each})>" for each in range(10_000)]
+    names = [aliases_of(*maps).shortened(each) for each in (maps[1], maps[-1], maps[-1])]
+    assert names[0] == "#map1" and names[1] == names[2]
+    assert re.fullmatch(r"#map_[0-9a-f]{4}", names[1])
+
+
 def test_the_tools_name_serves_for_all_of_that_kind():
     tools = f"#blocked = {TALL}\n#smem = #ttg.shared_memory\n"
-    aliases = aliases_of(WIDE, TALL, tools=tools)
+    aliases = aliases_of(WIDE, TALL, "#ttg.shared_memory", tools=tools)
     brief = aliases.shortened(f"!ttg.memdesc<4xf16, {TALL}, #ttg.shared_memory>, tensor<4x{WIDE}>")
     assert brief == "!ttg.memdesc<4xf16, #blocked1, #smem>, tensor<4x#blocked>"
 
