@@ -61,6 +61,10 @@ class Biographies(Course):
         names = self._index.block_names
         return "^" + (names.spellings.text(names.row(block)) or "?")
 
+    def node_name(self, node: int) -> str:
+        """An op's or a block's. What holds the ops of a log has none of its own."""
+        return self.block_name(node) if self.is_block(node) else self.op_name(node) or "the module"
+
     def birth(self, node: int) -> int:
         """The step that made an op or a block."""
         slots, slot = self._slots, self._nodes.slots[node]
