@@ -18,17 +18,9 @@ from rewritedbg.views.errors import error_lines
 from rewritedbg.views.lines import Span, muted
 
 _Does = Callable[[LessonSession], object]
-_LEFT_OUT = (
-    "edit_source",
-    "edit_pattern",
-    "rerun",
-    "disable",
-    "enable",
-    "advise",
-    "apply_advice",
-    "return",
-)
-"""They would edit the lesson's own files or change its run, or their key is taken."""
+_LEFT_OUT = {"Change and run again", "return", "cases", "failed_case", "reproduce"}
+"""Actions, or groups of them, that would edit the lesson's files or change its run, or whose key
+is taken."""
 
 
 def _in_exercise(does: Callable[[LessonSession, Exercise, Workspace], object]) -> _Does:
@@ -127,4 +119,4 @@ ANSWERS = [
     _action(f"answer_{n}", str(n), f"Answer {n}", partial(_answer, option=n - 1))
     for n in range(1, 10)
 ]
-LESSON_ACTIONS = [*OWN_ACTIONS, *(each for each in ACTIONS if each.name not in _LEFT_OUT)]
+LESSON_ACTIONS = [*OWN_ACTIONS, *(a for a in ACTIONS if _LEFT_OUT.isdisjoint((a.name, a.group)))]

@@ -63,5 +63,6 @@ def _definitions(code: str) -> list[_Definition]:
 
 
 def _code(suffix: str, text: str) -> Iterator[Line]:
-    for row in text.split("\n"):
+    """A list that is aligned over several lines is joined, to be wrapped to the pane's width."""
+    for row in re.sub(r"(?m)^((?:(?!//|#).)*,)\n +", r"\1 ", text).split("\n"):
         yield line(code_spans(suffix, row), hang=len(row) - len(row.lstrip()) + 4)

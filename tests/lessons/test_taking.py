@@ -3,6 +3,8 @@ from contextlib import nullcontext
 import pytest
 
 from rewritedbg.cli.learning import course_of
+from rewritedbg.lessons.actions import ANSWERS as ANSWER_ACTIONS
+from rewritedbg.lessons.actions import LESSON_ACTIONS
 from rewritedbg.lessons.bookmark import Bookmark, Place
 from rewritedbg.lessons.lesson import bundled, find_lesson
 from rewritedbg.lessons.menu import choice_of, progress_of
@@ -287,6 +289,11 @@ async def test_a_lesson_on_a_built_in_pass_needs_no_code_and_its_text_stays_text
         assert "func.return → ReturnOpLowering" in user.sees("#pattern")
         await user.press("space")
         assert "The lesson is over" in user.sees("#keys")
+
+
+def test_no_key_of_a_lesson_has_two_actions():
+    keys = [key for action in (*LESSON_ACTIONS, *ANSWER_ACTIONS) for key in action.keys]
+    assert len(keys) == len(set(keys))
 
 
 def test_a_copy_that_is_not_utf_8_can_be_started_over():
