@@ -61,12 +61,15 @@ class Pattern:
     @cached_property
     def code(self) -> CodeType | None:
         """The Python code behind `rewrite`."""
-        function: Any = self.rewrite
-        while isinstance(function, partial):
-            function = function.func
-        if not inspect.isroutine(function):
-            function = type(function).__call__
-        return getattr(inspect.unwrap(function), "__code__", None)
+        return code_of(self.rewrite)
+
+
+def code_of(function: Any) -> CodeType | None:
+    while isinstance(function, partial):
+        function = function.func
+    if not inspect.isroutine(function):
+        function = type(function).__call__
+    return getattr(inspect.unwrap(function), "__code__", None)
 
 
 def pattern(

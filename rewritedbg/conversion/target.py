@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
@@ -30,12 +30,15 @@ class _Rule:
     def describe(self) -> str:
         if self.action != "dynamic":
             return f"{self.subject} is {self.action}"
-        return f"{self.subject} is legal if {'; else if '.join(when for _, when in self.callbacks)}"
+        return self.wording("; else if ".join(when for _, when in self.callbacks))
+
+    def wording(self, when: str) -> str:
+        return f"{self.subject} is legal if {when}"
 
     def ask(self, op: Op) -> Verdict:
         for callback, when in self.callbacks:
             if (answer := callback(op)) is not None:
-                rule = f"{self.subject} is legal if {when}"
+                rule = self.wording(when)
                 return Verdict("legal", rule) if answer else Verdict("illegal", rule)
         return Verdict("no-rule", f"every callback for {self.subject} abstained")
 
@@ -111,6 +114,11 @@ class ConversionTarget:
             return False
         callback = self._recursive[op.name]
         return callback is None or callback(op) is not False
+
+    def callbacks(self) -> Iterator[tuple[str, Callback]]:
+        """Each with the rule that its verdicts give, oldest first."""
+        for rule in self._rules.values():
+            yield from ((rule.wording(when), each) for each, when in reversed(rule.callbacks))
 
     def describe(self) -> list[str]:
         recursive = [f"what a legal '{name}' holds is not looked at" for name in self._recursive]

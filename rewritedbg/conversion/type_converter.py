@@ -59,6 +59,8 @@ class TypeConverter:
         self._rules: list[tuple[tuple[type, ...] | None, Callable[[Any], Answer]]] = []
         self._answers: dict[Type, Types | Unconvertible] = {}
         self._inner_failures: list[tuple[Type, Unconvertible] | None] = []
+        self.deciders: dict[Type, Callable[[Any], Answer]] = {}
+        """The rule that last answered for each type."""
         self.materializations: dict[str, list[Materialization]] = {"source": [], "target": []}
         self.listener: Callable[[Type, Types | Unconvertible], object] | None = None
         """Hears each question that no rule asked. The driver sets it."""
@@ -110,6 +112,7 @@ class TypeConverter:
                 elif isinstance(type, classes):
                     given = rule(type)
                 if given is not None:
+                    self.deciders[type] = rule
                     break
         finally:
             inner = self._inner_failures.pop()

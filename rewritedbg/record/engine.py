@@ -27,6 +27,7 @@ from rewritedbg.record.run_lines import passes_of
 from rewritedbg.record.source import Source
 from rewritedbg.record.source_text import engine_sources
 from rewritedbg.record.stopwatch import Stopwatch, time_limit
+from rewritedbg.record.user_code.recorder import UserRecorder
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
@@ -46,7 +47,7 @@ class Engine:
         self.own_flags: Sequence[str] = ()
         """The passes that the user's own files define or extend."""
         if source.patterns:
-            from rewritedbg.record.user_patterns import UserPasses
+            from rewritedbg.record.user_code.loading import UserPasses
 
             user = UserPasses(source.patterns)
             self.passes, self.own_flags = user.table, user.flags
@@ -92,7 +93,10 @@ class Engine:
         except (UserError, BrokenPipeError):
             raise
         except (Exception, SystemExit) as error:
-            return [_crash(error)]
+            crash = _crash(error)
+            if isinstance(hook, UserRecorder):
+                hook.catch_up()
+            return [crash]
         return []
 
     @contextmanager
@@ -160,7 +164,8 @@ class EngineRecording(Recording):
                 raise Endless(f"the run has reached the limit of {MAX_EVENTS:,} events")
 
         def work(builder: TraceBuilder) -> ev.End:
-            recorder = Recorder(builder, module, engine.source.keep_constants, clock)
+            kind = UserRecorder if engine.source.patterns else Recorder
+            recorder = kind(builder, module, engine.source.keep_constants, clock)
             problems = engine.run(module, recorder)
             for problem in problems:
                 problem.message = recorder.spelling.of_text(problem.message)

@@ -109,10 +109,12 @@ class IREvents:
                 ev.Arguments(nodes[node], self.ids(node.arguments), self._types(node.arguments))
             )
         else:
-            successors = tuple([nodes[each] for each in node.successors])
-            self._emit(
-                ev.Modify(nodes[node], self._shape(node), self.ids(node.operands), successors)
-            )
+            self._emit(ev.Modify(nodes[node], *self.state(node)))
+
+    def state(self, op: Op) -> tuple[int, ev.Ids, ev.Ids]:
+        """Its shape, operands and successors."""
+        successors = tuple([self.nodes[each] for each in op.successors])
+        return self._shape(op), self.ids(op.operands), successors
 
     def _after(self, node: Op | Block) -> int:
         """What comes before a node in its region's flat list of labels and ops."""

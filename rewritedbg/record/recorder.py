@@ -72,7 +72,7 @@ class Recorder(Observer):
             self._described[key] = len(self._described) + 1
             event = ev.Pattern(pattern.name, pattern.root or "", pattern.benefit)
             if code := pattern.code:
-                event.file, event.line = _short_path(code.co_filename), code.co_firstlineno
+                event.file, event.line = short_path(code.co_filename), code.co_firstlineno
                 last = max(line or 0 for _, _, line in code.co_lines())
                 lines = linecache.getlines(code.co_filename)
                 event.code = "".join(lines[code.co_firstlineno - 1 : last])
@@ -132,7 +132,7 @@ class Recorder(Observer):
         )
 
 
-def _short_path(file: str) -> str:
+def short_path(file: str) -> str:
     """Built-in patterns are placed from the package on, as in `rewritedbg/lowerings/...`."""
     prefix = str(_PACKAGE)
     return _PACKAGE.name + file.removeprefix(prefix) if file.startswith(prefix + "/") else file

@@ -29,7 +29,7 @@ class TraceBuilder:
     def __init__(self, sink: Sink) -> None:
         self._sink = sink
         self._batch: list[ev.Event] = []
-        self.emit = self._batch.append
+        self.emit: Callable[[ev.Event], None] = self._batch.append
         self.texts: Numbering[str] = Numbering(lambda text: self.emit(ev.Text(text)))
         """`texts[text]` is a text's number."""
         self.depth = 0

@@ -96,6 +96,10 @@ class Course(StoredTrace):
         """The steps that change the IR, in order. A replacement that waits is no change yet."""
         return self._index.changing_steps
 
+    def is_converting(self, step: int) -> bool:
+        """Whether a step is a conversion's attempt or fold, and no other driver's."""
+        return self.form(self.parent_of(step)).kind == "verdict"
+
     def changes_ir(self, steps: range) -> bool:
         return bool(between(self._index.changing_steps, steps))
 

@@ -6,7 +6,7 @@ Everything else asks here, and gets data.
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.snapshot import Location
@@ -29,6 +29,25 @@ _GROUNDS: dict[ev.Ground, re.Pattern[str]] = {
     "one-to-many": re.compile(r"pattern '.*' does not support 1:N conversion"),
     "made": re.compile(r"failed to legalize generated "),
     "changed": re.compile(r"failed to legalize operation updated in-place|operation .* became ill"),
+}
+# fmt: off
+Topic = Literal[
+    "dominance", "terminator", "blocks", "operand", "result", "attribute", "parent", "agreement",
+    "types", "anything",
+]
+# fmt: on
+_TOPICS: dict[Topic, re.Pattern[str]] = {
+    "dominance": re.compile(r"operand #(\d+).{0,80} does not dominate"),
+    "terminator": re.compile(r"(?:no|a) terminator|must be the last operation|regions to end with"),
+    "blocks": re.compile(
+        r"to have (?:0 or )?(?:\d+|one) blocks?|region with (?:at most )?\d+ block"
+    ),
+    "operand": re.compile(r"operand #(\d+) must be"),
+    "result": re.compile(r"result #(\d+) must be"),
+    "attribute": re.compile(r"(?:attribute|property) '([\w.]+)'"),
+    "parent": re.compile(r"expects parent op|defined outside"),
+    "agreement": re.compile(r"requires the same type for|requires all operands to have the same"),
+    "types": re.compile(r"\btypes?\b"),
 }
 _UNEXPECTED = "unexpected error: "
 _SEVERITY = "(?:error|warning|note|remark)"
@@ -107,6 +126,34 @@ def unconverted_type(reason: str) -> tuple[str, str] | None:
     """What has the type, such as `operand #1`, and the type. A log says no more of types."""
     found = _UNCONVERTED.search(reason)
     return (found[1], found[2]) if found else None
+
+
+# The target's rules
+
+
+def asks_callback(rule: str) -> bool:
+    return " is legal if " in rule
+
+
+def is_rule_for_op(rule: str) -> bool:
+    """Whether it was made for one op, and not for a dialect or for all others."""
+    return rule.startswith("op '")
+
+
+# The verifier's errors
+
+
+class Complaint(NamedTuple):
+    about: Topic
+    which: str = ""
+    """The number of an operand or a result, or the name of an attribute."""
+
+
+def complaint_in(message: str) -> Complaint:
+    for topic, words in _TOPICS.items():
+        if found := words.search(message):
+            return Complaint(topic, next(filter(None, found.groups()), ""))
+    return Complaint("anything")
 
 
 # `--verify-diagnostics`

@@ -434,6 +434,14 @@ class Unreported(_Event, tag="unreported"):
     count: Natural
 
 
+class Hazard(_Event, tag="hazard"):
+    """An edit that a driver cannot allow for. The edit has its own event too."""
+
+    kind: Literal["erased-in-use", "erased-untold", "changed-untold"]
+    """What is `untold` was done by a pattern without its rewriter."""
+    op: Natural
+
+
 # The run as a whole
 
 
@@ -498,5 +506,5 @@ Event = (
     | Root | Create | Block | Move | Erase | Modify | Locate | Arguments
     | Step | Outcome | Measure | Repeating
     | Conversion | ConversionEnd | Remap | ConvertType | Replace | Map | Cast | Signature
-    | Unreported | Process | Revised | Diagnostic | Crash | End
+    | Unreported | Hazard | Process | Revised | Diagnostic | Crash | End
 )  # fmt: skip

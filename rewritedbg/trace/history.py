@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace.biographies import Biographies
-from rewritedbg.trace.storage.columns import Bytes, Lifetimes
+from rewritedbg.trace.storage.columns import Bytes, Lifetimes, between
 from rewritedbg.trace.storage.index import Summary
 from rewritedbg.trace.summary import summary_of
 
@@ -42,3 +44,10 @@ class Trace(Biographies):
     def retyped(self) -> Lifetimes:
         """Each value that is mapped to another type, at least for as long as it is wanted."""
         return self._summary.retyped
+
+    def suspects_in(self, steps: range) -> Sequence[int]:
+        """Among few others, the attempts that failed and left an edit, that applied and left their
+        op alone, or that dropped a value which is still used."""
+        suspects = self._summary.suspects
+        rows = between(suspects, steps)
+        return suspects[rows.start : rows.stop]

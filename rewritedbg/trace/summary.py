@@ -12,13 +12,14 @@ from rewritedbg.trace.sorts import sorts_of
 from rewritedbg.trace.storage.columns import NEVER, Lifetimes
 from rewritedbg.trace.storage.index import Summary
 from rewritedbg.trace.storage.layout import walk
+from rewritedbg.trace.suspects import suspects_of
 
 
 def summary_of(trace: Biographies) -> Summary:
     casts, retyped = Lifetimes.of(_casts(trace)), Lifetimes.of(_retyped(trace))
     root = trace.root_at(len(trace))
     census = columns_of(trace, walk(trace._index, root, len(trace)) if root else ())
-    return Summary(sorts_of(trace), casts, retyped, census)
+    return Summary(sorts_of(trace), casts, retyped, census, suspects_of(trace))
 
 
 def _casts(trace: Biographies) -> Iterator[tuple[int, int, int]]:

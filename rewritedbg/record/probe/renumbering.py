@@ -57,6 +57,7 @@ SPACES: dict[type, dict[str, str]] = {
     ev.Map: {"old": "values", "new": "values"},
     ev.Cast: {"op": "nodes", "original": "values"},
     ev.Signature: {"old": "nodes", "new": "nodes", "arguments": "values"},
+    ev.Hazard: {"op": "nodes"},
     ev.Diagnostic: {"op": "nodes", **_SITE},
     ev.Crash: _SITE,
 }

@@ -15,6 +15,7 @@ from rewritedbg.report.why.environment import environment
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Kind
 from rewritedbg.report.why.known import dialect_of
+from rewritedbg.report.why.misuse import slip_in_verdict
 from rewritedbg.report.why.reasons import ending_of, got_further, is_offer, reason_of
 from rewritedbg.report.why.types import TypeFailure, answers, type_failure
 from rewritedbg.report.why.wording import brief, first_few, gist, listed, pass_label, pass_name
@@ -131,7 +132,10 @@ class Blockage:
             evidence.append(origin)
             passes.append(pass_name(facts.step(facts.birth(first.op))))
         root = self._type[0] if self._type else last.telling[0] if last.telling else last.step
-        return Explanation(self.cause, sentences, evidence, root.number, passes, location=location)
+        found = Explanation(self.cause, sentences, evidence, root.number, passes, location=location)
+        if slip := slip_in_verdict(facts, last.step):
+            slip.add_to(found)
+        return found
 
     # Sentences
 

@@ -1,10 +1,13 @@
 """What it means that a trace has no finding."""
 
+from itertools import islice
+
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.hangs import drivers_that_gave_up, how_it_stopped
 from rewritedbg.report.why.leftovers import untranslatable_ops
+from rewritedbg.report.why.misuse import latent_misuses
 from rewritedbg.report.why.pipes import inputs, stages
 from rewritedbg.report.why.refusals import NO_REFUSAL
 from rewritedbg.report.why.wording import listed, pass_label
@@ -44,13 +47,13 @@ def doubt(trace: Trace) -> str | None:
 
 def all_clear(trace: Trace) -> str:
     """For a trace with no finding and no doubt. It claims only what was checked."""
-    driver = next(drivers_that_gave_up(Facts(trace)), None)
-    if not driver:
-        return _outcome(trace)
-    return (
-        f"{_outcome(trace)}\nIn {pass_label(driver)}, the greedy driver of step {driver.number} "
-        "reached its limit before it converged, and the pass went on."
-    )
+    facts = Facts(trace)
+    asides = [
+        f"In {pass_label(driver)}, the greedy driver of step {driver.number} reached its limit "
+        "before it converged, and the pass went on."
+        for driver in islice(drivers_that_gave_up(facts), 1)
+    ]
+    return "\n".join([_outcome(trace), *asides, *latent_misuses(facts)])
 
 
 def _outcome(trace: Trace) -> str:
@@ -63,7 +66,7 @@ def _outcome(trace: Trace) -> str:
     if not trace.conversions:
         return (
             "No findings: the run succeeded. No dialect conversion was recorded, and other "
-            "rewrites are checked only for loops."
+            "rewrites are checked only for loops and misuse."
         )
     casts = sum(facts.survivors.counts().get(CAST, 0) for facts in results)
     ops = [trace.op_name(op) for facts in results for op in untranslatable_ops(facts)]

@@ -7,6 +7,7 @@ from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Finding, Kind
 from rewritedbg.report.why.hangs import failure_to_converge, hang, silent_loops
 from rewritedbg.report.why.leftovers import leftovers
+from rewritedbg.report.why.misuse import with_misuses
 from rewritedbg.report.why.other_errors import mismatch, unexplained
 from rewritedbg.report.why.pipes import stages
 from rewritedbg.report.why.refusals import refusals
@@ -54,10 +55,11 @@ def findings(trace: Trace) -> list[Finding]:
             fatal += (mismatch(every[-1], each) for each in expectations.other_mismatches())
         if end and end.status == "failed" and not (fatal or end.output_closed):
             fatal.append(unexplained(every[-1], expectations))
+        # A later command's complaint has taken in what it was about.
+        told = {each.cause for each in fatal if each.kind == "error"}
+        found = with_misuses(every, fatal + [each for each in silent if each.cause not in told])
     distinct: dict[tuple[Kind, Cause], Finding] = {}
-    # A later command's complaint has taken in what it was about.
-    told = {each.cause for each in fatal if each.kind == "error"}
-    for each in fatal + [each for each in silent if each.cause not in told]:
+    for each in found:
         distinct.setdefault((each.kind, each.cause), each)
     return list(distinct.values())
 

@@ -8,6 +8,7 @@ from rewritedbg.report.why.code import code_lines
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.known import dialect_of
+from rewritedbg.report.why.misuse import slip_around
 from rewritedbg.report.why.stuck import explain_unreplaced
 from rewritedbg.report.why.untouched import why_unvisited
 from rewritedbg.report.why.wording import actor, first_few, listed, pass_label, pass_name
@@ -49,6 +50,10 @@ class _LiveCast:
         explanation.evidence.append(Evidence(facts.line(cast, self._at), step.number, story))
         explanation.step = step.number
         explanation.passes.insert(0, pass_name(step))
+        if slip := slip_around(facts, culprit, step.number, f"{self._from} {self._to}"):
+            if explanation.cause.what == "old-value":  # The slip says the same, and more.
+                explanation.sentences.pop()
+            slip.add_to(explanation)
         return facts.finding("live-cast", culprit, explanation)
 
     def _source(self) -> tuple[int, Explanation]:

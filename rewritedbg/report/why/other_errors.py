@@ -14,11 +14,12 @@ from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of, is_final, translates
+from rewritedbg.report.why.misuse import blame, slip_around
 from rewritedbg.report.why.past import past
 from rewritedbg.report.why.subjects import notes_of, subject_of
 from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
-from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import parse_location
 from rewritedbg.trace.messages import is_routine, refuses_dialect
@@ -80,16 +81,17 @@ def _trace_back(
     if found := _left_behind(facts, op):
         explanation.sentences.append(found[1])
         explanation.lead_to(explain_unconverted(facts, found[0]))
+        if slip := slip_around(facts, found[0], step, error.message):
+            slip.add_to(explanation)
         return
-    blame = None
-    if error.origin == "verifier" or "ir" in facts.trace.header.missing:
-        blame = _lost_operand(facts, op, step) or _last_change(facts, op)
+    if error.origin == "verifier" and "ir" not in facts.trace.header.missing:
+        if deed := blame(facts, op, step, error):
+            deed.add_to(explanation)
     elif maker := facts.rewrite_around(facts.birth(op)):
         text = f"{actor(maker)} of {pass_label(maker)} built that {facts.trace.op_name(op)}"
-        blame = Evidence(f"{text} while rewriting {maker.op_name}", maker.number, code_lines(maker))
-    if blame:
-        explanation.tell(blame)
-        explanation.step, explanation.culprit = blame.step or step, blame.step or 0
+        text += f" while rewriting {maker.op_name}"
+        explanation.tell(Evidence(text, maker.number, code_lines(maker)))
+        explanation.step = explanation.culprit = maker.number
     explanation.tell(*past(facts, op, step, error.message, explanation.culprit))
     if error.origin == "verifier":
         return
@@ -124,36 +126,6 @@ def explain_unconverted(facts: Facts, op: int) -> Explanation:
     if turn := last_failed_turn(facts, op):
         return Blockage(facts, turn).explain(with_rule=False)
     return explain_untouched(facts, op)
-
-
-def _lost_operand(facts: Facts, op: int, step: int) -> Evidence | None:
-    """The rewrite that erased an op whose result this one still used."""
-    trace, at = facts.trace, Snapshot(facts.trace, step)
-    for value in filter(None, at.operands(op)):
-        owner = trace.owner(value)
-        died = None if at.is_block(owner) else trace.death(owner)
-        if died and died <= step and (rewrite := facts.rewrite_around(died)):
-            text = f"{actor(rewrite)} of {pass_label(rewrite)} erased {facts.placed(owner)}"
-            return Evidence(f"{text}, whose result that {trace.op_name(op)} still used", died)
-    return None
-
-
-def _last_change(facts: Facts, op: int) -> Evidence | None:
-    """The rewrite that made an op or last changed it, which is the first to suspect."""
-    trace, name = facts.trace, facts.trace.op_name(op)
-    moments = [(facts.birth(op), "built")]
-    moments += ((each, "changed") for each in trace.changing_steps(op))
-    for number, did in reversed(moments):
-        if not trace.undone_at(number) and (rewrite := facts.rewrite_around(number)):
-            text = f"{actor(rewrite)} of {pass_label(rewrite)} {did} that {name}"
-            return Evidence(f"{text} while rewriting {rewrite.op_name}", rewrite.number)
-    newest = max(facts.end.walk(op), key=facts.birth)
-    if facts.birth(newest) > facts.birth(op) and (
-        rewrite := facts.rewrite_around(facts.birth(newest))
-    ):
-        text = f"{actor(rewrite)} of {pass_label(rewrite)} rewrote {rewrite.op_name} inside that"
-        return Evidence(f"{text} {name}, and left {trace.op_name(newest)} there", rewrite.number)
-    return None
 
 
 def from_error(facts: Facts, step: int, error: ev.Diagnostic, sentences: list[str]) -> Explanation:

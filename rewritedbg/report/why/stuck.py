@@ -9,9 +9,9 @@ from rewritedbg.report.why.blocked import Blockage, Turn
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.groups import Groups
+from rewritedbg.report.why.misuse import leaves_its_op
 from rewritedbg.report.why.wording import actor, pass_label, pass_name
 from rewritedbg.trace import Step
-from rewritedbg.trace import events as ev
 
 
 def group_stuck_ops(facts: Facts, groups: Groups) -> None:
@@ -80,13 +80,8 @@ def _unreplaced(facts: Facts, verdict: Step, attempt: Step) -> Explanation | Non
 
 def explain_unreplaced(facts: Facts, attempt: Step) -> Explanation | None:
     """If a pattern that reported success did nothing to its op."""
-    trace, op = facts.trace, attempt.op
-    reshaped = any(next(attempt.events(kind), None) for kind in (ev.Signature, ev.Move, ev.Modify))
-    judged_again = any(each.op == op for each in attempt.children())
-    if reshaped or judged_again or trace.undone_at(attempt.number) or trace.replacing_steps(op):
-        return None
-    # A C++ pattern may change attributes without notice, which shows only when the driver is done.
-    if facts.entries(op, facts.before(attempt)) != facts.entries(op):
+    op = attempt.op
+    if facts.trace.undone_at(attempt.number) or not leaves_its_op(facts, attempt):
         return None
     text = f"{actor(attempt)} reported success, but neither replaced nor erased {attempt.op_name}"
     line = facts.shown(op, attempt.number)

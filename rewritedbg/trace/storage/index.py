@@ -178,6 +178,8 @@ class Summary(Struct):
     """Values mapped to another type, for as long as they may still be wanted."""
     census: CensusColumns
     """At the last step."""
+    suspects: Numbers
+    """The attempts whose edits may not agree with their outcome."""
 
 
 class Index(Struct):

@@ -147,6 +147,7 @@ class Validator:
             ev.Signature: [
                 blocks(_field("old")), blocks(_field("new")), values(_field("arguments", 2))
             ],
+            ev.Hazard: [ops(_field("op"))],
             ev.Diagnostic: [ops(_optional("op"))],
         }  # fmt: skip
 

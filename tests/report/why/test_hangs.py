@@ -75,13 +75,9 @@ def test_a_pattern_that_never_returns(greedy):
 
 
 @pytest.mark.parametrize("strict", ["true", "false"])
-@pytest.mark.parametrize(
-    ("mistake", "phrase"),
-    [("loop", f"{BOTH} undid"), ("idle", "AddToOr on arith.addi reported success 10 times")],
-)
-def test_a_driver_that_gives_up_on_a_loop(greedy, mistake, phrase, strict):
-    [found] = greedy(f"mistake={mistake} most=6 strict={strict}")
-    assert_says(found, "hang", "arith.addi", phrase, "gave up after 10 iterations")
+def test_a_driver_that_gives_up_on_a_loop(greedy, strict):
+    [found] = greedy(f"mistake=loop most=6 strict={strict}")
+    assert_says(found, "hang", "arith.addi", f"{BOTH} undid", "gave up after 10 iterations")
     assert ("the pass failed" in found.summary) == (strict == "true")
 
 
@@ -89,7 +85,7 @@ def test_a_loop_in_the_middle_of_a_large_module(greedy):
     others = "func.func private @g{}()\n"
     text = "".join([*map(others.format, range(5000)), SUM, *map(others.format, range(5000, 10000))])
     [found] = greedy("mistake=idle", text=text)
-    assert_says(found, "hang", "arith.addi", "reported success 10 times")
+    assert_says(found, "misuse", "arith.addi", "reported success", "10 times", "gave up")
 
 
 def test_a_pass_that_fails_for_want_of_iterations():
@@ -111,7 +107,7 @@ def test_a_long_chain_of_like_rewrites_is_no_loop():
 
 def test_an_op_erased_while_in_use(greedy):
     [found] = greedy("mistake=erase")
-    assert_says(found, "error", "arith.muli", "AddToOr", "erased arith.addi (line 2)")
+    assert_says(found, "misuse", "arith.addi", "erased arith.addi (line 2)", "null operand")
     assert found.pattern == "AddToOr"
 
 

@@ -68,7 +68,7 @@ def test_a_pattern_that_forgets_to_replace_its_op(ask):
         def more(lowering):
             lowering.converter.source_materialization(lambda builder, cast: KEEP_CAST)
     """)
-    assert_says(finding, "leftover-op", "toy.use", "use reported success, but neither")
+    assert_says(finding, "misuse", "toy.use", "use reported success, but neither")
 
 
 def test_a_forgotten_replacement_that_keeps_a_cast_alive(ask):
@@ -77,7 +77,7 @@ def test_a_forgotten_replacement_that_keeps_a_cast_alive(ask):
         def use(op, operands, rewriter):
             rewriter.create("low.use", operands)
     """)
-    assert_says(finding, "live-cast", "toy.use", "use reported success, but neither")
+    assert_says(finding, "misuse", "toy.use", "use reported success, but neither")
 
 
 def test_a_pattern_that_uses_the_old_operand(ask):
@@ -86,7 +86,7 @@ def test_a_pattern_that_uses_the_old_operand(ask):
         def use(op, operands, rewriter):
             rewriter.replace_with_new(op, "low.use", op.operands)
     """)
-    phrases = ("pattern twice", "Pattern use built that low.use with the old value")
+    phrases = ("pattern twice", "Pattern use built low.use from operand #0 of the old toy.use")
     assert_says(finding, "live-cast", "low.use", *phrases, "no source materialization")
 
 
@@ -110,7 +110,7 @@ def test_an_erased_result_that_is_still_used(ask):
         def more(lowering):
             lowering.target.legal("toy.use")
     """)
-    assert_says(finding, "live-cast", "toy.use", "removed %b and gave nothing in its place")
+    assert_says(finding, "misuse", "toy.twice", "whose result toy.use (line 5) still used")
 
 
 def test_a_user_that_declined_keeps_a_cast_alive(ask):

@@ -73,6 +73,8 @@ public:
 
   /// The commit only unlinks ops. When the first is freed, it is over.
   void freeing(Op *op) override {
+    if (Node *node = op && inPattern() ? mirror.find(op) : nullptr)
+      legalizer.freeing(*node);
     if (editing(), phase == Committing)
       endCommit();
     if (phase == Reconciling && op)
@@ -141,8 +143,13 @@ public:
     if (legalizer.inFolder())
       legalizer.folderMade(op);
     else if (legalizer.inBody())
-      rewrites.note(Rewrites::Entry::Inserted, op);
+      rewrites.note(Rewrites::Entry::Inserted, op), rewrites.hazards.tell(op);
     trace.edits.settle();
+  }
+
+  void modified(Op *op) override {
+    if (inPattern())
+      rewrites.hazards.tell(op);
   }
 
 private:

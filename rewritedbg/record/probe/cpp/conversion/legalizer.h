@@ -106,7 +106,13 @@ public:
     steps.begin("pattern", frames.back().node->id, "unknown", rules.number(pattern));
     push(Frame::Attempt, frames.back().node);
     frames.back().inBody = true;
+    frames.back().before = Hazards::Glance(frames.back().node->op);
     rewrites.note(Rewrites::Entry::Touched, frames.back().node->op);
+  }
+
+  /// The pattern in hand is about to free an op, which the driver would only have marked.
+  void freeing(Node &node) {
+    rewrites.hazards.erasing(node, frames.back().firstMade, node.replaced);
   }
 
   bool inBody() const { return !frames.empty() && frames.back().inBody; }
@@ -130,12 +136,14 @@ public:
   void endBody(bool matched) {
     Frame &attempt = frames.back();
     attempt.inBody = false;
-    // The patterns in the driver's own source file may have the hook on modifying an op inlined.
     Node &root = *attempt.node;
     Id shape = root.shape;
+    trace.edits.settle();
+    rewrites.hazards.look(root, attempt.before, attempt.firstMade);
     rewrites.refreshFrom(attempt.firstEntry, attempt.firstMade);
     rewrites.refreshUsersFrom(attempt.firstMade);
-    if (root.op && root.shape != shape)
+    // The patterns in the driver's own source file may have the hook on modifying an op inlined.
+    if (root.op && root.shape != shape && rewrites.hazards.wasTold(root.op))
       rewrites.note(Rewrites::Entry::Modified, root.op);
     if (!matched)
       return;
@@ -213,6 +221,7 @@ private:
     const OpName *stuck = nullptr;
     Reasons reasons = {};
     const char *ground = nullptr;
+    Hazards::Glance before = {};
   };
 
   void push(Frame::Kind kind, Node *node) {
@@ -296,6 +305,8 @@ private:
     passOver(&node);
     Rules::Rule rule = rules.of(node.op->name);
     steps.begin("verdict", node.id, rule.forbids ? "illegal" : "no-rule", rule.text);
+    if (node.stands()) // No attempt is to answer for what an earlier one did to it unnoticed.
+      mirror.refresh(node), mirror.finish();
     push(Frame::Verdict, &node);
     frames.back().name = node.op->name;
     frames.back().illegal = rule.forbids;
@@ -351,7 +362,7 @@ private:
       bool isTolerated = top.illegal && !top.legalized && driverGoesOn && frames.size() == 2;
       steps.end(isTolerated && stopsAtIllegalOps ? "no-rule" : nullptr);
       if (frames.size() == 2)
-        rewrites.keepOnlyMarksFrom(top.firstEntry);
+        rewrites.keepOnlyMarksFrom(top.firstEntry), rewrites.hazards.forget();
     } else if (!top.stuck) {
       passOver(nullptr);
       parent.legalized = true;

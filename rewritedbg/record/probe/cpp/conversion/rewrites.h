@@ -1,6 +1,7 @@
 // Writes what patterns ask of the conversion rewriter, and keeps a journal of the ops concerned.
 #pragma once
 
+#include "../trace/hazards.h"
 #include "casts.h"
 
 namespace rewritedbg {
@@ -8,9 +9,11 @@ namespace rewritedbg {
 class Rewrites {
 public:
   Rewrites(Trace &trace, bool delayed)
-      : casts(trace), delayed(delayed), trace(trace), mirror(trace.mirror), out(trace.out) {}
+      : casts(trace), hazards(trace.out, trace.mirror), delayed(delayed), trace(trace),
+        mirror(trace.mirror), out(trace.out) {}
 
   Casts casts;
+  Hazards hazards;
   /// Whether replacements wait for the commit.
   const bool delayed;
 
@@ -127,7 +130,7 @@ public:
       awaitRedirection(*old.label, argument.value, old.arguments.add(argument.id));
     }
     for (Use<Block> &branch : block->uses)
-      note(Entry::Touched, branch.owner);
+      note(Entry::Touched, branch.owner), hazards.tell(branch.owner);
     return old;
   }
 

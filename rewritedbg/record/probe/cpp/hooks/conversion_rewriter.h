@@ -93,8 +93,10 @@ REPLACE(void, replaceUsesUntil20, void *rewriter, Value *old, Value *value) {
 PRECEDE(modify, void *, Op *op) {
   Session *session = rewritedbg::session();
   if (Conversion *run = heardIn(session); run && run->inPattern())
-    watch(session,
-          [&] { run->rewrites.note(Rewrites::Entry::Modified, op, session->sites.here()); });
+    watch(session, [&] {
+      run->rewrites.note(Rewrites::Entry::Modified, op, session->sites.here());
+      run->modified(op);
+    });
   return goOn;
 }
 

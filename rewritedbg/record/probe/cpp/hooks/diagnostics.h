@@ -75,6 +75,8 @@ REPLACE(bool, verify, Op *op, bool recursively) {
   if (session->rewriting && session->rewriting->kind == Rewriting::Plain && !session->isTrying)
     watch(session, [&] { session->pause(); });
   Setting verifying(session->isVerifying, true);
+  // An error that quotes an op has it verified, and that may have errors of its own.
+  Setting<Op *> erring(session->erring, nullptr);
   return original(op, recursively);
 }
 

@@ -28,6 +28,7 @@ private:
     explicit Copy(const ListenerTable &table) : ListenerTable(table), theirs(table) {
       opInserted = Listener::opInserted;
       opModified = Listener::opModified;
+      opErased = Listener::opErased;
       matchFailed = Listener::matchFailed;
     }
 
@@ -50,15 +51,20 @@ private:
   }
 
   static void opInserted(void *listener, Op *op, ListenerTable::InsertPoint previous) {
-    if (!previous.block && heardIn(session()))
+    if (!previous.block)
       following([&](Session &, Follower &follower) { follower.inserted(op); });
     theirs(listener).opInserted(listener, op, previous);
   }
 
   static void opModified(void *listener, Op *op) {
-    if (Session *recording = session(); recording && recording->isListening)
+    if (Session *recording = session(); recording && (recording->isListening || heardIn(recording)))
       following([&](Session &, Follower &follower) { follower.modified(op); });
     theirs(listener).opModified(listener, op);
+  }
+
+  static void opErased(void *listener, Op *op) {
+    following([&](Session &, Follower &follower) { follower.erased(op); });
+    theirs(listener).opErased(listener, op);
   }
 
   static void matchFailed(void *listener, Location location, Callback<void(Diagnostic *)> explain) {

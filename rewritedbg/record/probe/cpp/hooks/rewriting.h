@@ -204,8 +204,10 @@ PRECEDE(replaceByOp, void *, Op *op, Op *other) {
 }
 
 /// With a listener, a rewriter erases what an op holds one by one.
-PRECEDE(rewriterErase, void *, Op *op) {
+PRECEDE(rewriterErase, void *rewriter, Op *op) {
   Session *session = rewritedbg::session();
+  if (ListenerTable::listenerOf(builderOf(rewriter)))
+    inRewriting([&](Rewriting &run) { run.erased(op); });
   return session && session->rewriting ? freeing(op) : goOn;
 }
 

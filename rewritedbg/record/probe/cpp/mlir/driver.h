@@ -134,7 +134,9 @@ struct ListenerTable {
   void (*opInserted)(void *listener, Op *, InsertPoint previous);
   void *forBlocks[2];
   void (*opModified)(void *listener, Op *);
-  void *others[5];
+  void *forReplacing[2];
+  void (*opErased)(void *listener, Op *);
+  void *forPatterns[2];
   void (*matchFailed)(void *listener, Location, Callback<void(Diagnostic *)> explain);
   /// A class that derives from it may have more.
   void *later[16];

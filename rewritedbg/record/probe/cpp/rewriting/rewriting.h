@@ -16,7 +16,7 @@ public:
 
   Rewriting(Trace &trace, Node &root, Kind kind)
       : kind(kind), trace(trace), steps(trace.steps), mirror(trace.mirror), root(root),
-        changes(trace) {
+        changes(trace), hazards(trace.out, mirror) {
     if (kind != Plain)
       steps.begin("driver", root.id, "unknown",
                   trace.tables.text(kind == Walk ? "walk" : "greedy"));
@@ -107,6 +107,8 @@ public:
       number = trace.tables.pattern(pattern);
     start = steps.beginRevisable("pattern", subject->id, number);
     frames.push_back({Frame::Attempt, subject, steps.count()});
+    frames.back().firstMade = mirror.made.size();
+    frames.back().before = subject->op ? Hazards::Glance(subject->op) : Hazards::Glance();
     ++bodies;
   }
 
@@ -114,6 +116,7 @@ public:
     --bodies;
     closeUpTo(Frame::Attempt);
     subject = frames.back().node;
+    lookForUntold(applied);
     if (applied)
       return touched(*subject), close("applied");
     if (frames.back().hasEdits)
@@ -158,7 +161,13 @@ public:
   void freeing(Op *op) override {
     trace.edits.settle();
     Node *node = op ? mirror.find(op) : nullptr;
-    if (node && node->stands() && editing(false) && concern(*node)) {
+    if (!node || !node->stands() || !editing(false))
+      return;
+    hazards.checkUnused(*node);
+    if (top(Frame::Attempt))
+      hazards.erasing(*node, frames.back().firstMade, op == announced);
+    announced = nullptr;
+    if (concern(*node)) {
       trace.edits.leaving(op);
       close(nullptr);
     }
@@ -180,7 +189,15 @@ public:
   void modified(Op *op) override {
     if (mirror.has(op))
       editing(false), changes.touch(op, trace.sites.here());
+    inserted(op);
   }
+
+  void inserted(Op *op) override {
+    if (bodies)
+      hazards.tell(op);
+  }
+
+  void erased(Op *op) override { announced = op; }
 
 private:
   struct Frame {
@@ -190,9 +207,24 @@ private:
     /// Edits are its own for as long as this is the latest step.
     Id step;
     bool hasEdits = false, isOver = false;
+    /// For an attempt.
+    size_t firstMade = 0;
+    Hazards::Glance before = {};
   };
 
   bool top(Frame::Kind kind) const { return !frames.empty() && frames.back().kind == kind; }
+
+  /// Not where a driver has run inside the attempt, whose edits cannot be told from the pattern's.
+  void lookForUntold(bool applied) {
+    Frame &attempt = frames.back();
+    if (attempt.step == steps.count() && (applied || attempt.hasEdits || !subject->op ||
+                                          Hazards::Glance(subject->op) != attempt.before)) {
+      trace.edits.settle();
+      hazards.look(*subject, attempt.before, attempt.firstMade);
+    }
+    if (!bodies)
+      hazards.forget();
+  }
 
   void touched(Node &node) {
     if (node.op && node.stands())
@@ -265,6 +297,9 @@ private:
   Mirror &mirror;
   Node &root;
   Changes changes;
+  Hazards hazards;
+  /// The op whose erasure the driver has last heard of.
+  Op *announced = nullptr;
   std::vector<Frame> frames;
   /// The op that a fold or patterns are tried on.
   Node *subject = nullptr;

@@ -1,6 +1,7 @@
 // What decides which step an edit of the IR belongs to: a conversion, or any other rewriting.
 #pragma once
 
+#include "hazards.h"
 #include "trace.h"
 
 namespace rewritedbg {
@@ -26,6 +27,7 @@ struct Follower {
   /// The rewriter's listener has heard of an op.
   virtual void inserted(Op *) {}
   virtual void modified(Op *) {}
+  virtual void erased(Op *) {}
 };
 
 } // namespace rewritedbg
