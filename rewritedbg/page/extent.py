@@ -17,7 +17,7 @@ from rewritedbg.session.session import Session
 from rewritedbg.trace import Snapshot, Sort, Step, Trace
 from rewritedbg.views.index import Index
 from rewritedbg.views.marked import Marked
-from rewritedbg.views.nearest import among, following
+from rewritedbg.views.nearest import following
 from rewritedbg.views.outline import symbol_of
 from rewritedbg.views.step_list import HIDEABLE
 
@@ -51,9 +51,20 @@ class Extent(NamedTuple):
 class _Part(NamedTuple):
     """Some steps, of which `busy` are not idle."""
 
-    steps: Sequence[int]
-    busy: Sequence[int]
+    steps: Marked
+    busy: Marked
     words: str
+
+    def within(self, spans: Iterable[range], last: int, words: str = "") -> _Part:
+        marks = bytearray(last + 1)
+        for span in spans:
+            marks[span.start : span.stop] = bytes([1]) * len(span)
+        inside = Marked(marks)
+        return _Part(self.steps & inside, self.busy & inside, self.words + words)
+
+    def along(self, trail: Trail) -> _Part:
+        words = f"{self.words} on {trail.name}"
+        return _Part(self.steps & trail.steps, self.busy & trail.busy, words)
 
 
 def extent_of(session: Session, wish: Wish) -> Extent:
@@ -61,65 +72,64 @@ def extent_of(session: Session, wish: Wish) -> Extent:
 
     Raises `UserError` if the wish names nothing in the run.
     """
-    index, cursor = session.index, session.cursor
+    cursor, most = session.cursor, wish.most_steps
     chosen = _chosen(cursor, wish.pass_name.lstrip("-"))
-    has_aim = wish.step is not None or bool(cursor.breakpoints or session.opened.findings)
-    aim = cursor.step if wish.step is None else wish.step
-    if wish.step is None and not (has_aim and among(chosen.steps, aim)):
-        has_aim, aim = False, chosen.steps[0]
-    which = ""
-    if len(chosen.busy) > wish.most_steps and not (has_aim or wish.pass_name or wish.function):
-        aim, which = _busiest_pass(index) or aim, ", the pass that changes most"
-    elif has_aim and any(each.step == aim for each in session.opened.findings):
-        which = ", where it fails"
-    part = next(p for p in _narrowings(index, chosen, aim, wish) if len(p.busy) <= wish.most_steps)
-    has_idle = len(part.steps) <= wish.most_steps or not part.busy
-    core = list((part.steps if has_idle else part.busy)[: wish.most_steps])
+    aim, reason = _aim(session, wish, chosen)
+    part = next(each for each in _narrowings(cursor, chosen, aim, wish) if len(each.busy) <= most)
+    has_idle = len(part.steps) <= most or not part.busy
+    core = (part.steps if has_idle else part.busy)[:most]
     cited = [*_cited(session)[:_MOST_CITED], *wish.also]
-    steps = _with_outer_steps(index.trace, [cursor.first, aim, *core, *cited, cursor.last])
-    said = ""
-    if len(steps) <= cursor.last - cursor.first:
-        those = "those" + " that do something" * (not has_idle)
-        those += f" from {core[0]:,} to {core[-1]:,}" * (part is not chosen)
-        said = f"This page holds {len(core):,} of the run's {cursor.last:,} steps: {those}"
-        said += f"{part.words}{which * (part is not chosen and bool(part.words))}."
+    steps = _with_outer_steps(session.trace, [cursor.first, aim, *core, *cited, cursor.last])
+    if len(steps) > cursor.last:
+        return Extent(aim, core, steps, True, "")
+    those = "those" + " that do something" * (not has_idle)
+    those += f" from {core[0]:,} to {core[-1]:,}" * (part is not chosen) + part.words
+    those += reason * (part.words != chosen.words)
+    said = f"This page holds {len(core):,} of the run's {cursor.last:,} steps: {those}."
     return Extent(aim, core, steps, has_idle, said)
 
 
 def _chosen(cursor: Cursor, pass_name: str) -> _Part:
-    part = _Part(range(cursor.first, cursor.last + 1), cursor.index.outline.without(HIDEABLE), "")
+    index = cursor.index
+    part = _Part(index.outline.without(()), index.outline.without(HIDEABLE), "")
     if pass_name:
-        part = _within(part, _spans_of_pass(cursor.index, pass_name), f" in {pass_name}")
+        part = part.within(_spans_of_pass(index, pass_name), cursor.last, f" in {pass_name}")
     if cursor.trail:
-        part = _on_trail(part, cursor.trail)
-    if not part.steps:
+        part = part.along(cursor.trail)
+    if part.words and not part.steps:
         raise UserError(f"the run has no step{part.words}")
     return part
 
 
-def _narrowings(index: Index, part: _Part, aim: int, wish: Wish) -> Iterator[_Part]:
+def _aim(session: Session, wish: Wish, chosen: _Part) -> tuple[int, str]:
+    """The step to open at, and why the page would be narrowed to its surroundings."""
+    if wish.step is not None:
+        return wish.step, ""
+    if (step := session.cursor.step) in chosen.steps:
+        return step, ", where it fails" * bool(session.failure())
+    if chosen.words:
+        return (chosen.busy or chosen.steps)[0], ""
+    if len(chosen.busy) > wish.most_steps:
+        return _busiest_pass(session.index), ", the pass that changes most"
+    return step, ""
+
+
+def _narrowings(cursor: Cursor, whole: _Part, aim: int, wish: Wish) -> Iterator[_Part]:
     """Ever less of a part: each pass around a step, its function, and last its neighbours."""
-    yield part
-    trace, whole = index.trace, part
-    for outer in reversed([each for each in _path(trace, aim) if each.kind == "pass"]):
-        name = "" if wish.pass_name else f" in {_pass_name(outer)}"
-        yield (part := _within(whole, [outer.span], name))
-    if not wish.function and (function := holder_of(Snapshot(trace, aim), trace.op_at(aim))):
-        name = symbol_of(trace, trace.shape_of(function))
-        yield (part := _on_trail(part, finished(function_named(index, name))))
+    yield (part := whole)
+    trace, most = cursor.trace, wish.most_steps
+    if aim in whole.steps:
+        for outer in reversed([each for each in _path(trace, aim) if each.kind == "pass"]):
+            name = "" if wish.pass_name else f" in {_pass_name(outer)}"
+            yield (part := whole.within([outer.span], cursor.last, name))
+        function = holder_of(Snapshot(trace, aim), trace.op_at(aim))
+        if function and not cursor.trail and not trace.op_name(function).endswith(".module"):
+            name = symbol_of(trace, trace.shape_of(function))
+            if aim in (trail := finished(function_named(cursor.index, name))).steps:
+                yield (part := part.along(trail))
     # What leads up to a failure matters more than what follows it.
-    first = max(bisect_left(part.busy, aim) - wish.most_steps * 3 // 4, 0)
-    first = min(first, len(part.busy) - wish.most_steps)
-    near = range(part.busy[first], part.busy[first + wish.most_steps - 1] + 1)
-    yield _within(part, [near], "")
-
-
-def _within(part: _Part, spans: Sequence[range], words: str) -> _Part:
-    def cut(steps: Sequence[int]) -> Sequence[int]:
-        cuts = [steps[bisect_left(steps, s.start) : bisect_left(steps, s.stop)] for s in spans]
-        return cuts[0] if len(cuts) == 1 else list(chain(*cuts))
-
-    return _Part(cut(part.steps), cut(part.busy), part.words + words)
+    first = min(max(bisect_left(part.busy, aim) - most * 3 // 4, 0), len(part.busy) - most)
+    yield part.within([range(part.busy[first], part.busy[first + most - 1] + 1)], cursor.last)
 
 
 def _spans_of_pass(index: Index, name: str) -> list[range]:
@@ -136,14 +146,6 @@ def _spans_of_pass(index: Index, name: str) -> list[range]:
 
 def _pass_name(step: Step) -> str:
     return name_and_options(step.detail)[0]
-
-
-def _on_trail(part: _Part, trail: Trail) -> _Part:
-    def cut(steps: Sequence[int], marked: Marked) -> list[int]:
-        return [each for each in marked if among(steps, each)]
-
-    words = f"{part.words} on {trail.name}"
-    return _Part(cut(part.steps, trail.steps), cut(part.busy, trail.busy), words)
 
 
 def _busiest_pass(index: Index) -> int:

@@ -18,7 +18,7 @@ _MOST_COLUMNS = 160
 
 def timeline_of(opened: Opened, extent: Extent, tables: Tables) -> tuple[str, list[Column]]:
     """What its heights count, and its columns. Each has an equal share of the page's steps."""
-    steps, outline = [each for each in extent.core if each], opened.index.outline
+    steps, outline = extent.core, opened.index.outline
     width = min(len(steps), _MOST_COLUMNS)
     shares = (steps[x * len(steps) // width : (x + 1) * len(steps) // width] for x in range(width))
     drawn = [opened.timeline.column(range(each[0], each[-1] + 1)) for each in shares]

@@ -8,6 +8,7 @@ from rewritedbg.trace import Step, load
 from tests.plugins.building import plugin
 from tests.tools import SAMPLES, compiler, llvm_tool
 
+pytestmark = pytest.mark.slow
 DOT = SAMPLES / "dot.mlir"
 DECLINED = SAMPLES / "failing/declined.mlir", "--patterns", SAMPLES / "failing/declined.py"
 LOWERING = "--convert-arith-to-llvm", "--convert-func-to-llvm"
@@ -179,3 +180,21 @@ def test_triton_is_small(export, tmp_path, monkeypatch):
     assert "import GPUTarget" not in held.everything  # No op points to that line.
     assert any(each.meaning.startswith("#blocked = #ttg.blocked<") for each in held.page.spans)
     assert held.path.stat().st_size < 400_000
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--step", 0],
+        ["--step", "end"],
+        ["--step", 3, "--pass", "convert-func-to-llvm"],
+        ["--step", 300, "--function", "first"],
+        ["--pass", "convert-arith-to-llvm", "--function", "second"],
+        ["--break", "op:func.return"],
+    ],
+)
+def test_any_choices_go_together(export, long_run, options):
+    held = export(long_run, *options, "--max-steps", 3)
+    assert held.run.start in held.frames
+    assert "of the run's" in held.notice
+    assert 3 <= len(held.frames) <= 10

@@ -8,6 +8,8 @@ from selenium.webdriver import Keys
 from rewritedbg.lessons.lesson import bundled, find_lesson
 from tests.page.pages import PHONE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def learner(tmp_path, monkeypatch):
@@ -18,7 +20,6 @@ def learner(tmp_path, monkeypatch):
     assert not (tmp_path / "data").exists()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("lesson", bundled(), ids=lambda each: each.name)
 def test_every_page_and_answer_is_held(export, lesson):
     held, script = export("--lesson", lesson.name), lesson.script
