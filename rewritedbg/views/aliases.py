@@ -16,6 +16,9 @@ _LONGEST = 40
 """Of what stands between the angle brackets, for it to do without an alias."""
 _NESTED_LENGTH = 8
 """What a dialect's type or attribute counts for within another, so a mere wrapper gets no alias."""
+_SHORTEST_STRIPPED = 16
+"""Without its head, a shorter one could be of any kind."""
+_DEEPEST = 64
 _MLIRS_STEMS = {"affine_map": "map", "affine_set": "set"}
 _LONG_BUILTINS = ("dense", "sparse", "array")
 _MOST_SOURCE_LINES = 2000
@@ -125,7 +128,7 @@ class Aliases:
         name = self._given.get(_squeezed(text)) or next(free)
         self._taken.add(name)
         self._names[text], self._texts[name] = name, text
-        if text != head:
+        if len(text) - len(head) >= _SHORTEST_STRIPPED:
             self._stripped.setdefault(text.removeprefix(head), name)
 
     def _stem(self, head: str, text: str) -> str:
@@ -166,12 +169,14 @@ def _first_texts(trace: Trace) -> Iterator[str]:
 
 
 def _replaced(text: str, name_of: _Namer) -> str:
-    """Inner parts come first."""
+    """Inner parts come first. A text that nests too deeply stays as it is."""
     around: list[tuple[int, str, list[str], int]] = []
     pieces: list[str] = []
     done = saved = 0
     for found in _TOKENS.finditer(text):
         if found.lastgroup == "head":
+            if len(around) == _DEEPEST:
+                return text
             pieces.append(text[done : found.start()])
             around.append((found.start(), found["head"], pieces, saved))
             pieces, done, saved = [], found.start(), 0

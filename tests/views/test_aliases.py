@@ -56,6 +56,8 @@ def test_the_users_names_come_first_and_are_given_to_nothing_else():
 def test_a_part_is_known_without_its_head():
     aliases = aliases_of(WIDE, tools=f"#blocked = {WIDE}")
     assert aliases.shortened("layout(<{order = [1, 0]}>)", [WIDE]) == "layout(#blocked)"
+    aliases = aliases_of("!a.ptr<f32>", source="!pointer = !a.ptr<f32>")
+    assert aliases.shortened("!a.ptr<f32> to <f32>") == "!pointer to <f32>"
 
 
 @pytest.mark.parametrize(
@@ -64,10 +66,11 @@ def test_a_part_is_known_without_its_head():
         "!fir.ref<!fir.box<!fir.heap<!fir.array<?x?x?x?x?x?x?x?xcomplex<f64>>>>>",
         "memref<1024x1024x1024xf32, strided<[1048576, 1024, 1], offset: ?>, 1>",
         f'"{DESCRIPTOR.format(1)}"',
+        pytest.param(f"!llvm.struct<({'i64, ' * 9}" * 5000 + "i8" + ")>" * 5000, id="deep"),
         "dense_resource<elided_4100_bytes_F5B165224A58B791_xxh64_7556795ca003fb82>",
     ],
 )
-def test_wrappers_shapes_strings_and_weights_stay(text):
+def test_what_gets_no_alias(text):
     assert aliases_of(text).shortened(text) == text
 
 

@@ -103,8 +103,8 @@ private:
     }
     texts.clear();
     for (auto [subject, isType] : form.parts)
-      texts.add(isType ? tables.printed(static_cast<Type>(subject))
-                       : tables.printed(static_cast<const Attribute *>(subject)));
+      texts.add(isType ? tables.printed(static_cast<Type>(subject), false)
+                       : tables.printed(static_cast<const Attribute *>(subject), false));
     // Weights that did not come by a hole may have come in some other way.
     return !hasWeights || form.text.empty() ||
            anyOf(texts, [&](Id text) { return tables.hasWeights(text); });
@@ -147,12 +147,14 @@ private:
     return repeats ? firsts : Ids();
   }
 
-  Body bodyOf(Op *op, const std::vector<bool> &leftOut) {
+  Body bodyOf(Op *op, const std::vector<bool> &isShown) {
     Body body;
+    if (op->isSymbolTable()) // What it holds may have to stay out of the trace.
+      return body.isPlain = false, body;
     Few<Value *> values;
     for (unsigned number = 0; number < op->regionCount; ++number) {
       Run<Block> blocks = op->region(number)->blocks();
-      if (blocks.empty() || (!leftOut.empty() && leftOut[number]))
+      if (blocks.empty() || (number < isShown.size() && isShown[number]))
         continue;
       body.isPlain &= blocks.front() == blocks.back();
       values.addAll(blocks.front()->arguments());
