@@ -55,7 +55,7 @@ def remedies(ailment: Ailment) -> Iterator[Remedy]:
 def guessed_remedies(ailment: Ailment) -> Iterator[Remedy]:
     """Those that the tool's list of passes and the IR suggest. None is worth a hint untried."""
     finding, passes = ailment.finding, ailment.passes
-    is_open = finding.cause.what in (*_LOWERING, "error") and finding.kind != "misuse"
+    is_open = finding.cause.what in (*_LOWERING, "error")
     if not (is_open and finding.op and ailment.listed):
         return
     for name in ailment.at_fault:

@@ -72,6 +72,8 @@ def advise(first: FirstRun, found: Sequence[Finding]) -> Advice | None:
 
     `found` must not be empty.
     """
+    if found[0].kind == "misuse":  # It is mended in the pattern.
+        return None
     trace, finding, began = first.trace, first.subject(found), time.monotonic()
     changes: list[str] = []
     try:

@@ -98,7 +98,7 @@ def test_an_op_made_invalid_by_a_rewrite_inside_it(tmp_path):
       return
     }"""
     (finding,) = tool_why(tmp_path, text, ARITH)
-    assert_says(finding, "error", "linalg.matmul", "rewrote arith.addf inside", "llvm.fadd")
+    assert_says(finding, "error", "linalg.matmul", "left llvm.fadd inside", "rewriting arith.addf")
 
 
 def test_an_error_of_a_pass_that_converts_nothing(tmp_path):
