@@ -5,10 +5,12 @@ import pytest
 from rewritedbg.ir import Op
 from rewritedbg.ir.text import parse_module, print_op
 from rewritedbg.report.ir_text import op_line, op_text
+from rewritedbg.report.ir_text.brackets import folded
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
 from tests.running import trace_of
 
+WIDE = "a.b {m = [affine_map<(d0) -> (d0)>]} %x : tensor<4x#t.layout<{by = [1, 2]}>> {%size_of} {…}"
 OUTLINE = "%3 = a.b %1, %2 : i8"
 
 
@@ -50,6 +52,18 @@ def test_an_outline_has_names_and_types_first_and_may_fold_the_rest():
     start = "toy.func @f : (i8) -> i8 {kernel, sizes = "
     assert op_line(snapshot, op) == start + "[1000, 2000, 3000, 4000, 5000], small = 1 : i64} {…}"
     assert op_text(snapshot, op, folds=True).pieces == [start + "…, small = 1 : i64} {", "}"]
+
+
+@pytest.mark.parametrize(
+    ("width", "wanted"),
+    [
+        (len(WIDE), WIDE),
+        (80, "a.b {…} %x : tensor<4x#t.layout<{by = [1, 2]}>> {%size_of} {…}"),
+        (10, "a.b {…} %x : tensor<4x#t.layout<…>> {%size_of} {…}"),
+    ],
+)
+def test_attributes_give_way_to_names_in_a_narrow_line(width, wanted):
+    assert folded(WIDE, width) == wanted
 
 
 def test_a_value_that_a_pattern_made_has_no_internal_name():

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from rewritedbg.report.ir_text.brackets import without_type
 from rewritedbg.report.ir_text.line_printers import REGION
 from rewritedbg.text import one_line
 
 _LINE_BREAK = re.compile(r"\s*\n\s*")
 _AFFINE_MAP = re.compile(r"affine_map<\((.*?)\)(?:\[.*?\])? -> \((.*)\)>")
 _AFFINE_NAME = re.compile(r"\b([ds])(\d+)\b")
-_NESTING = re.compile(r'"(?:[^"\\]|\\.)*+"|->|>=| : |[<(\[{>)\]}]')
 
 
 class Form:
@@ -47,7 +47,7 @@ class Form:
             case "t":
                 return _literal(next(texts, ""))
             case "u":
-                return _literal(_without_type(next(texts, "")))
+                return _literal(without_type(next(texts, "")))
             case "m" if found := _AFFINE_MAP.fullmatch(next(texts, "")):
                 values, dimensions = rest.split(","), found[1].count("d")
                 return self._affine(found[2], values[:dimensions], values[dimensions:])
@@ -71,13 +71,3 @@ class Form:
 
 def _literal(text: str) -> str:
     return one_line(text).replace("{", "{{").replace("}", "}}")
-
-
-def _without_type(attribute: str) -> str:
-    depth = 0
-    for found in _NESTING.finditer(attribute):
-        if found[0] == " : " and not depth:
-            return attribute[: found.start()]
-        if len(found[0]) == 1:
-            depth += 1 if found[0] in "<([{" else -1
-    return attribute

@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 
 from rewritedbg.ir.syntax.naming import Names
 from rewritedbg.ir.syntax.printer import as_template, hole
+from rewritedbg.report.ir_text.brackets import folded
 from rewritedbg.report.ir_text.line_printers import REGION, LinePrinter, OutlinePrinter
 from rewritedbg.report.ir_text.pieces import OpText
 from rewritedbg.report.ir_text.rebuilding import Rebuilder, entry_of
@@ -50,9 +51,13 @@ def simple_op_text(snapshot: Snapshot, op: int, folds: bool = False) -> str:
     return text if text.isprintable() else one_line(text)
 
 
-def op_line(snapshot: Snapshot, op: int) -> str:
-    """An op on one line, with `…` for what its regions hold."""
-    return "…".join(op_text(snapshot, op).pieces)
+def op_line(snapshot: Snapshot, op: int, width: int | None = None) -> str:
+    """An op on one line, with `…` for what its regions hold.
+
+    To come near `width`, attributes give way, and never its names.
+    """
+    line = "…".join(op_text(snapshot, op).pieces)
+    return line if width is None else folded(line, width)
 
 
 def label_text(snapshot: Snapshot, block: int) -> str:
