@@ -62,6 +62,12 @@ class _Part(NamedTuple):
         inside = Marked(marks)
         return _Part(self.steps & inside, self.busy & inside, self.words + words)
 
+    def near(self, step: int, count: int, last: int) -> _Part:
+        """What leads up to a step matters more than what follows it."""
+        busy = self.busy
+        first = min(max(bisect_left(busy, step) - count * 3 // 4, 0), len(busy) - count)
+        return self.within([range(busy[first], busy[first + count - 1] + 1)], last)
+
     def along(self, trail: Trail) -> _Part:
         words = f"{self.words} on {trail.name}"
         return _Part(self.steps & trail.steps, self.busy & trail.busy, words)
@@ -75,7 +81,11 @@ def extent_of(session: Session, wish: Wish) -> Extent:
     cursor, most = session.cursor, wish.most_steps
     chosen = _chosen(cursor, wish.pass_name.lstrip("-"))
     aim, reason = _aim(session, wish, chosen)
-    part = next(each for each in _narrowings(cursor, chosen, aim, wish) if len(each.busy) <= most)
+    part = chosen
+    for narrower in _surroundings(cursor, chosen, aim) if reason and len(part.busy) > most else ():
+        if len((part := narrower).busy) <= most:
+            break
+    part = part.near(aim, most, cursor.last) if len(part.busy) > most else part
     has_idle = len(part.steps) <= most or not part.busy
     core = (part.steps if has_idle else part.busy)[:most]
     cited = [*_cited(session)[:_MOST_CITED], *wish.also]
@@ -102,7 +112,7 @@ def _chosen(cursor: Cursor, pass_name: str) -> _Part:
 
 
 def _aim(session: Session, wish: Wish, chosen: _Part) -> tuple[int, str]:
-    """The step to open at, and why the page would be narrowed to its surroundings."""
+    """The step to open at, and the reason, if any, to narrow the page to its pass."""
     if wish.step is not None:
         return wish.step, ""
     if (step := session.cursor.step) in chosen.steps:
@@ -114,22 +124,17 @@ def _aim(session: Session, wish: Wish, chosen: _Part) -> tuple[int, str]:
     return step, ""
 
 
-def _narrowings(cursor: Cursor, whole: _Part, aim: int, wish: Wish) -> Iterator[_Part]:
-    """Ever less of a part: each pass around a step, its function, and last its neighbours."""
-    yield (part := whole)
-    trace, most = cursor.trace, wish.most_steps
-    if aim in whole.steps:
-        for outer in reversed([each for each in _path(trace, aim) if each.kind == "pass"]):
-            name = "" if wish.pass_name else f" in {_pass_name(outer)}"
-            yield (part := whole.within([outer.span], cursor.last, name))
-        function = holder_of(Snapshot(trace, aim), trace.op_at(aim))
-        if function and not cursor.trail and not trace.op_name(function).endswith(".module"):
-            name = symbol_of(trace, trace.shape_of(function))
-            if aim in (trail := finished(function_named(cursor.index, name))).steps:
-                yield (part := part.along(trail))
-    # What leads up to a failure matters more than what follows it.
-    first = min(max(bisect_left(part.busy, aim) - most * 3 // 4, 0), len(part.busy) - most)
-    yield part.within([range(part.busy[first], part.busy[first + most - 1] + 1)], cursor.last)
+def _surroundings(cursor: Cursor, whole: _Part, aim: int) -> Iterator[_Part]:
+    """Each pass around a step, from the outside in, and then its function in the last of those."""
+    trace, part = cursor.trace, whole
+    for outer in reversed([each for each in _path(trace, aim) if each.kind == "pass"]):
+        words = f" in {_pass_name(outer)}"
+        yield (part := whole.within([outer.span], cursor.last, words * (words not in whole.words)))
+    function = holder_of(Snapshot(trace, aim), trace.op_at(aim))
+    if function and not cursor.trail and not trace.op_name(function).endswith(".module"):
+        name = symbol_of(trace, trace.shape_of(function))
+        if aim in (trail := finished(function_named(cursor.index, name))).steps:
+            yield part.along(trail)
 
 
 def _spans_of_pass(index: Index, name: str) -> list[range]:

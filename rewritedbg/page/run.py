@@ -88,7 +88,7 @@ class Drawing:
 
     def _notice(self) -> Iterator[Line]:
         if said := self.extent.said:
-            others = " Other parts can be exported by pass, function or step."
+            others = " Another part, or more steps, can be exported."
             yield line(Span("Narrowed. ", "warning"), said, muted(others), hang=0)
 
 

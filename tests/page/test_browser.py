@@ -45,6 +45,19 @@ def test_keys_and_panes_agree_with_a_session(export, browser, file):
     assert len(seen) > 8
 
 
+def test_the_rows_stay_where_they_were(export, browser, tmp_path):
+    """Though each step holds another window of a long function."""
+    sums = "".join(f"%v{n + 1} = arith.addi %v{n}, %v0 : i32\n" for n in range(500))
+    (file := tmp_path / "a.mlir").write_text(f"func.func @f(%v0: i32) {{\n{sums}return\n}}")
+    browser.open(export(file, "--convert-arith-to-llvm", "--step", 1001, "--max-steps", 12).path)
+    row = '[...document.querySelectorAll("#tree .row")].find((r) => r.innerText[0] == "▶")'
+    browser.press("n")
+    before, first = browser.value(f"{row}.getBoundingClientRect().y"), browser.rows("#tree")[1]
+    browser.press("n")
+    assert browser.rows("#tree")[1] != first
+    assert browser.value(f"{row}.getBoundingClientRect().y") == before + 2 * 19
+
+
 def test_each_step_has_a_link(export, browser):
     page = export(DOT).path
     browser.open(page, "#step=52")

@@ -97,6 +97,13 @@ def test_every_key_stays_in_the_page(export, long_run, most):
     assert {column.target for column in held.run.timeline} <= set(held.frames)
 
 
+def test_a_choice_that_is_too_long_fills_the_page(export, tmp_path):
+    """Its first pass has only a few steps on the function."""
+    (tmp_path / "a.mlir").write_text(function("f", 40))
+    held = export(tmp_path / "a.mlir", *reversed(LOWERING), "--function", "f", "--max-steps", 30)
+    assert "holds 30 of" in held.notice
+
+
 def test_a_long_function_is_held_around_the_op(export, tmp_path):
     (tmp_path / "a.mlir").write_text(function("f", 600))
     held = export(tmp_path / "a.mlir", LOWERING[0], "--step", 1200, "--max-steps", 4)

@@ -92,6 +92,7 @@ function show() {
   const { run, scene, step, view } = state;
   const frame = run.frames[place()];
   const veil = step === scene?.step ? scene.veil : null;
+  panes.tree.show(frame.panes[view]); // First, while the layout that it reads still stands.
   classes.toggle("veiled", Boolean(veil));
   classes.toggle("converting", "mapping" in frame.panes);
   showLine(byId("title"), frame.title);
@@ -99,7 +100,6 @@ function show() {
   showText(byId("notice"), run.notice);
   showText(byId("finding"), veil ? 0 : frame.finding);
   showLine(byId("said"), 0);
-  panes.tree.show(frame.panes[view]);
   panes.pattern.show(veil?.pattern ?? frame.panes.pattern, veil ? "LOWERING" : undefined);
   for (const name of ["mapping", "source"]) panes[name].show(frame.panes[name]);
   for (const name of ["casts", "explanation"]) panes[name].show(!veil && frame.panes[name]);

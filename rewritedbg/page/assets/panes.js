@@ -26,30 +26,39 @@ class Pane {
     const [text, focus, detail] = shown;
     this.title.textContent = title;
     this.detail.textContent = detail;
+    this.section.classList.toggle("brief", page.texts[text].length === 1);
     if (text !== this.text) this.replaceRows(page.texts[(this.text = text)], focus);
     this.focus = this.rows.children[focus];
   }
 
-  // The rows may begin elsewhere than before. One that is in both stays where the eye left it.
+  // Most rows are as they were at the step before. They are left alone, which spares the layout.
   replaceRows(lines, focus) {
-    const from = Math.max(focus - 8, 0);
-    const kept = focus && this.lines ? lines.slice(from).find((id) => this.isOnce(id)) : undefined;
-    const topOf = (at) => this.rows.children[at].offsetTop;
-    const offset = kept && topOf(this.lines.indexOf(kept)) - this.scroller.scrollTop;
-    this.lines = lines;
-    showText(this.rows, this.text);
-    this.scroller.scrollTop = kept ? topOf(lines.indexOf(kept)) - offset : 0;
-  }
-
-  isOnce(id) {
-    return this.lines.includes(id) && this.lines.indexOf(id) === this.lines.lastIndexOf(id);
+    const old = new Map([...this.rows.children].map((row) => [row.lineId, row]));
+    const rows = lines.map((lineId) => {
+      const row = old.get(lineId) ?? Object.assign(rowOf(lineId), { lineId });
+      old.delete(lineId);
+      return row;
+    });
+    const kept = focus && rows.slice(Math.max(focus - 8, 0)).find((row) => row.isConnected);
+    this.anchor = { row: kept || null, top: kept ? kept.offsetTop - this.scroller.scrollTop : 0 };
+    const wanted = new Set(rows);
+    for (const row of [...this.rows.children]) if (!wanted.has(row)) row.remove();
+    let next = this.rows.firstChild;
+    for (const row of rows) {
+      if (row === next) next = row.nextSibling;
+      else this.rows.insertBefore(row, next);
+    }
   }
 
   forget() {
-    this.text = this.lines = undefined;
+    this.text = undefined;
+    this.rows.replaceChildren();
   }
 
+  // The rows may begin elsewhere than before. One that is in both stays where the eye left it.
   reveal() {
+    if (this.anchor) this.scroller.scrollTop = (this.anchor.row?.offsetTop ?? 0) - this.anchor.top;
+    this.anchor = undefined;
     if (!this.focus) return;
     const { scrollTop, clientHeight } = this.scroller;
     const top = this.focus.offsetTop - scrollTop;
@@ -109,7 +118,7 @@ function showTab(name) {
 }
 
 function light(link) {
-  for (const each of document.querySelectorAll("main [data-link]")) {
-    each.classList.toggle("lit", each.dataset.link === link);
-  }
+  for (const each of document.querySelectorAll(".lit")) each.classList.remove("lit");
+  if (!link) return;
+  for (const each of document.querySelectorAll(`[data-link="${link}"]`)) each.classList.add("lit");
 }
