@@ -59,3 +59,4 @@ def test_the_wheel_holds_everything_and_works_alone(tmp_path, monkeypatch):
     tool = (llvm_tool("mlir-opt"), sample, "--convert-to-llvm")
     assert "llvm.load" in output_of(program, "record", "-o", "run.rwtrace", "--", *tool)
     assert load("run.rwtrace").header.producer == "probe"
+    assert "<script" in output_of(program, "export", "-o", "-", "run.rwtrace")

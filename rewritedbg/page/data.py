@@ -44,7 +44,7 @@ class Dialog(Struct):
     text: TextId
 
 
-class Frame(Struct, omit_defaults=True):
+class Frame(Struct):
     """The screen at a step."""
 
     step: int

@@ -6,16 +6,19 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TypeVar
 
-from rewritedbg.page.data import Frame, LineId, Shown, TextId
+from rewritedbg.page.data import Dialog, Frame, LineId, Shown, TextId
 from rewritedbg.page.tables import MORE, Tables
 from rewritedbg.report.explain import explanation_lines
 from rewritedbg.session.session import Session
 from rewritedbg.trace.snapshot import Location
+from rewritedbg.views.attempt import work_of
+from rewritedbg.views.lines import line, remark
 from rewritedbg.views.op_tree import TreeRows, View, focus_of, no_ir_lines, tree_of
 from rewritedbg.views.panes import LISTS, OP_TREE, PANES, converts_at
 from rewritedbg.views.rows import Rows, walk
 from rewritedbg.views.source import SourceRows
 from rewritedbg.views.tree import Row, Tree
+from rewritedbg.views.wording import Wording
 
 K = TypeVar("K")
 _Tree = tuple[View, Tree, TreeRows, str]
@@ -27,6 +30,7 @@ TITLES = {each.name: each.title for each in PANES} | {
 VIEWS: dict[str, View] = {"committed": "committed", "diff_step": "step", "diff_pass": "pass"}
 """By the action that shows each."""
 _SOURCE_ROWS, _PATTERN_ROWS = 24, 200
+_EVENTS_READ, _MADE_SPELLED = 64, 4
 _TREE_ROWS_IN_ALL, _FEWEST_TREE_ROWS, _MOST_TREE_ROWS = 60_000, 64, 400
 """The fewer steps a page has, the more of the IR it holds at each."""
 
@@ -39,7 +43,7 @@ class Frames:
         self._views = views
         self._rows = min(max(_TREE_ROWS_IN_ALL // count, _FEWEST_TREE_ROWS), _MOST_TREE_ROWS)
         self._last = Frame(0, LineId(0), LineId(0), TextId(0), {})
-        self._focus = 0
+        self._focus, self._in_full = 0, Wording(session.trace)
         self._source = cache(self._draw_source)
         self._held: _Tree | None = None
 
@@ -64,6 +68,20 @@ class Frames:
         title, status = map(tables.line, session.title())
         self._last = Frame(step, title, status, tables.text(session.failure()), panes)
         return self._last
+
+    def spelled_out(self) -> Dialog:
+        """The step's op and the first that it made, with no alias and no attribute folded."""
+        trace, step = self._index.trace, self._session.cursor.current
+        lines = []
+        if step:
+            made = [
+                each for each in work_of(step, _EVENTS_READ).created if not trace.is_block(each)
+            ]
+            ops = filter(None, [step.op, *made[:_MADE_SPELLED]])
+            snapshot = self._session.snapshot
+            lines = [line(self._in_full.line(snapshot, op), hang=4) for op in ops]
+        none = [remark("This step is about no op.")]
+        return Dialog("This step's ops, spelled out", self._tables.text(lines or none))
 
     def _tree_in(self, view: View) -> _Tree:
         tree, detail = tree_of(self._index, self._session.cursor.step, view)

@@ -19,7 +19,7 @@ MOVING = (
 OF_A_RUN = (
     *MOVING,
     *("go_to", "return", "why", "passes", "filter", "clear"),
-    *("explain", "source", "wrap", "zoom", "theme", "help"),
+    *("explain", "spell_out", "source", "wrap", "zoom", "theme", "help"),
 )
 WORDS = {name: word for name, word in FOOTER.items() if name != "continue"}
 """For the buttons. Only a page with breakpoints has a use for one that continues."""
@@ -32,7 +32,7 @@ _IN_A_BROWSER = {
     "backslash": "\\",
     "f1": "F1",
 }
-_TITLES = {"clear": "Clear it"}
+_TITLES = {"clear": "Clear it", "spell_out": "Spell out this step's ops"}
 """Where an action does less in a page."""
 
 

@@ -23,7 +23,7 @@ from rewritedbg.views.panes import PATTERN
 
 _WORDS = {
     "previous_page": "previous",
-    "next_page": "next page",
+    "next_page": "go on",
     "lowering": "code",
     "twin": "C++",
     "hint": "hint",

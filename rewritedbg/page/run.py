@@ -68,6 +68,7 @@ class Drawing:
             self._session.cursor.move(step)
             frame = frames.at_cursor()
             frame.dialogs = {each: self._dialog(each) for each in ABOUT_A_STEP if each in names}
+            frame.dialogs["spell_out"] = frames.spelled_out()
             yield frame
 
     def _dialog(self, action: str) -> data.Dialog:

@@ -111,6 +111,15 @@ def test_a_value_is_lit_in_every_pane(export, browser):
     assert browser.find("#tree .lit").text == browser.find("#pattern .lit").text == "%zero"
 
 
+def test_an_alias_is_explained(export, browser, tmp_path):
+    (file := tmp_path / "a.mlir").write_text(
+        '"toy.a"() : () -> memref<4x4xf32, affine_map<(i, j) -> (j, i)>>'
+    )
+    browser.open(export(file, "--reconcile-unrealized-casts").path)
+    browser.find("#tree .aliased").click()
+    assert browser.text("#reading") == "#map = affine_map<(d0, d1) -> (d1, d0)>"
+
+
 def test_users_text_stays_text(export, browser, tmp_path):
     markup = "</script><img src=x onerror=alert(1)><!-- &amp; $title é"
     file = tmp_path / "<img src=y>&lt;$data.mlir"
@@ -121,9 +130,10 @@ def test_users_text_stays_text(export, browser, tmp_path):
     )
     held = export(file, "--convert-toy-to-arith", *DECLINED[1:])
     browser.open(held.path)
-    browser.press("S", "w")
+    browser.press("#")
+    assert "</script><img src=x onerror=alert(1)>" in browser.text("#reading")
+    browser.press(Keys.ESCAPE, "S", "w")
     assert browser.driver.title.startswith(file.name)
-    assert "</script><img src=x onerror=alert(1)>" in browser.text("#tree")
     assert f"{markup} \\x1b[31m\\u202e" in browser.text("#source")
     assert markup in browser.text("#reading")
     assert browser.value("[document.images.length, document.scripts.length]") == [0, 2]

@@ -169,7 +169,7 @@ const ownActions = {
 function act(action) {
   const { run, scene } = state;
   const frame = run.frames[place()];
-  const dialog = scene?.dialogs[action] ?? frame.dialogs?.[action] ?? run.dialogs[action];
+  const dialog = scene?.dialogs[action] ?? frame.dialogs[action] ?? run.dialogs[action];
   if (page.moving.includes(action)) {
     const [step, said, isJump] = filter().places[place()].at(-1)[page.moving.indexOf(action)];
     goTo(step, isJump);
