@@ -66,6 +66,22 @@ def test_attributes_give_way_to_names_in_a_narrow_line(width, wanted):
     assert folded(WIDE, width) == wanted
 
 
+def test_a_loop_that_has_given_its_body_away_still_names_its_arguments():
+    text = """func.func @f(%n: index) {
+      %r = scf.for %i = %n to %n step %n iter_args(%sum = %n) -> index { scf.yield %i : index }
+      return
+    }"""
+    trace = trace_of(text, "--convert-scf-to-cf")
+    step = next(trace.find("pattern", outcome="applied"))
+    line = op_line(Snapshot(trace, step), trace.op_at(step))
+    assert line == "%r = scf.for %i = %n to %n step %n iter_args(%sum = %n) -> (index) {…}"
+
+
+def test_a_string_of_fortran_has_its_own_syntax():
+    line = '%0 = fir.string_lit "xy"(2) : !fir.char<1,2>'
+    assert line in print_op(parse_module(line).op)
+
+
 def test_a_value_that_a_pattern_made_has_no_internal_name():
     i8 = parse_module("%c = arith.constant 1 : i8").op.regions[0].first.first.result.type
     made = Op("a.make", (), [i8]).result

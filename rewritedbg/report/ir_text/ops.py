@@ -17,8 +17,9 @@ from rewritedbg.ir.syntax.printer import as_template, hole
 from rewritedbg.report.ir_text.brackets import folded
 from rewritedbg.report.ir_text.line_printers import REGION, LinePrinter, OutlinePrinter
 from rewritedbg.report.ir_text.pieces import OpText
-from rewritedbg.report.ir_text.rebuilding import Rebuilder, entry_of
+from rewritedbg.report.ir_text.rebuilding import Rebuilder
 from rewritedbg.report.ir_text.recorded import has_syntax, recorded_text
+from rewritedbg.report.ir_text.regions import entry_of, with_body
 from rewritedbg.text import one_line
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
@@ -112,7 +113,9 @@ def _printed(
     *names: Mapping[int, str],
 ) -> OpText:
     rebuilder, state = Rebuilder(snapshot, parses), snapshot.op(op)
-    regions = {rebuilder.entry_only(each): each for each in state.regions}
+    # A function with no body has a syntax of its own, which says just that.
+    moment = snapshot if "sym_name" in state.properties else with_body(snapshot, op)
+    regions = {rebuilder.entry_only(each, moment): each for each in state.regions}
     rebuilt = rebuilder.op(state, list(regions))
     printer = make_printer(rebuilder.names(*names))
     printer.op(rebuilt, "func" if state.name == "func.return" else "")

@@ -12,6 +12,7 @@ from rewritedbg.ir.graph import Location
 from rewritedbg.ir.syntax.naming import Names
 from rewritedbg.ir.text import parse_attribute, print_module
 from rewritedbg.ir.types import OpaqueType
+from rewritedbg.report.ir_text.regions import entry_of
 from rewritedbg.runtime import bulk_work
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace import events as ev
@@ -87,9 +88,13 @@ class Rebuilder:
             result.owner = op
         return op
 
-    def entry_only(self, region: int) -> Region:
-        entry = entry_of(self._snapshot, region)
-        return Region([self._block(entry)] if entry else [])
+    def entry_only(self, region: int, moment: Snapshot) -> Region:
+        """With the first block that it has at that moment, and none of its ops."""
+        if not (entry := entry_of(moment, region)):
+            return Region()
+        block = self._block(entry)
+        block.arguments = tuple(map(self._value, moment.arguments(entry)))
+        return Region([block])
 
     def whole(self, op: int) -> Op:
         state, regions = self._snapshot.op(op), []
@@ -102,12 +107,6 @@ class Rebuilder:
                     region.last.insert(self.whole(node))
             regions.append(region)
         return self.op(state, regions)
-
-
-def entry_of(snapshot: Snapshot, region: int) -> int:
-    """A region's first block; 0 if it has none."""
-    first = snapshot.next(region)
-    return first if first and snapshot.is_block(first) else 0
 
 
 def _as_written(text: str) -> Attribute:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Literal
@@ -11,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from rewritedbg.report.ir_text.forms import Form
 from rewritedbg.report.ir_text.pieces import OpText
-from rewritedbg.report.ir_text.rebuilding import entry_of
+from rewritedbg.report.ir_text.regions import entry_of, with_body
 from rewritedbg.text import one_line
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace import events as ev
@@ -65,7 +64,7 @@ def recorded_text(snapshot: Snapshot, op: int) -> OpText | Literal["generic"] | 
     """`None` if the tool was not seen to print an op like this one."""
     if not has_syntax(snapshot.trace, snapshot.state(op).shape):
         return None
-    return next(filter(None, (_text(snapshot, op, each) for each in _moments(snapshot, op))), None)
+    return _text(snapshot, op, with_body(snapshot, op)) or _text(snapshot, op, snapshot)
 
 
 def hidden_nodes(snapshot: Snapshot, op: int) -> list[int]:
@@ -73,16 +72,6 @@ def hidden_nodes(snapshot: Snapshot, op: int) -> list[int]:
     most = _of_shape(snapshot.trace, snapshot.state(op).shape).longest_body
     regions = snapshot.regions(op) if most else ()
     return [node for each in regions for node in islice(snapshot.contents(each), most + 2)]
-
-
-def _moments(snapshot: Snapshot, op: int) -> Iterator[Snapshot]:
-    """An op that has given its body away is printed as it was when it still had that."""
-    yield snapshot
-    if not all(entry_of(snapshot, each) for each in snapshot.regions(op)):
-        trace = snapshot.trace
-        birth, last = trace.birth(op), snapshot.replaced_at(op) or snapshot.step
-        yield Snapshot(trace, max(last - 1, birth))
-        yield Snapshot(trace, birth)
 
 
 def _text(snapshot: Snapshot, op: int, moment: Snapshot) -> OpText | Literal["generic"] | None:

@@ -171,6 +171,7 @@ def definitions() -> list[OpDefinition]:
             "@characters",
             results={"result": instance("a character type", fir.CharacterType)},
             directives={"characters": Syntax(_read_characters, _print_characters)},
+            hidden=["size", "value", "xlist"],
             verify=_verify_characters,
         ),
         OpDefinition(
