@@ -1,6 +1,8 @@
 // A pass plugin for mlir-opt whose patterns decline without a reason. An op's
 // attribute `way` says how. A comment `returns: WAY` marks the line to blame,
 // and `tests: WAY` the last condition.
+#include "declines.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
@@ -16,7 +18,6 @@ using namespace mlir;
   if (failed(call))                                                                                \
   return failure()
 
-/// It is exported, so it is called through the linker's table.
 LogicalResult checkWidth(Type type) {
   if (!type.isSignlessInteger())
     return failure();
@@ -42,7 +43,7 @@ LogicalResult checkOperands(Operation *op) {
 
 FailureOr<APInt> constantOf(Value value) {
   auto constant = value.getDefiningOp<arith::ConstantOp>();
-  if (!constant)      // tests: stored
+  if (!constant)
     return failure(); // returns: stored
   return cast<IntegerAttr>(constant.getValue()).getValue();
 }
@@ -64,7 +65,7 @@ template <unsigned most>
 bool isNarrow(Type type) {
   if (type.isIndex())
     return false;
-  if (type.getIntOrFloatBitWidth() > most) // tests: template callback
+  if (type.getIntOrFloatBitWidth() > most) // tests: template
     return false;                          // returns: template callback
   return true;
 }
@@ -144,7 +145,7 @@ struct Picky : OpConversionPattern<arith::AddIOp> {
       return failure(); // returns: predicate
     if (goes(op, "long")) {
       unsigned count = 0;
-      for (unsigned index = 0; index < 2000; ++index)
+      for (unsigned index = 0; index < 300; ++index)
         count += isNarrow<64>(type);
       if (count)
         return failure(); // returns: long
@@ -158,6 +159,12 @@ struct Picky : OpConversionPattern<arith::AddIOp> {
         }
       }
     }
+    if (goes(op, "header") && // A condition may have several lines,
+        failed(checkParent(op))) {
+      if (operands.empty()) // and more may be tested before the return.
+        op.emitRemark("no operands");
+      return failure();
+    }
     if (goes(op, "recursion"))
       return checkDepth(3);
     rewriter.replaceOpWithNewOp<arith::OrIOp>(op, operands);
@@ -167,10 +174,9 @@ struct Picky : OpConversionPattern<arith::AddIOp> {
 
 struct Shy : OpRewritePattern<arith::AddIOp> {
   using OpRewritePattern::OpRewritePattern;
-  LogicalResult matchAndRewrite(arith::AddIOp op,
-                                PatternRewriter &) const override { // enters: shy
-    if (goes(op, "bare"))                                           // tests: shy
-      return failure();                                             // returns: shy
+  LogicalResult matchAndRewrite(arith::AddIOp op, PatternRewriter &) const override {
+    if (goes(op, "bare")) // tests: shy
+      return failure();   // returns: shy
     return checkOperands(op);
   }
 };

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +11,8 @@ import click
 from rewritedbg.cli.output import progress_shown, result
 from rewritedbg.cli.sources import recorded, source_command
 from rewritedbg.errors import UserError
+from rewritedbg.files import STDIN_NAME
+from rewritedbg.record.mlir_process import MlirProcess
 from rewritedbg.record.source import Source
 
 if TYPE_CHECKING:
@@ -57,11 +61,19 @@ def command(source: Source, number: int, debugger: str, find_return: bool) -> in
         if not find_return:
             with progress_shown() as progress:
                 debug = inspector.stop_at(attempt, progress)
+            _listen_to_terminal(first.process(attempt.number))
             return debug()
         with progress_shown() as progress:
             found = inspector.return_of(attempt, progress)
     result(plain(return_lines(found, attempt.detail)))
     return 0
+
+
+def _listen_to_terminal(process: MlirProcess | None) -> None:
+    """If our standard input was the tool's IR, the debugger's commands are not there."""
+    with suppress(OSError):
+        if process and STDIN_NAME in process.lines and process.stdin == os.readlink("/dev/fd/0"):
+            os.dup2(os.open(os.ttyname(2), os.O_RDWR), 0)
 
 
 def _attempt_at(trace: Trace, number: int) -> Step:

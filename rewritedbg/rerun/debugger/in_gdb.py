@@ -336,15 +336,16 @@ class Follower:
 
 def _resolved(target: re.Match[str]) -> int:
     """A call through the linker's table may not be bound yet, so it is looked up by name."""
-    if target[3]:
-        with suppress(gdb.error):
-            return int(gdb.parse_and_eval(f"&'{target[2]}'"))
-    return int(target[1], 16)
+    found = None
+    with suppress(gdb.error):
+        found = target[3] and re.search(r"0x[0-9a-f]+", run(f"info address {target[2]}"))
+    return int(found[0] if found else target[1], 16)
 
 
 def main() -> None:
     orders = json.loads(Path("orders.json").read_text())
-    for setting in ("print asm-demangle off", "breakpoint always-inserted on", "language c++"):
+    # As C++, a name would have gdb read every file that mentions it.
+    for setting in ("language c", "print asm-demangle off", "breakpoint always-inserted on"):
         run(f"set {setting}")
     with suppress(gdb.error):  # It only saves time, and is new in gdb 12.
         run("set suppress-cli-notifications on")

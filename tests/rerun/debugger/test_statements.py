@@ -1,0 +1,40 @@
+import pytest
+
+from rewritedbg.rerun.debugger.statements import statements
+
+CODE = """\
+#define FAIL \\
+  return failure();
+LogicalResult f(Op op,
+                int n) const
+{
+  /* if (a) {
+     */ StringRef s = "a { ( ;"; // (
+  if (a(n) &&
+      b('('))
+    for (int i = 0; i < n; ++i)
+      g(i);
+  else
+    return failure();
+  auto r = op.walk([&](Op each) {
+    return h(each);
+  });
+  switch (n) {
+  case 1:
+    return n ? x()
+             : y();
+  }
+}
+"""
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_lines_are_grouped_and_nested(ending):
+    found = list(statements(CODE.replace("\n", ending).split("\n")))
+    assert [(each.first, each.last, each.depth) for each in found] == [
+        (3, 5, 1), (7, 7, 2), (8, 9, 2), (10, 10, 3), (11, 11, 4), (12, 12, 2), (13, 13, 3),
+        (14, 14, 2), (15, 15, 3), (16, 16, 2), (17, 17, 2), (18, 18, 3), (19, 20, 3), (21, 21, 2),
+        (22, 22, 1),
+    ]  # fmt: skip
+    assert [each.first for each in found if each.is_header] == [8, 10, 12, 17]
+    assert found[1].code == 'StringRef s = "";'
