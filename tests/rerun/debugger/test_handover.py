@@ -55,11 +55,9 @@ def test_lldb_does_too(cli, tmp_path, monkeypatch):
 
 
 def test_another_course_is_said(cli, tmp_path):
-    tool = command(tmp_path, "bare", "mark=first-run-was-here")
-    script = f"cd {tmp_path}; rm -f first-run-was-here; {shlex.join(tool)}"
+    mark = tmp_path / "mark"
+    script = f"rm -f {mark}; {shlex.join(command(tmp_path, 'bare', f'mark={mark}'))}"
     step = attempts(cli, ["sh", "-c", script])[0]
-    # Its first try is in an empty folder, so it has to be told to look in this one.
-    script = script.replace("mark=", f"mark={tmp_path}/")
     ran = cli("gdb", "--step", step, "--", "sh", "-c", script)
     assert ran.status == 2
     assert f"another course: at step {step} it tried Shy on arith.addi, not Picky" in ran.err

@@ -1,13 +1,12 @@
 """The `return` of a silent decline, as `why`, `gdb --find-return` and `reduce` find it."""
 
 import json
-import os
 import shlex
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
+from platformdirs import user_cache_path
 
 from tests.rerun.debugger.declining import SOURCE, attempts, command, marked, without_gdb
 from tests.tools import compiler, llvm_tool, required
@@ -81,14 +80,11 @@ def test_gdb_runs_no_script_of_the_users(cli, tmp_path, monkeypatch):
     library = shutil.copy(loading.partition("=")[2], tmp_path / "plugin.so")
     for name in (".gdbinit", "plugin.so-gdb.gdb"):
         (tmp_path / name).write_text(f"set auto-load safe-path /\nshell touch {tmp_path}/ran\n")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(user_cache_path()))  # The probe is built there.
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_CACHE_HOME", os.environ.get("XDG_CACHE_HOME") or CACHE)
     tool = program, path, f"--load-pass-plugin={library}", passes
     assert root_cause(cli, tool)["source"] == RETURNS["bare"]
     assert not (tmp_path / "ran").exists()
-
-
-CACHE = str(Path.home() / ".cache")
 
 
 def test_it_says_what_to_add(cli, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 import pytest
 
 from rewritedbg.rerun.debugger.statements import statements
+from rewritedbg.views.code_files import CodeFiles
 
 CODE = """\
 #define FAIL \\
@@ -29,8 +30,9 @@ LogicalResult f(Op op,
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_lines_are_grouped_and_nested(ending):
-    found = list(statements(CODE.replace("\n", ending).split("\n")))
+def test_lines_are_grouped_and_nested(tmp_path, ending):
+    (file := tmp_path / "f.cpp").write_text(CODE, "utf-8-sig", newline=ending)
+    found = list(statements(CodeFiles().lines(str(file))))
     assert [(each.first, each.last, each.depth) for each in found] == [
         (3, 5, 1), (7, 7, 2), (8, 9, 2), (10, 10, 3), (11, 11, 4), (12, 12, 2), (13, 13, 3),
         (14, 14, 2), (15, 15, 3), (16, 16, 2), (17, 17, 2), (18, 18, 3), (19, 20, 3), (21, 21, 2),
