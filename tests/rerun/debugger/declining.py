@@ -52,7 +52,7 @@ def attempts(cli, tool, pattern=""):
     return [
         each["step"]
         for each in steps
-        if each["kind"] == "pattern" and pattern in ("", each["detail"])
+        if each["kind"] == "pattern" and pattern in ("", each["pattern"])
     ]
 
 
