@@ -9,6 +9,7 @@
 #include "mlir/Transforms/DialectConversion.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include <unistd.h>
 
@@ -22,7 +23,7 @@ LogicalResult checkWidth(Type type) {
   if (!type.isSignlessInteger())
     return failure();
   if (type.getIntOrFloatBitWidth() > 16) // tests: tail helper nested macro
-    return failure();                    // returns: tail helper nested macro
+    return failure();                    // returns: tail refusal helper nested macro
   return success();
 }
 
@@ -71,6 +72,8 @@ bool isNarrow(Type type) {
 }
 
 bool isFloat(Type type) { return isa<FloatType>(type); }
+
+LogicalResult refuse() { return failure(); }
 
 LogicalResult checkDepth(int depth) {
   if (depth == 0)
@@ -165,6 +168,17 @@ struct Picky : OpConversionPattern<arith::AddIOp> {
         op.emitRemark("no operands");
       return failure();
     }
+    if (goes(op, "case") || goes(op, "default"))
+      return llvm::TypeSwitch<Type, LogicalResult>(goes(op, "case") ? type
+                                                                    : rewriter.getIndexType())
+          .Case([&](IntegerType integer) {
+            if (integer.getWidth() > 16)
+              return failure(); // returns: case
+            return success();
+          })
+          .Default([](Type) { return failure(); }); // returns: default
+    if (goes(op, "refusal") && failed(checkWidth(type)))
+      return refuse();
     if (goes(op, "recursion"))
       return checkDepth(3);
     rewriter.replaceOpWithNewOp<arith::OrIOp>(op, operands);

@@ -17,7 +17,7 @@ from rewritedbg.record.backlog import Backlog
 from rewritedbg.record.probe.build import built_probe
 from rewritedbg.record.probe.recording import probe_header
 from rewritedbg.record.probe.run import Run, with_gate
-from rewritedbg.record.process import Command, to_our_stderr
+from rewritedbg.record.process import Command
 from rewritedbg.record.recording import Progress
 from rewritedbg.record.source import Source
 from rewritedbg.trace import Trace
@@ -113,7 +113,8 @@ class _Tool:
 
     def _hear(self, data: bytes) -> None:
         if self._is_heard and self.waiting.done():
-            to_our_stderr(data)
+            with suppress(OSError), open(2, "wb", closefd=False) as ours:  # Textual has sys.stderr.
+                ours.write(data)
 
 
 def _no_log(*_: object) -> NoReturn:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from rewritedbg.rerun.debugger.following import Call, Move
 from rewritedbg.rerun.debugger.statements import Statement, statements
@@ -17,7 +18,8 @@ from rewritedbg.views.returns import Passage, Return
 
 _RETURNS = re.compile(r"\breturn\b")
 _ALWAYS_FAILS = re.compile(r"return (\w+::)*failure\(\);")
-_CLOSES = re.compile(r"[\s{});]+")
+_COMMENT = re.compile(r'\s*//[^"]*$')
+_LAMBDA = re.compile(r"\b(lambda|operator)$")
 _ASSIGNED = re.compile(r"(\w+)\s*[&|]?=(?!=)")
 _MAY_TEST = re.compile(r"\?|^[A-Z][A-Z0-9_]+\(")
 """Besides the head of an `if` or a loop: a choice of values, or a macro."""
@@ -30,10 +32,18 @@ class _Visit:
 
     frame: Frame
     statement: Statement
+    is_at_brace: bool
     moves: list[Move] = field(default_factory=list)
 
     def has(self, *kinds: str) -> bool:
         return any(each.kind in kinds for each in self.moves)
+
+    @property
+    def only_closes(self) -> bool:
+        """A block or a function."""
+        return self.is_at_brace and not (
+            self.has("call") or (self.statement.is_header and self.is_test)
+        )
 
     @property
     def is_test(self) -> bool:
@@ -44,6 +54,12 @@ class _Visit:
         """The last that it called, if that failed."""
         last = next((each.callee for each in reversed(self.moves) if each.callee), None)
         return last if last and last.result else None
+
+
+class _Lead(NamedTuple):
+    caller: _Visit
+    helper: Call
+    found: Return
 
 
 class Blame:
@@ -57,42 +73,49 @@ class Blame:
         visits = _to_last_test(visits) if call.is_optimized else _to_return(visits)
         if not visits:
             return None
-        own = Return(visits[-1].frame, call.is_optimized, [])
-        caller, helper = next(_suspects(visits), (None, None)) if has_failed else (None, None)
-        inner = self.of(helper) if helper else None
-        latest = {(each.frame.file, each.statement.first): each for each in visits}
+        suspects = {id(each[1]): each for each in _suspects(visits)}.values() if has_failed else ()
+        leads = [_Lead(at, helper, found) for at, helper in suspects if (found := self.of(helper))]
+        deeper = next(filter(self._says_more, leads), None)
+        lead = deeper or next(iter(leads), None)
+        visits = [each for each in visits[:-1] if not each.only_closes] + visits[-1:]
+        latest = {(each.frame.file, each.statement): each for each in visits}
         way = [
-            Passage(each.frame, self._text(each), inner.way if inner and each is caller else [])
+            self._passage(
+                each, lead.found.way if lead and each.statement == lead.caller.statement else []
+            )
             for each in visits
-            if latest[each.frame.file, each.statement.first] is each
-            and not _CLOSES.fullmatch(each.statement.code)
+            if latest[each.frame.file, each.statement] is each
         ]
-        is_deeper = helper and inner and self._says_more(helper, inner)
-        return (inner if inner and is_deeper else own)._replace(way=way)
+        if deeper:
+            return deeper.found._replace(way=way)
+        return Return(self._passage(visits[-1], []).frame, call.is_optimized, way)
 
-    def _says_more(self, helper: Call, inner: Return) -> bool:
+    def _says_more(self, lead: _Lead) -> bool:
         """A predicate of one statement, or a helper that can only fail, adds nothing."""
-        visits = self._visits(helper)
-        if not visits or inner.site.function != visits[0].frame.function:
+        _, helper, (site, _, way) = lead
+        if all(each.frame != site for each in way):  # It is deeper still.
             return True
-        last = self._statement(inner.site)
+        last = self._statement(site)
+        visits = self._visits(helper)
         has_choice = any(each.has("branch") and each.statement != last for each in visits)
-        is_plain = helper.result == "false" or _ALWAYS_FAILS.search(last.code)
-        return has_choice or last.is_header or bool(_MAY_TEST.search(last.code)) or not is_plain
+        only_fails = _ALWAYS_FAILS.search(last.code) and not helper.is_callback
+        is_plain = helper.result == "false" or only_fails
+        return has_choice or (helper.is_optimized and self._may_test(site)) or not is_plain
 
     def _statement(self, frame: Frame) -> Statement:
         if frame.file not in self._statements:
             found = statements(self._files.lines(frame.file))
-            self._statements[frame.file] = {
-                line: each for each in found for line in range(each.first, each.last + 1)
-            }
-        return self._statements[frame.file].get(frame.line) or Statement(frame.line, frame.line)
+            self._statements[frame.file] = {line: each for each in found for line in each.lines}
+        return self._statements[frame.file].get(frame.line) or Statement((frame.line,))
 
-    def _text(self, visit: _Visit) -> str:
-        lines = self._files.lines(visit.frame.file)[
-            visit.statement.first - 1 : visit.statement.last
-        ]
-        return " ".join(each.strip() for each in lines)
+    def _passage(self, visit: _Visit, inside: Sequence[Passage]) -> Passage:
+        """A statement begins at its first line; a short lambda inside one, at its `return`."""
+        frame, lines = visit.frame, self._files.lines(visit.frame.file)
+        texts = {at: "".join(lines[at - 1 : at]).strip() for at in visit.statement.lines}
+        returns = (at for at, text in texts.items() if at <= frame.line and _RETURNS.search(text))
+        first = max(returns, default=min(texts)) if _LAMBDA.search(frame.function) else min(texts)
+        shown = (_COMMENT.sub("", text) for at, text in texts.items() if at >= first)
+        return Passage(Frame(frame.function, frame.file, first), " ".join(shown), inside)
 
     def _visits(self, call: Call) -> list[_Visit]:
         """Code of MLIR's that was inlined belongs to the statement in hand."""
@@ -101,8 +124,8 @@ class Blame:
             if frame:
                 statement, last = self._statement(frame), visits[-1] if visits else None
                 if not last or (last.frame.file, last.statement) != (frame.file, statement):
-                    start = Frame(frame.function, frame.file, statement.first)
-                    visits.append(_Visit(start, statement))
+                    is_at_brace = self._files.text_at(frame).startswith("}")
+                    visits.append(_Visit(frame, statement, is_at_brace))
             if visits:
                 visits[-1].moves.append(move)
         return [each for each in visits if not _ASIDE.match(each.statement.code)]
@@ -148,7 +171,7 @@ def _to_return(visits: list[_Visit]) -> list[_Visit]:
         code = visit.statement.code
         is_end = not code and visit.frame == visits[-1].frame and not visit.has("compare")
         is_tidying = not visit.has("call") and (is_end or visit.has("cleanup", "canary"))
-        if _RETURNS.search(code) or not (_CLOSES.fullmatch(code) or is_tidying):
+        if not visit.only_closes and (_RETURNS.search(code) or not is_tidying):
             return visits[:count]
     return visits
 

@@ -44,6 +44,8 @@ class Call(Struct):
     result: Literal["", "false", "failure"]
     """Null, an empty optional and an interrupted walk count as `failure`."""
     is_optimized: bool
+    is_callback: bool = False
+    """Whether MLIR's code or LLVM's called it, as `TypeSwitch` does."""
 
 
 class _Answer(Struct):

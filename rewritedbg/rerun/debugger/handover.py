@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+import shutil
 import signal
 import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from tempfile import NamedTemporaryFile
@@ -14,7 +16,6 @@ from tempfile import NamedTemporaryFile
 from rewritedbg.errors import UserError
 from rewritedbg.programs import find_program
 from rewritedbg.record.probe.stop import Waiting
-from rewritedbg.record.process import to_our_stderr
 from rewritedbg.text import one_line
 from rewritedbg.trace import Step
 from rewritedbg.views.sites import actor_frame
@@ -29,14 +30,15 @@ _PLAIN_NAME = re.compile(r"[\w.+ -]+")
 def find_debugger(chosen: str = "") -> str:
     """Raises `UserError` if there is none."""
     chosen = chosen or os.environ.get(CHOICE, "")
-    for name in [chosen] if chosen else ["gdb", "lldb"]:
-        if found := find_program(name):
-            return found
-    raise UserError(
-        f"cannot find the debugger '{chosen}'"
-        if chosen
-        else "there is no gdb or lldb on PATH; install one"
-    )
+    if os.sep in chosen:
+        found = shutil.which(chosen)
+    else:
+        found = find_program(chosen) if chosen else find_program("gdb") or find_program("lldb")
+    if found:
+        return found
+    if chosen:
+        raise UserError(f"cannot find the debugger '{chosen}'")
+    raise UserError("there is no gdb or lldb on PATH; install one")
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Handover:
     def run(self) -> int:
         """Returns the debugger's exit status. It must be called on the main thread."""
         is_lldb = "lldb" in os.path.basename(self.debugger)
-        to_our_stderr(f"rewritedbg: {one_line(self._greeting())}\n".encode())
+        print(f"rewritedbg: {one_line(self._greeting())}", file=sys.stderr, flush=True)
         # Ctrl-C is the debugger's. It would inherit a signal's being ignored, but not a handler.
         usual = signal.signal(signal.SIGINT, lambda *_: None)
         try:

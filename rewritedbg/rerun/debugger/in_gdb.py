@@ -279,12 +279,13 @@ class Follower:
 
     def _follow_for(self, by_return: dict[int, Json]) -> None:
         """The call is put down to the move whose return address is on the stack."""
-        frame: gdb.Frame | None = gdb.newest_frame()
+        frame = caller = gdb.newest_frame().older()
         while frame and frame.pc() not in by_return:
             frame = frame.older()
+        is_callback = frame is not caller
         move = by_return[frame.pc()] if frame else {}
         move["frames"] = self._inlined(frame)
-        move["callee"] = self._follow()
+        move["callee"] = {**self._follow(), "is_callback": is_callback}
 
     def _take(self, turn: Instruction, moves: list[Json]) -> None:
         is_call = turn.name.startswith("call")

@@ -25,7 +25,7 @@ def root_cause(cli, tool, *options):
     ("build", "way"),
     [
         *(("c++ -O0 -g", way) for way in CONVERSIONS),
-        *(("clang++ -O0 -g", way) for way in ("stored", "callback", "scoped", "header")),
+        *(("clang++ -O0 -g", way) for way in ("stored", "callback", "scoped", "header", "default")),
     ],
 )
 def test_the_return_is_the_findings_source(cli, tmp_path, build, way):
@@ -49,7 +49,7 @@ def test_the_lines_that_led_there_go_down_into_the_helpers(cli, tmp_path):
     finding = root_cause(cli, command(tmp_path, "nested"))
     lines, texts = finding["evidence"][-1]["children"], []
     while lines:
-        texts.append([each["text"].partition(": ")[2].split(" //")[0].strip() for each in lines])
+        texts.append([each["text"].partition(": ")[2] for each in lines])
         lines = [inner for each in lines for inner in each["children"]]
     assert [each[-2] for each in texts] == [
         'if (goes(op, "nested") && failed(checkOperands(op)))',

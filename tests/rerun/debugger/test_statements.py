@@ -33,10 +33,9 @@ LogicalResult f(Op op,
 def test_lines_are_grouped_and_nested(tmp_path, ending):
     (file := tmp_path / "f.cpp").write_text(CODE, "utf-8-sig", newline=ending)
     found = list(statements(CodeFiles().lines(str(file))))
-    assert [(each.first, each.last, each.depth) for each in found] == [
-        (3, 5, 1), (7, 7, 2), (8, 9, 2), (10, 10, 3), (11, 11, 4), (12, 12, 2), (13, 13, 3),
-        (14, 14, 2), (15, 15, 3), (16, 16, 2), (17, 17, 2), (18, 18, 3), (19, 20, 3), (21, 21, 2),
-        (22, 22, 1),
+    assert [(each.lines, each.depth) for each in found] == [
+        ((3, 4, 5), 1), ((7,), 2), ((8, 9), 2), ((10,), 3), ((11,), 4), ((12,), 2), ((13,), 3),
+        ((15,), 3), ((14, 16), 2), ((17,), 2), ((18,), 3), ((19, 20), 3), ((21,), 2), ((22,), 1),
     ]  # fmt: skip
-    assert [each.first for each in found if each.is_header] == [8, 10, 12, 17]
+    assert [each.lines[0] for each in found if each.is_header] == [8, 10, 12, 17]
     assert found[1].code == 'StringRef s = "";'
