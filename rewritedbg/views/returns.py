@@ -29,15 +29,17 @@ class Return(NamedTuple):
     """The pattern's own statements, each where it ran last."""
 
     def sentence(self, pattern: str) -> str:
-        helper = self.site.function
-        is_own = not self.way or helper == self.way[0].frame.function
-        where = f"{self.site}" + f", in {helper}" * (not is_own)
+        site = self.site
+        is_own = any(each.frame == site for each in self.way)
         if self.is_optimized:
             return (
                 f"The build is optimized, so the `return` of {pattern} cannot be told; the last "
-                f"condition that it tested is at {where}. Build that file with -O0 to see more."
+                f"condition that it tested is at {site}{f', in {site.function}' * (not is_own)}. "
+                "Build that file with -O0 to see the `return`."
             )
-        return f"The `return` that {pattern} {'took' if is_own else 'went by'} is at {where}."
+        if is_own:
+            return f"The `return` that {pattern} took is at {site}."
+        return f"{pattern} failed because {site.function} did, by the `return` at {site}."
 
 
 def return_lines(found: Return, pattern: str) -> Iterator[Line]:
