@@ -12,6 +12,7 @@ from rewritedbg.conversion.hooks import CastKind, Reporter, Step, Values
 from rewritedbg.conversion.type_converter import KEEP_CAST, Crossing, TypeConverter
 from rewritedbg.ir import Block, Location, Op, Type, Value
 from rewritedbg.ir.dialects.builtin import CAST, cast_before
+from rewritedbg.ir.interning import joined
 from rewritedbg.ir.text import print_op
 
 
@@ -39,7 +40,8 @@ class Casts:
         """By default it goes right after its last input; with no inputs, after `original`."""
         block, before = point or _after_definition(inputs or (original,))
         if block is None:
-            raise Misuse(f"a cast is needed from {list(inputs)}, whose definition was erased")
+            given = ", ".join(map(repr, inputs))
+            raise Misuse(f"a cast is needed from {given}, whose definition was erased")
         cast = Op(CAST, inputs, types, location=location)
         self._editor.insert_op(cast, block, before)
         self.made[cast] = _Purpose(kind, converter, original.type)
@@ -73,7 +75,8 @@ class Casts:
                 return reporter.end(step, "stayed", f"the {kind} materialization keeps the cast")
             if values := [built] if isinstance(built, Value) else built:
                 if [each.type for each in values] != list(cast.result_types):
-                    raise Misuse(f"a {kind} materialization gave {values} for {cast.result_types}")
+                    given, wanted = joined([e.type for e in values]), joined(cast.result_types)
+                    raise Misuse(f"a {kind} materialization gave {given}, and not {wanted}")
                 _replace(self._editor, cast, values)
                 return reporter.end(step, "materialized")
         if converter is None:

@@ -96,6 +96,7 @@ class Engine:
             crash = _crash(error)
             if isinstance(hook, UserRecorder):
                 hook.catch_up()
+                crash.site = hook.sites.raised(error)
             return [crash]
         return []
 

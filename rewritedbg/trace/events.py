@@ -272,6 +272,7 @@ class Move(_Event, tag="move"):
     first: Natural
     last: Natural
     after: Natural
+    site: Natural = 0
 
 
 class Erase(_Event, tag="erase"):

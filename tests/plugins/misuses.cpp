@@ -88,8 +88,8 @@ struct NarrowFunction : OpConversionPattern<func::FuncOp> {
     (void)typeConverter->convertTypes(op.getArgumentTypes(), inputs);
     (void)typeConverter->convertTypes(op.getResultTypes(), results);
     auto type = rewriter.getFunctionType(inputs, results);
-    auto narrow = func::FuncOp::create(rewriter, op.getLoc(), op.getName(), type); // blamed: old-arguments
-    rewriter.inlineRegionBefore(op.getBody(), narrow.getBody(), narrow.end());
+    auto narrow = func::FuncOp::create(rewriter, op.getLoc(), op.getName(), type);
+    rewriter.inlineRegionBefore(op.getBody(), narrow.getBody(), narrow.end()); // blamed: old-arguments
     if (!has("old-arguments"))
       (void)rewriter.convertRegionTypes(&narrow.getBody(), *typeConverter);
     rewriter.eraseOp(op);
@@ -106,9 +106,9 @@ struct NarrowOther : ConversionPattern {
     (void)typeConverter->convertTypes(op->getResultTypes(), state.types);
     for (unsigned count = op->getNumRegions(); count; --count)
       state.addRegion();
-    Operation *narrow = rewriter.create(state); // blamed: old-loop-arguments
+    Operation *narrow = rewriter.create(state);
     for (auto [from, to] : llvm::zip(op->getRegions(), narrow->getRegions())) {
-      rewriter.inlineRegionBefore(from, to, to.end());
+      rewriter.inlineRegionBefore(from, to, to.end()); // blamed: old-loop-arguments
       if (!has("old-loop-arguments"))
         (void)rewriter.convertRegionTypes(&to, *typeConverter);
     }

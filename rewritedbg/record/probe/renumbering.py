@@ -43,7 +43,7 @@ SPACES: dict[type, dict[str, str]] = {
         **_OP_STATE,
     },
     ev.Block: {"after": "nodes", **_ARGUMENTS},
-    ev.Move: {"first": "nodes", "last": "nodes", "after": "nodes"},
+    ev.Move: {"first": "nodes", "last": "nodes", "after": "nodes", **_SITE},
     ev.Erase: {"id": "nodes", **_SITE},
     ev.Modify: _OP_STATE,
     ev.Locate: {"id": "nodes", "file": "texts"},

@@ -16,6 +16,8 @@ from rewritedbg.record.user_code.untold import Untold
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import TraceBuilder
 
+_EDITS = ev.Create, ev.Erase, ev.Modify, ev.Move, ev.Replace
+
 
 class UserRecorder(Recorder):
     """Gives events their sites, and writes what a pattern did without its rewriter."""
@@ -34,7 +36,7 @@ class UserRecorder(Recorder):
         super().__init__(builder, module, keep_constants, clock)
 
     def _with_site(self, event: ev.Event) -> None:
-        if self._has_begun and isinstance(event, ev.Create | ev.Erase | ev.Modify | ev.Replace):
+        if self._has_begun and isinstance(event, _EDITS):
             event.site = self.sites.here()
         self._untold.note(event)
         self._write(event)

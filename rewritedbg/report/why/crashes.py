@@ -43,10 +43,13 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     evidence = [Evidence(frame_line(facts, each), each.number) for each in stack[-6:]]
     said = (each for _, each in facts.all(ev.Diagnostic) if each.origin == "stderr")
     sentences += (f'it printed "{brief(each.message)}"' for each in said if each.severity == "note")
-    if own := frame_at(facts.trace, event.site):
+    own = frame_at(facts.trace, event.site)
+    is_printed = event.own_frame is not None and not event.was_killed
+    printed = "".join(event.frames[event.own_frame :][:1]) if is_printed else ""
+    if own and not printed.startswith(f"{own}:"):  # Python's own line also quotes the code.
         sentences.append(f"the stack points to {own.function}" + f", at {own}" * bool(own.file))
-    elif event.own_frame is not None and not event.was_killed:
-        sentences += (f"the stack points to {ends(e)}" for e in event.frames[event.own_frame :][:1])
+    elif printed:
+        sentences.append(f"the stack points to {ends(printed)}")
     cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
     explanation = Explanation(cause, sentences, evidence, number, [pass_name(step) if step else ""])
     if rewrite and not event.was_killed:

@@ -70,6 +70,8 @@ def frame_of_edit(step: Step, nodes: Collection[int], replacing: bool = True) ->
     for event in step.all_events():
         if isinstance(event, ev.Create | ev.Modify | ev.Erase):
             is_wanted = event.id in nodes
+        elif isinstance(event, ev.Move):
+            is_wanted = event.first in nodes
         elif isinstance(event, ev.Replace):
             is_wanted = replacing and event.op in nodes
         else:

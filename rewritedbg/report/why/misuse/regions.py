@@ -8,7 +8,8 @@ from rewritedbg.report.why.misuse.deeds import Deed, doer, frame_of_edit
 from rewritedbg.report.why.misuse.edits import before_and_after
 from rewritedbg.report.why.misuse.turning import turning_point
 from rewritedbg.report.why.wording import brief
-from rewritedbg.trace import Snapshot
+from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace import events as ev
 
 
 def unconverted_block(facts: Facts, block: int, step: int) -> Deed | None:
@@ -31,7 +32,7 @@ def unconverted_block(facts: Facts, block: int, step: int) -> Deed | None:
                 return Deed(
                     attempt,
                     holder,
-                    frame_of_edit(attempt, [holder]),
+                    frame_of_edit(attempt, [block if _is_moved(attempt, block) else holder]),
                     f"{doer(attempt)} {did}, and did not convert its block arguments",
                     [
                         f"Argument #{position} is still {brief(old)}, and not {types[old]}",
@@ -40,3 +41,7 @@ def unconverted_block(facts: Facts, block: int, step: int) -> Deed | None:
                     before_and_after(facts, holder, attempt),
                 )
     return None
+
+
+def _is_moved(attempt: Step, block: int) -> bool:
+    return any(each.first == block for each in attempt.events(ev.Move))

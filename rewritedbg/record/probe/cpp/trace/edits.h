@@ -20,7 +20,7 @@ public:
     if (!splits && ops != std::pair(first, last)) { // One move may pass through several hooks.
       settle();
       ops = {first, last};
-      site = mirror.has(first) ? 0 : sites.here();
+      site = sites.here();
     }
   }
 
@@ -28,7 +28,7 @@ public:
   void arriving(Block *first, Block *last) {
     blocks.first ? settleBlocks(std::exchange(blocks, {})) : settle();
     blocks = {first, last};
-    site = mirror.has(first) || first->ops().empty() ? 0 : sites.here();
+    site = first->ops().empty() ? 0 : sites.here();
   }
 
   void leaving(Op *op) {
@@ -93,7 +93,7 @@ private:
   Mirror &mirror;
   Layout &layout;
   Sites &sites;
-  /// What brought in the ops or the blocks that are arriving, if they are new.
+  /// What brought in the ops or the blocks that are arriving.
   Id site = 0;
   std::pair<Op *, Op *> ops;
   std::pair<Block *, Block *> blocks;

@@ -88,13 +88,13 @@ public:
   }
 
   /// Neighbours that are moved one after another make one event, which `finishMove` writes.
-  void move(Node &node, Node &after) {
+  void move(Node &node, Node &after, Id site = 0) {
     node.stray = false;
     if (after.next == &node)
       return;
     if (&after != run.last || &node != run.following || &node == run.after) {
       finishMove();
-      run = {&node, nullptr, &after, nullptr};
+      run = {&node, nullptr, &after, nullptr, site};
     }
     run.last = &node;
     run.following = node.next;
@@ -105,7 +105,9 @@ public:
   void finishMove() {
     if (run.first) {
       Run done = std::exchange(run, {});
-      change("move", done.first->id, done.last->id, done.after->id);
+      Id first = done.first->id, last = done.last->id, after = done.after->id;
+      done.site ? change("move", first, last, after, done.site)
+                : change("move", first, last, after);
     }
   }
 
@@ -130,6 +132,7 @@ private:
 
   struct Run {
     Node *first, *last, *after, *following;
+    Id site;
   } run = {};
   Spool &out;
 };

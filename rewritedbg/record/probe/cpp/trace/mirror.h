@@ -79,7 +79,7 @@ public:
   /// Writes a new node, with all that it holds, or moves a known one.
   Node &put(Node &node, Node &after) {
     if (node.written) {
-      layout.move(node, after);
+      layout.move(node, after, makingSite);
       return node;
     }
     write(node, after);
