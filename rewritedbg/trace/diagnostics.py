@@ -33,7 +33,7 @@ _GROUNDS: dict[ev.Ground, re.Pattern[str]] = {
 # fmt: off
 Topic = Literal[
     "dominance", "terminator", "blocks", "operand", "result", "attribute", "parent", "agreement",
-    "types", "anything",
+    "values", "types", "anything",
 ]
 # fmt: on
 _TOPICS: dict[Topic, re.Pattern[str]] = {
@@ -46,7 +46,8 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "result": re.compile(r"result #(\d+) must be"),
     "attribute": re.compile(r"(?:attribute|property) '([\w.]+)'"),
     "parent": re.compile(r"expects parent op|defined outside"),
-    "agreement": re.compile(r"requires the same type for|requires all operands to have the same"),
+    "agreement": re.compile(r"requires (?:the|all operands to have the) same|' to match '"),
+    "values": re.compile(r"(?:operand|result) '\w+' must be"),
     "types": re.compile(r"\btypes?\b"),
 }
 _UNEXPECTED = "unexpected error: "
@@ -147,6 +148,11 @@ class Complaint(NamedTuple):
     about: Topic
     which: str = ""
     """The number of an operand or a result, or the name of an attribute."""
+
+    @property
+    def is_about_own_values(self) -> bool:
+        """So it does not matter which op is around this one."""
+        return self.about in ("dominance", "operand", "result", "agreement", "values")
 
 
 def complaint_in(message: str) -> Complaint:

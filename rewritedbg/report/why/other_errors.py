@@ -21,7 +21,7 @@ from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.diagnostics import parse_location
+from rewritedbg.trace.diagnostics import complaint_in, parse_location
 from rewritedbg.trace.messages import is_routine, refuses_dialect
 
 
@@ -78,7 +78,7 @@ def unconverted_by(facts: Facts, op: int, error: ev.Diagnostic) -> tuple[int, Ex
 def _trace_back(
     facts: Facts, op: int, step: int, error: ev.Diagnostic, explanation: Explanation
 ) -> None:
-    if found := _left_behind(facts, op):
+    if not complaint_in(error.message).is_about_own_values and (found := _left_behind(facts, op)):
         explanation.sentences.append(found[1])
         explanation.lead_to(explain_unconverted(facts, found[0]))
         if slip := slip_around(facts, found[0], step, error.message):

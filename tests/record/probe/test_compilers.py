@@ -7,6 +7,7 @@ import shlex
 
 import pytest
 
+from rewritedbg.report.why import findings
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.steps import steps
 from tests.record.probe.runs import (
@@ -64,6 +65,7 @@ def test_each_is_recorded_in_full_with_the_same_output(name):
     assert "unknown" not in {outcome for _, outcome in seen}
     for kind in (ev.ConvertType, ev.Remap, ev.Replace, ev.Cast):
         assert events_of(trace, kind), kind
+    assert [each.summary for each in findings(trace) if each.kind == "misuse"] == []
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ KINDS = {
     "invalid_result": "error",
     "live_cast": "live-cast",
     "missing_pass": "leftover-cast",
+    "misuse": "misuse",
     "no_pattern": "no-pattern",
     "silent_rollback": "leftover-op",
     "tensor_branch": "unconvertible-type",

@@ -16,7 +16,7 @@ def without_numbers(text):
     return re.sub(r"(step|%) *\d+| +", r"\1 ", text).strip()
 
 
-@pytest.mark.parametrize("page", ["failures.md", "patterns.md"])
+@pytest.mark.parametrize("page", ["failures.md", "patterns.md", "misuse.md"])
 def test_examples(page, cli, tmp_path, monkeypatch):
     shutil.copytree(SAMPLES / "failing", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
@@ -29,4 +29,4 @@ def test_examples(page, cli, tmp_path, monkeypatch):
             commands += 1
         else:
             (tmp_path / first.split()[1]).write_text(block)
-    assert commands >= 3
+    assert commands

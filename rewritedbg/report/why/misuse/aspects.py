@@ -40,7 +40,7 @@ class Aspects:
             yield Aspect("the number of blocks in {}", str(count), ())
         elif about == "terminator":
             yield from self._ends(op, at)
-        elif about == "agreement":
+        elif about in ("agreement", "values"):
             yield from self._types(op, at)
         elif about in ("operand", "result"):
             yield from (e for e in self._types(op, at) if f"{about} #{which} " in e.name)

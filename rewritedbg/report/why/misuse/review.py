@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
@@ -14,7 +15,7 @@ from rewritedbg.report.why.misuse.drivers import driver_around
 from rewritedbg.report.why.misuse.erasures import dropped_in_use, erased_in_use
 from rewritedbg.report.why.misuse.outcomes import failure_after_change, success_without_change
 from rewritedbg.report.why.misuse.untold import untold_change, untold_erasure
-from rewritedbg.report.why.wording import pass_name, sentence
+from rewritedbg.report.why.wording import pass_name
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 
@@ -69,24 +70,16 @@ class _Misuse:
 
 
 def with_misuses(stages: list[Facts], others: list[Finding]) -> list[Finding]:
-    """One that may be behind another finding comes first, and takes over what it led to."""
-    leading, trailing, rest = list[Finding](), list[Finding](), list(others)
+    """A misuse takes the place of what it led to, or goes before what it may be behind."""
+    placed: list[tuple[float, Finding]] = []
+    rest = dict(enumerate(others))
     for facts in stages:
-        for misuse in _misuses(facts):
-            if misuse.is_latent:
-                continue
-            finding = _finding(facts, misuse)
-            effects = {each.headline: each for each in rest if misuse.led_to(each)}
-            rest = [each for each in rest if not misuse.led_to(each)]
-            finding.evidence += (
-                Evidence(f"it led to {headline}", None, each.evidence[: each.kind == "error"])
-                for headline, each in effects.items()
-            )
-            errors = (each.evidence[0].text for each in effects.values() if each.kind == "error")
-            finding.summary += "".join(f" It led to the {sentence(each)}" for each in errors)
-            leads = effects or any(map(misuse.may_be_behind, others))
-            (leading if leads else trailing).append(finding)
-    return leading + rest + trailing
+        for misuse in (each for each in _misuses(facts) if not each.is_latent):
+            effects = {n: rest.pop(n) for n in list(rest) if misuse.led_to(rest[n])}
+            near = (n - 0.25 for n, each in enumerate(others) if misuse.may_be_behind(each))
+            rank = min(effects) - 0.5 if effects else next(near, len(others))
+            placed.append((rank, _finding(facts, misuse, effects.values())))
+    return [each for _, each in sorted([*placed, *rest.items()], key=itemgetter(0))]
 
 
 def latent_misuses(facts: Facts) -> list[str]:
@@ -137,12 +130,16 @@ def _name(step: Step) -> str:
     return step.detail if step.pattern else pass_name(step)
 
 
-def _finding(facts: Facts, misuse: _Misuse) -> Finding:
+def _finding(facts: Facts, misuse: _Misuse, effects: Iterable[Finding]) -> Finding:
     deed, count = misuse.first, len(misuse.deeds)
     explanation = Explanation(Cause("misuse", _name(deed.step), misuse.rule), [], [], 0)
     deed.add_to(explanation)
     if count > 1:
         times = f"{'at least ' * (count >= _MOST_LOOKS)}{count} times"
         explanation.sentences.append(f"{doer(deed.step)} did so {times}")
+    for headline, effect in {each.headline: each for each in effects}.items():
+        errors = effect.evidence[: effect.kind == "error"]
+        explanation.sentences += (f"it led to the {each.text}" for each in errors)
+        explanation.evidence.append(Evidence(f"it led to {headline}", None, errors))
     ops = [facts.trace.op_name(each.op) for each in misuse.deeds]
     return facts.finding("misuse", deed.op, explanation, ops)
