@@ -1,6 +1,8 @@
 """Keeps users' text from acting on the terminal."""
 
+import os
 import re
+from contextlib import suppress
 
 COLOUR = r"\x1b\[[0-9;]*[A-Za-z]"
 """The expression for a code that a tool writes to a terminal."""
@@ -17,6 +19,13 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """`printable`, with tabs and line breaks as spaces."""
     return printable(text).replace("\n", " ").replace("\t", " ")
+
+
+def near_path(path: str) -> str:
+    """As a compiler would say it: relative, if it lies under the current folder."""
+    with suppress(OSError):
+        return path.removeprefix(os.getcwd() + "/")
+    return path
 
 
 def counted(count: int, noun: str) -> str:

@@ -35,7 +35,11 @@ def steps_at_code(index: Index, file: str, line: int) -> Scan[Sequence[int] | No
         return found
     if around:
         return (yield from steps_of_patterns(index, around))
-    callbacks = [e for e in trace.each(ev.Callback) if any(map(holds, trace.frames(e.site)))]
+    holding = [
+        (e, at.line) for e in trace.each(ev.Callback) for at in trace.frames(e.site) if holds(at)
+    ]
+    innermost = max((start for _, start in holding), default=0)  # A lambda lies in its pass.
+    callbacks = [each for each, start in holding if start == innermost]
     return (yield from _calling(trace, callbacks)) if callbacks else [] if sites else None
 
 

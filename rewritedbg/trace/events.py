@@ -10,6 +10,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from rewritedbg.text import near_path
+
 FORMAT = "rewritedbg-trace"
 VERSION = 2
 MAX_REGIONS = 1 << 16
@@ -196,7 +198,7 @@ class Frame(Struct, array_like=True, frozen=True, gc=False):
         return f"{self.file}:{self.line}" if self.file else None
 
     def __str__(self) -> str:
-        return self.place or self.function
+        return near_path(self.place) if self.place else self.function
 
 
 class Site(_Event, tag="site"):

@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from rewritedbg.text import near_path
 from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
 from rewritedbg.views.code_files import CodeFiles
@@ -56,10 +57,10 @@ def code_lines(files: CodeFiles, step: Step) -> Iterator[Line]:
         elif said.keys() != {_DECLINED}:
             elsewhere.append(line(frame_spans(frame), muted(f"  {_note(said)}"), link=_link(frame)))
     if start:
-        shown = start.file.removeprefix("rewritedbg/")
+        shown = near_path(start.file).removeprefix("rewritedbg/")
         place = [place_link(start.file, start.line, shown)] if start.file else frame_spans(start)
         yield field("source", place)
-    yield from fields("in" if start else "source", elsewhere[:_MOST_ELSEWHERE])
+    yield from fields("helpers" if start else "source", elsewhere[:_MOST_ELSEWHERE])
     if start and body:
         yield BLANK
         yield from _listing(start.file, body, notes)

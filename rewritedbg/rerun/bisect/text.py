@@ -13,7 +13,7 @@ from rewritedbg.report.why.text import wrapped
 from rewritedbg.report.why.wording import actor, brief, pass_label, pass_name
 from rewritedbg.rerun.bisect.search import Answer
 from rewritedbg.trace import Snapshot, Step
-from rewritedbg.views.sites import source_of
+from rewritedbg.views.sites import frame_of, source_of
 from rewritedbg.views.tree import function_around
 
 _CONTEXT = 3
@@ -55,7 +55,7 @@ def answer_lines(answer: Answer) -> Iterator[str]:
     [step] = suspects
     location = Snapshot(step.trace, step.number - 1).op(step.op).location
     yield f"{f'{location}: ' if location else ''}first bad rewrite: {step.op_name}"
-    source = f" ({source_of(step)})" if source_of(step) else ""
+    source = f" ({frame})" if (frame := frame_of(step)) else ""
     text = (
         f"The run is good until step {step.number}, where {actor(step)}{source} rewrites "
         f"{step.op_name} in {pass_label(step)}, and bad from then on."
