@@ -83,7 +83,8 @@ class Relay:
     def _on_site(self, number: int, kind: str, addresses: list[int]) -> None:
         self.sites.add(self._latest, RawSite(number, kind, addresses))
 
-    def _on_crashed(self, addresses: list[int]) -> None:
+    def _on_crashed(self, number: int, addresses: list[int]) -> None:
+        self._on_site(number, "stack", addresses)
         self.last_fault = self._latest, addresses
 
     def _on_pass(self, name: str) -> None:

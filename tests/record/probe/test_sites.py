@@ -121,6 +121,14 @@ def test_a_crash_stays_the_tools_own(tmp_path):
     assert marks(trace, next(trace.each(ev.Crash)).site) == ["crash"]
 
 
+def test_so_does_one_that_the_pass_manager_catches(tmp_path):
+    (path := tmp_path / "in.mlir").write_text(CRASHING)
+    flag = f"--mlir-pass-pipeline-crash-reproducer={tmp_path}/out.mlir"
+    _, trace = recorded_unchanged(*command(library("plain")), path, flag)
+    assert trace.end.status == "failed"
+    assert marks(trace, next(trace.each(ev.Crash)).site) == ["crash"]
+
+
 def test_without_debug_information_there_are_functions(tmp_path):
     run("strip", "--strip-debug", library("plain"), "-o", bare := tmp_path / "bare.so", check=True)
     trace = recorded(*command(bare), text=DECLINED)

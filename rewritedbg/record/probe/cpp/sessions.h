@@ -204,7 +204,8 @@ public:
 private:
   /// The passes and the conversions in hand never ended, and the marks that they made still stand.
   void recover() {
-    recording->out.event("crash", "a pass crashed, and the pass manager caught it");
+    recording->out.event("crash", "a pass crashed, and the pass manager caught it", Ids(), false,
+                         Json{"null"}, false, false, std::exchange(recording->sites.lastCrash, 0));
     static_cast<Activity &>(*recording) = before;
     recording->steps.depth = depth;
     recording->edits.clear();

@@ -6,6 +6,7 @@ import re
 
 from rewritedbg.trace.events import Frame
 
+RUNTIME_LIBRARIES = re.compile(r"/(lib(c|m|pthread|gcc_s|stdc\+\+|c\+\+\w*|\w+san)|ld)[-.][^/]*$")
 PLUMBING_FILES = re.compile(
     r"^/usr/(include|lib/gcc)/|^\./\w+/\.\.?/|(^|/)include/(mlir|mlir-c|llvm|c\+\+)/|\.(h|cpp)\.inc$"
     r"|(^|/)(mlir|llvm)/lib/(IR|Pass|Rewrite|Support|Tools|CAPI|Transforms/Utils)/"

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rewritedbg.record.probe.sites.places import identity_of, places_in
+from rewritedbg.record.probe.sites.plumbing import RUNTIME_LIBRARIES
 from rewritedbg.trace import events as ev
 
 Frames = tuple[ev.Frame, ...]
@@ -51,7 +52,8 @@ class Sites:
         """For a pattern's site, where its body is; if that has no name, each virtual function."""
 
     def add_file(self, process: int, path: str, base: int, start: int, end: int) -> None:
-        self._files[process][start] = _File(start, end, base, path, identity_of(path))
+        if not RUNTIME_LIBRARIES.search(path):
+            self._files[process][start] = _File(start, end, base, path, identity_of(path))
 
     def add(self, process: int, site: RawSite) -> None:
         self._pending[process].append(site)

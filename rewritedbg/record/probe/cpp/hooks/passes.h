@@ -117,6 +117,9 @@ REPLACE(bool, runPass, Pass *pass, Op *op, void *analyses, bool verifies, unsign
   Setting borrowing(current, current || isInStrayPass ? current : Sessions::all().awaiting(op));
   Setting straying(isInStrayPass, !current);
   Session *session = rewritedbg::session();
+  std::optional<Guard::Foremost> foremost;
+  if (session && session->awaited == op)
+    foremost.emplace();
   PassStep step;
   bool isShown = false, reconciles = false, succeeded;
   watch(session, [&] {

@@ -14,6 +14,7 @@ public:
   LoadedFiles files;
   /// The return slot of the hook that has called the user's code. Null while a driver's own runs.
   const Address *base = nullptr;
+  Id lastCrash = 0;
 
   /// What has called the hook in hand.
   ALWAYS_INLINE Id here() { return base ? caller() : 0; }
@@ -45,7 +46,7 @@ public:
       });
     });
     if (out.hasRoom(2 * bound(stack.all())))
-      out.notice("crashed", stack.all());
+      out.notice("crashed", lastCrash = ++out.counts.sites, stack.all());
   }
 
 private:

@@ -26,13 +26,10 @@ class Guard {
 public:
   Guard() {
     std::lock_guard<std::mutex> held(lock);
-    struct sigaction ours = {};
-    ours.sa_sigaction = handle;
-    ours.sa_flags = SA_SIGINFO | SA_ONSTACK;
     if (!count++)
       for (int number : signals)
         if (!isOurs(number))
-          sigaction(number, &ours, &theirs[number]);
+          takeOver(number), earliest[number] = theirs[number];
   }
 
   ~Guard() {
@@ -40,8 +37,30 @@ public:
     if (!--count)
       for (int number : signals)
         if (isOurs(number))
-          sigaction(number, &theirs[number], nullptr);
+          sigaction(number, &earliest[number], nullptr);
   }
+
+  /// To survive a crash, a pass manager puts handlers of its own before the guard's, and later puts
+  /// back what it found. This goes before those in turn.
+  class Foremost {
+  public:
+    Foremost() {
+      std::lock_guard<std::mutex> held(lock);
+      for (int number : signals)
+        if (!isOurs(number))
+          takeOver(number), taken.add(number);
+    }
+
+    ~Foremost() {
+      std::lock_guard<std::mutex> held(lock);
+      for (int number : taken)
+        if (isOurs(number))
+          sigaction(number, &theirs[number], nullptr), theirs[number] = earliest[number];
+    }
+
+  private:
+    Few<int> taken;
+  };
 
   /// Hears of the tool's own faults, before the tool does.
   static inline void (*onFault)() = nullptr;
@@ -49,6 +68,13 @@ public:
   static inline bool (*isFatal)(siginfo_t *, void *interrupted) = nullptr;
 
 private:
+  static void takeOver(int number) {
+    struct sigaction ours = {};
+    ours.sa_sigaction = handle;
+    ours.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    sigaction(number, &ours, &theirs[number]);
+  }
+
   static bool isOurs(int number) {
     struct sigaction now;
     return !sigaction(number, nullptr, &now) && now.sa_sigaction == handle;
@@ -67,12 +93,15 @@ private:
     // An instruction that faulted does so again, so the tool's handler sees just what it would
     // have.
     sigaction(number, &theirs[number], nullptr);
+    for (int each : signals) // A handler that jumps away skips the end of `Foremost`.
+      if (theirs[each].sa_sigaction != earliest[each].sa_sigaction)
+        sigaction(each, &theirs[each], nullptr), theirs[each] = earliest[each];
     if (cause->si_code <= 0)
       raise(number);
   }
 
   static constexpr int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-  static inline struct sigaction theirs[NSIG];
+  static inline struct sigaction theirs[NSIG], earliest[NSIG];
   static inline std::mutex lock;
   static inline int count = 0;
 };
