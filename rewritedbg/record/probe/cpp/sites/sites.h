@@ -45,8 +45,8 @@ public:
         return stack.count < Stack::most && !(stack.count && base && slot >= base);
       });
     });
-    if (out.hasRoom(2 * bound(stack.all())))
-      out.notice("crashed", lastCrash = ++out.counts.sites, stack.all());
+    out.makeRoom();
+    out.notice("crashed", lastCrash = ++out.counts.sites, stack.all());
   }
 
 private:

@@ -75,7 +75,8 @@ public:
   bool hasError() const { return shared && shared->error; }
   bool hasFailed() const { return buffer != shared->buffer; }
 
-  bool hasRoom(size_t bytes) const { return bytes <= size_t(buffer + sizeof shared->buffer - at); }
+  /// Empties the buffer, so that the next event needs no heap.
+  void makeRoom() { flush(Text(buffer, at - buffer)), at = buffer; }
 
   void commit() {
     if (buffer == shared->buffer) {
@@ -125,7 +126,7 @@ private:
   template <typename... Fields>
   ALWAYS_INLINE void line(Text opening, const char *tag, const Fields &...fields) {
     size_t most = (bound(tag) + ... + bound(fields)) + 4;
-    bool fits = __builtin_expect(hasRoom(most), true);
+    bool fits = __builtin_expect(most <= size_t(buffer + sizeof shared->buffer - at), true);
     char *to = put(put(fits ? at : beginOverflow(most), Json{opening}), tag);
     ((*to = ',', to = put(to + 1, fields)), ...);
     to = put(to, Json{"]\n"});
