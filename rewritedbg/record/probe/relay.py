@@ -19,7 +19,6 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import encode
 
 _NOTICE_MARK = b"\1"
-_REPEATING = b'["repeating",'
 FAULT = (
     "rewritedbg's probe met IR that it could not read, and left the rest of that pipeline out; the "
     "tool went on unharmed"
@@ -46,7 +45,6 @@ class Relay:
         self.has_faulted = self.has_strays = self.has_unread_rules = self.has_looped = False
 
     def events(self, lines: bytes) -> bytes:
-        self.has_looped = self.has_looped or _REPEATING in lines
         if _NOTICE_MARK not in lines:
             return lines
         first, *marked = lines.split(_NOTICE_MARK)
@@ -95,6 +93,10 @@ class Relay:
 
     def _on_lines(self, file: str, lines: list[int]) -> None:
         self._visitors[self._latest].process.lines.setdefault(file, set()).update(lines)
+
+    def _on_repeating(self, rewrites: int) -> list[ev.Event]:
+        self.has_looped = True
+        return [ev.Repeating(rewrites)]
 
     def _on_unread(self) -> None:
         self.has_unread_rules = True

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from rewritedbg.report.why.finding import Evidence, Finding
-from rewritedbg.text import one_line
+from rewritedbg.text import near_path, one_line
 
 _WIDTH = 100
 
@@ -20,7 +20,7 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     if finding.step or finding.source:
         yield ""
     if finding.source:
-        yield f"The code to look at: {one_line(finding.source)}"
+        yield f"The code to look at: {one_line(near_path(finding.source))}"
     if finding.step:
         is_traced = finding.cause.what not in ("crash", "error", "stall", "unconverged")
         yield f"{'The root cause is' if is_traced else 'Start'} at step {finding.step}."

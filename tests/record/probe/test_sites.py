@@ -24,6 +24,7 @@ from tests.record.probe.runs import PROGRAMS, recorded, recorded_unchanged, run
 from tests.tools import compiler, llvm_tool
 
 SOURCE = Path(__file__).parents[2] / "plugins/places.cpp"
+REPORTED = Path(__file__).parents[2] / "report/why/reported"
 LINES = {
     found[1]: number
     for number, text in enumerate(SOURCE.read_text().splitlines(), 1)
@@ -216,6 +217,8 @@ def test_a_wheel_with_debug_information_has_lines_and_its_mlir_has_functions(mon
     assert frames["cse"].function.endswith("CSE::runOnOperation")
     folds = {str(actor_frame(Step(trace, n))) for n in trace.find("fold", outcome="folded")}
     assert "mlir::LLVM::ExtractValueOp::fold" in folds
+    crashed = recorded(compiler("python"), REPORTED / "triton_fp64_to_fp8.py")
+    assert re.search(r"/ElementwiseOpToLLVM.cpp:\d+$", findings(crashed)[0].source)
 
 
 @pytest.mark.parametrize(

@@ -25,15 +25,16 @@ REPLACE(bool, runPipeline, void *manager, Op *op) {
   Setting running(OtherInput::pipeline, OtherInput::Pipeline{manager, false});
   Scope scope(op);
   Session *session = scope.recording;
+  Op *outer = nullptr;
   watch(session, [&] {
     if (session->shown && !session->anchor && !session->follower)
       session->syncAsChange(op, session->mirror.has(op) ? "changed between pipelines"
                                                         : "the next input");
-    session->awaited = op;
+    outer = session->awaited.exchange(op);
   });
   bool succeeded = original(manager, op);
   watch(session, [&] {
-    session->awaited = nullptr;
+    session->awaited = outer;
     if (session->shown && session->mirror.has(op) && !Symbol::has("runPass"))
       session->syncAsChange(op, "changed by passes that the probe cannot hear in this build");
   });

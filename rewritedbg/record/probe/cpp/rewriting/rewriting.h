@@ -288,7 +288,7 @@ private:
   void stopStoring(Node &node) {
     node.generation = 0;
     closeAll();
-    trace.out.event("repeating", Id(mostGenerations));
+    trace.out.notice("repeating", Id(mostGenerations));
     deaf = isLooping = true;
   }
 
