@@ -1,17 +1,31 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from rewritedbg.bundled import samples
-from rewritedbg.ir.text import parse_module
+from rewritedbg.ir import Block, Op, Region
+from rewritedbg.ir.attributes import OpaqueAttr
+from rewritedbg.ir.text import parse_module, parse_type
 from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.source import Source
 from rewritedbg.report.why import findings
 from rewritedbg.rerun.first_run import FirstRun
 from rewritedbg.rerun.reduce.reduction import Reduction
+from rewritedbg.rerun.reduce.signatures import retype
 from rewritedbg.rerun.reduce.starts import start_of
 from tests.report.why.asking import ARITH, CF, FUNC, MEMREF, RECONCILE, SCF
-from tests.tools import SAMPLES, llvm_tool
+from tests.rerun.reproducing import (
+    FORTRAN_TASKLOOP,
+    HEIR_XOR,
+    TO_BGV,
+    TO_LINALG,
+    TORCH_AXIS,
+    TRITON_ADD,
+    run_line_of,
+    run_test,
+)
+from tests.tools import SAMPLES, compiler, llvm_tool
 
 FAILING = [each for each in samples() if each.name.startswith("failing/")]
 FLAGS = (SCF, ARITH, MEMREF, FUNC, CF, RECONCILE)
@@ -141,3 +155,108 @@ def test_large_constants_that_a_trace_leaves_out_are_reduced_as_they_are(cli, tm
     for source in ([path], ["--", llvm_tool("mlir-opt"), path]):
         ran = cli("reduce", *disabled, *source, ARITH, FUNC, RECONCILE)
         assert "4998, 4999]" in ran.out or "8613000087130000" in ran.out  # The same, in hex.
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_passes_and_options_that_do_not_matter_go(cli, here):
+    Path("in.mlir").write_text("""func.func @f(%n: index, %c: i1, %m: memref<f32>, %x: f32) {
+      scf.parallel (%i) = (%n) to (%n) step (%n) {
+        scf.if %c { memref.store %x, %m[] : memref<f32> }
+      }
+      return
+    }""")
+    needed = "convert-scf-to-openmp", "convert-scf-to-cf"
+    flags = "--symbol-dce", f"--{needed[0]}=num-threads=3", ARITH, f"--{needed[1]}", FUNC
+    out = cli("reduce", "--", llvm_tool("mlir-opt"), "in.mlir", *flags).out
+    assert run_line_of(out)[2:] == [f"--pass-pipeline=builtin.module({','.join(needed)})"]
+    assert "'memref.alloca_scope' op expects region #0" in run_test(out).stderr
+
+
+WRONG = """
+func.func @unrelated(%x: i32) -> i32 {
+  %y = arith.muli %x, %x : i32
+  return %y : i32
+}
+func.func @main(%x: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %y = arith.addi %x, %zero : i32
+  %z = arith.subi %y, %x : i32
+  %w = arith.xori %z, %y : i32
+  return %w : i32
+}"""
+
+
+@pytest.mark.parametrize("passes", [["--cse", "--canonicalize"], ["--canonicalize", ARITH]])
+def test_wrong_code_is_reduced_to_what_the_passes_break_and_not_to_nothing(cli, here, passes):
+    """The test wants the addition, which an empty module lacks too."""
+    Path("in.mlir").write_text(WRONG)
+    test = "grep -q 'arith.addi'" if "--cse" in passes else "grep -q 'llvm.add '"
+    ran = cli("reduce", "--test", test, "--", llvm_tool("mlir-opt"), "in.mlir", *passes)
+    assert ran.status == 0 and "while the test fails, and passes with no" in ran.err
+    assert "arith.addi" in ran.out and not any(op in ran.out for op in ("muli", "subi", "xori"))
+    assert "canonicalize" in run_line_of(ran.out)[2] and "cse" not in run_line_of(ran.out)[2]
+    assert "add" not in run_test(ran.out).stdout
+
+
+@pytest.mark.parametrize(
+    ("test", "message"),
+    [
+        ("true", "the test passes"),
+        ("exit 125", "cannot tell"),
+        ("./nothing", "cannot run the test"),
+    ],
+)
+def test_a_test_that_shows_no_failure_is_refused(cli, test, message):
+    ran = cli("reduce", "--test", test, SAMPLES / "at.mlir")
+    assert ran.status == 2 and message in ran.err
+
+
+def test_a_named_pipeline_of_a_wheel_shrinks_and_the_ops_are_in_its_syntax(cli, here):
+    Path("in.mlir").write_text(TORCH_AXIS)
+    out = cli("reduce", "--", compiler("torch-mlir-opt"), "in.mlir", TO_LINALG).out
+    assert run_line_of(out)[2].endswith("(func.func(convert-torch-to-linalg))")
+    assert "= torch.aten.sum.dim_IntList %" in out and "tanh" not in out
+    assert "failed to legalize operation 'torch.aten.sum.dim_IntList'" in run_test(out).stderr
+
+
+def test_a_stripped_tools_input_is_reduced(cli, here):
+    Path("in.mlir").write_text(HEIR_XOR)
+    out = cli("reduce", "--", compiler("heir-opt"), "in.mlir", *TO_BGV).out
+    assert "arith.xori" in out and "arith.addi" not in out and "secret-to-bgv" in out
+    assert "failed to legalize operation 'secret.generic'" in run_test(out).stderr
+
+
+def test_fortran_is_reduced_from_the_ir_on_which_it_failed(cli, here):
+    Path("in.f90").write_text(FORTRAN_TASKLOOP)
+    flags = "-fopenmp", "-fopenmp-version=50", "-c", "in.f90"
+    out = cli("reduce", "--", llvm_tool("flang"), *flags).out
+    assert "omp.taskloop" in out and "llvm.mul" not in out and "llvm.alloca" not in out
+    assert "Unhandled clause reduction" in run_test(out).stderr
+
+
+def test_triton_runs_the_pass_itself_and_its_script_goes_no_further(cli, here, monkeypatch):
+    monkeypatch.setenv("TRITON_ALWAYS_COMPILE", "1")
+    disabled = "--disable-pattern", "GenericOpPattern<StoreOp>"
+    out = cli("reduce", *disabled, "--", compiler("python"), TRITON_ADD).out
+    assert "triton-opt" in run_line_of(out) and "RUN line is unchecked" in out
+    assert "tt.store %arg" in out and "tt.load" not in out and "arith" not in out
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("(i8, (i1) -> i1) -> (i8, i8)", "(i32, f32) -> ()"),
+        ("() -> ((i1) -> i1)", "(i32, f32) -> ()"),
+        ("!llvm.func<struct<(i8, i8)> (ptr, ...)>", "!llvm.func<void (i32, f32, ...)>"),
+    ],
+)
+def test_any_dialects_function_type_follows_its_block(old, new):
+    body = Region([Block(map(parse_type, ("i32", "f32")))])
+    own = {"function_type": OpaqueAttr(old), "arg_attrs": OpaqueAttr('[{}, {a = "}, {", b}]')}
+    retype(function := Op("my.func", properties=own, regions=[body]), kept=[1], results=False)
+    assert str(function.get("function_type")) == new
+    assert str(function.get("arg_attrs")) == '[{a = "}, {", b}, {}]'
