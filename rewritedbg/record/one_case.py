@@ -66,6 +66,8 @@ def with_one_case(command: Command, number: int) -> Iterator[Given]:
         def swapped(word: str) -> str:
             if word == name or word.partition("=")[2] == name:
                 return word.removesuffix(name) + str(copy)
+            if os.path.isfile(os.path.join(command.directory, word)):
+                return word
             return _PIECE.sub(lambda piece: str(copy) if piece[0] == name else piece[0], word)
 
         words = [command.words[0], *map(swapped, command.words[1:])]
@@ -74,11 +76,15 @@ def with_one_case(command: Command, number: int) -> Iterator[Given]:
 
 def _input_of(command: Command) -> str:
     """The file of several cases that the command names, or else its one file of IR."""
-    names: dict[str, None] = {}
+
+    def is_file(name: str) -> bool:
+        return os.path.isfile(os.path.join(command.directory, name))
+
+    files: dict[str, None] = {}
     for before, word in pairwise(command.words):
         if not (_OUTPUT_FLAG.fullmatch(word) or before in ("-o", "--o", "--output")):
-            names |= dict.fromkeys([word, word.partition("=")[2], *_PIECE.findall(word)])
-    files = [each for each in names if os.path.isfile(os.path.join(command.directory, each))]
+            whole = list(filter(is_file, [word, word.partition("=")[2]]))
+            files |= dict.fromkeys(whole or filter(is_file, _PIECE.findall(word)))
     split = []
     for name in files:
         with suppress(UserError):

@@ -131,7 +131,8 @@ class _Listing:
             if at := start.op(op).location:
                 split = _WITHIN_SPLIT.fullmatch(at.file)
                 name, number = (split[1], int(split[2]) + at.line - 1) if split else at[:2]
-                if name == file:
+                if name == file:  # An implicit module stands on the line that divides two cases.
+                    number += op == start.root
                     return bisect_right(self._cases(file), number, key=lambda each: each.line) - 1
         return None
 

@@ -18,25 +18,30 @@ from rewritedbg.trace import Step
 def checked(
     step: Step, variants: Iterator[Isolated], opts: Iterable[Opt], progress: Progress
 ) -> Reproducer | None:
-    """The first that serves, or else the first that runs; `None` if no tool takes any."""
-    differing = None
+    """The first that serves, or else the nearest; `None` if no tool takes any."""
+    nearest = None
     for opt in opts:
         progress(f"checking with {opt.name}")
         in_outline = step.trace.header.is_respelled != isinstance(opt, EngineOpt)
         wanted = Fate.of(step, in_outline)
         variants, own = tee(variants)
         for isolated, fates in _runs(opt, own, in_outline):
-            if same := next(filter(wanted.is_like, fates), None):
+            same = next(filter(wanted.is_like, fates), None)
+            others = [each for each in fates if each.how != "succeeds" and not wanted.is_like(each)]
+            if same:
                 has_result = wanted.how == "succeeds" and wanted.detail
                 result = "it gives the same ops" if in_outline else "it gives the same IR"
                 reason = f"run with {opt.name}, {result if has_result else same.in_words()}"
-                return Reproducer(isolated, opt, "Checked", reason)
-            there = fates[-1].in_words()
-            if wanted.how == fates[-1].how == "succeeds":
-                there = "it gives other IR"
-            reason = f"in the run the pass {wanted.how}, but alone, with {opt.name}, {there}"
-            differing = differing or Reproducer(isolated, opt, "Not reproduced", reason)
-    return differing
+                reason += f"; on another op {others[0].in_words()}" if others else ""
+                nearest = Reproducer(isolated, opt, "Checked", reason)
+                if not others:
+                    return nearest
+            elif not nearest:
+                there = (others or fates)[0].in_words()
+                there = "it gives other IR" if wanted.how == "succeeds" and not others else there
+                reason = f"in the run the pass {wanted.how}, but alone, with {opt.name}, {there}"
+                nearest = Reproducer(isolated, opt, "Not reproduced", reason)
+    return nearest
 
 
 def checked_translation(isolated: Isolated, errors: str, at_hand: AtHand) -> Reproducer | None:
