@@ -22,7 +22,7 @@ from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line, Link, Part, Span, field, line, muted
 from rewritedbg.views.nearest import following, place_among
 from rewritedbg.views.op_tree import View
-from rewritedbg.views.panes import ListView
+from rewritedbg.views.panes import ListView, converts_at
 from rewritedbg.views.provenance import node_of, step_with
 from rewritedbg.views.source import location_of
 
@@ -98,6 +98,11 @@ class Session:
     def title(self) -> tuple[Line, Line]:
         trail = self.cursor.trail
         return captions.title(self.opened, self.cursor.step, trail.name if trail else "")
+
+    def shows(self, pane: ListView) -> bool:
+        """Where there are other drivers too, the mapping and the casts come with conversions."""
+        is_lasting = not (pane.follows_ir and self.opened.visits)
+        return is_lasting or converts_at(self.trace, self.cursor.step)
 
     def lines(self, pane: ListView) -> Iterator[Line]:
         index, step = self.index, self.cursor.step

@@ -26,9 +26,9 @@ class Typeahead:
         self._task: asyncio.Task[None] | None = None
 
     def holds(self, key: events.Key) -> bool:
-        """If so, the app is sent the key again when its turn has come."""
+        """If so, the app is sent the key again when its turn has come, if it still runs."""
         if key is self._released:
-            return False
+            return not self._app.screen_stack  # A key before it may have quit.
         if self._task and not self._task.done():
             self._keys.append(key)
             return True

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, zip_longest
 
 from rewritedbg.trace import Snapshot, Trace
 from rewritedbg.trace.snapshot import Location
@@ -15,7 +15,7 @@ from rewritedbg.views.syntax import code_spans, fortran_spans, mlir_spans
 
 _FORTRAN = re.compile(r"(?i)\.(f|for|fpp|ftn|f\d\d|cuf)$")
 _CODE = re.compile(r"(?i)\.(py|c|cc|cpp|cxx|cu|cl|h|hh|hpp)$")
-_OPS_ASKED = 16
+_OPS_ASKED, _LINES_COMPARED = 16, 100
 
 
 def location_of(snapshot: Snapshot, node: int) -> Location | None:
@@ -38,15 +38,19 @@ def _language_of(file: str) -> Callable[[str], list[Span]] | None:
     return partial(code_spans, file) if _CODE.search(file) else None
 
 
-@lru_cache(maxsize=4)
-def _text_of(index: Index, file: str) -> tuple[Sequence[str], bool]:
-    """With whether the trace cannot vouch for it. Of a script, it holds only the lines of ops."""
+def _text_of(index: Index, file: str, number: int) -> tuple[Sequence[str], bool]:
+    """A file's lines, and whether the trace cannot vouch for them.
+
+    Of a script it holds only the lines of ops. The disk has the rest, if it agrees near `number`.
+    """
     held = index.source_lines(file)
     whole = index.code_files.lines(file) if _CODE.search(file) else ()
-    agrees = len(whole) >= len(held) and all(
-        mine.strip() in ("", theirs.strip()) for mine, theirs in zip(held, whole, strict=False)
-    )
-    return (whole, not held) if whole and agrees else (held, False)
+    if not (whole and held):
+        return held or whole, bool(whole)
+    nearby = slice(max(number - _LINES_COMPARED, 0), number + _LINES_COMPARED)
+    pairs = zip_longest(held[nearby], whole[nearby], fillvalue="")
+    agrees = all(mine.strip() in ("", theirs.strip()) for mine, theirs in pairs)
+    return whole if agrees else held, False
 
 
 class SourceRows:
@@ -54,7 +58,7 @@ class SourceRows:
 
     def __init__(self, index: Index, at: Location | None) -> None:
         self.file = file = at.file if at else next(iter(index.trace.header.sources), "")
-        self._at, (self._texts, is_from_disk) = at, _text_of(index, file)
+        self._at, (self._texts, is_from_disk) = at, _text_of(index, file, at.line if at else 1)
         self.current = at.line if at and at.line <= len(self._texts) else 0
         self.detail = file.rpartition("/")[2] + ", as it is on disk" * is_from_disk
         self._spans = _language_of(file) or mlir_spans

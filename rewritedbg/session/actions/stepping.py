@@ -21,7 +21,9 @@ def _or_say(session: Session, moved: bool, why_not: str) -> None:
 def rewrite(session: Session, forwards: bool) -> None:
     cursor = session.cursor
     if forwards:
-        _or_say(session, cursor.next_rewrite(), "No later step changes the IR.")
+        _or_say(
+            session, cursor.next_rewrite(), "No later step changes the IR. s goes to any next step."
+        )
     else:
         _or_say(session, cursor.previous_rewrite(), _AT_START)
 

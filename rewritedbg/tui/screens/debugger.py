@@ -30,6 +30,7 @@ from rewritedbg.tui.screens.pipeline import PipelineTree
 from rewritedbg.tui.screens.search import Search
 from rewritedbg.tui.screens.waiting import Waiting
 from rewritedbg.tui.theme import DARK, LIGHT
+from rewritedbg.tui.widgets.banner import Banner
 from rewritedbg.tui.widgets.bars import Bar, Hint, KeyBar
 from rewritedbg.tui.widgets.canvas import Followed
 from rewritedbg.tui.widgets.op_tree import OpTree
@@ -40,8 +41,7 @@ from rewritedbg.tui.widgets.step_list import StepList, Stepped
 from rewritedbg.tui.widgets.timeline import TimelineView
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import BLANK, Line, Link, muted
-from rewritedbg.views.panes import LISTS, converts_at, is_empty
-from rewritedbg.views.rows import Lazy
+from rewritedbg.views.panes import LISTS
 
 T = TypeVar("T")
 _UNNOTICED = 0.015
@@ -77,8 +77,7 @@ class DebuggerScreen(Screen[None]):
         self.op_tree, self.source, self.steps = OpTree(), SourceView(), StepList()
         self.lists = {each: LinesPane(each.title, each.name) for each in LISTS}
         self.panes: list[Pane[Any]] = [self.op_tree, self.source, self.steps, *self.lists.values()]
-        self.tiles, self.failure = Panes(*self.panes), LinesPane("WHY", "why")
-        self._failure_lines: list[Line] = []
+        self.tiles, self.failure = Panes(*self.panes), Banner("WHY", "why")
         self._wants_source: bool | None = None
         """`None` until the user says."""
         self.explanation = LinesPane("EXPLAIN", "explanation")
@@ -159,31 +158,16 @@ class DebuggerScreen(Screen[None]):
         self.op_tree.show(index, step, session.view, is_still=is_still, near=cursor.op_in_view)
         self.source.show(index, session.place())
         self.show_marks()
-        self._show_lists(is_still)
-        self._show_failure()
-        self.explanation.show(lambda: explanation_lines(index.trace, step))
-        self.timeline.show(session.opened.timeline, step)
-
-    def _show_lists(self, is_still: bool) -> None:
-        session = self.session
-        converts = not session.opened.visits or converts_at(session.trace, session.cursor.step)
         for view, pane in self.lists.items():
-            pane.set_class(view.follows_ir and not converts, "-away")
+            pane.set_class(not (is_shown := session.shows(view)), "-away")
             if not view.follows_ir:
                 pane.show(partial(session.lines, view))
-            elif converts and not is_still:
-                lines = Lazy(session.lines(view))
-                pane.set_empty(is_empty(lines))
-                pane.show(lines.__iter__)
-        empty = {view.name for view, pane in self.lists.items() if pane.has_class("-empty")}
-        self.tiles.plan(empty, stacks=session.is_side_by_side)
-
-    def _show_failure(self) -> None:
-        if (lines := self.session.failure()) != self._failure_lines:
-            self._failure_lines = lines
-            self.failure.set_class(bool(lines), "-open")
-            self.failure.show(lambda: lines)
-            self.failure.refresh(layout=True)
+            elif is_shown and not is_still:
+                pane.show_or_shrink(session.lines(view))
+        self.tiles.stack(session.is_side_by_side)
+        self.failure.tell(session.failure())
+        self.explanation.show(lambda: explanation_lines(index.trace, step))
+        self.timeline.show(session.opened.timeline, step)
 
     def show_marks(self) -> None:
         self.steps.show(self.session.cursor.step_rows())

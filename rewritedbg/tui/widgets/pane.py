@@ -10,7 +10,6 @@ from typing import ClassVar, Generic, TypeVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Size
 from textual.message import Message
 
 from rewritedbg.text import one_line
@@ -26,6 +25,7 @@ from rewritedbg.tui.painting import (
 )
 from rewritedbg.tui.widgets.canvas import Canvas, Followed
 from rewritedbg.views.lines import BLANK, Line, Link, Span, plain
+from rewritedbg.views.panes import is_empty
 from rewritedbg.views.rows import Lazy, Rows, walk
 
 K = TypeVar("K")
@@ -288,16 +288,15 @@ class LinesPane(Pane[int]):
             self.started()
         return super().painted()
 
-    def set_empty(self, is_empty: bool) -> None:
-        """An empty one is only its title."""
-        if is_empty != self.has_class("-empty"):
-            self.set_class(is_empty, "-empty")
-            self.detail, self.can_focus = "empty" * is_empty, not is_empty
+    def show_or_shrink(self, lines: Iterable[Line]) -> None:
+        """With nothing to show, it is only its title."""
+        kept = Lazy(lines)
+        if (shrinks := is_empty(kept)) != self.has_class("-empty"):
+            self.set_class(shrinks, "-empty")
+            self.detail, self.can_focus = "empty" * shrinks, not shrinks
             self.caption()
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        """For one whose height is `auto`."""
-        return sum(1 for _ in islice(wrapped(self._lines(), width), viewport.height))
+            self.refresh(layout=True)
+        self.show(kept.__iter__)
 
     def started(self) -> None:
         """New lines are about to be drawn."""

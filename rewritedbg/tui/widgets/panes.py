@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
 from typing import Any
 
 from textual import events
@@ -24,8 +23,7 @@ class _Tiled(Layout):
         self.reset()
         self.stacks = False
         """Whether the IR needs the whole width, however wide that is."""
-        self.empty: Set[str] = frozenset()
-        self.tiling = Tiling(self._stack, Region(), frozenset(), self.empty)
+        self.tiling = Tiling(self._stack, Region(), set(), set())
 
     def reset(self) -> None:
         self._stack, self._columns = stack(), two_columns()
@@ -35,7 +33,8 @@ class _Tiled(Layout):
     ) -> ArrangeResult:
         root = self._stack if self.stacks or size.width < WIDE else self._columns
         panes = {each.id or "": each for each in children}
-        self.tiling = Tiling(root, size.region, panes.keys(), self.empty)
+        empty = {name for name, pane in panes.items() if pane.has_class("-empty")}
+        self.tiling = Tiling(root, size.region, panes.keys(), empty)
         return [
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, panes[name])
             for name, region in self.tiling.regions.items()
@@ -57,9 +56,9 @@ class Panes(Widget):
         """Textual forgets an arrangement only when one of the arranged asks."""
         self._first.refresh(repaint=False, layout=True)
 
-    def plan(self, empty: Set[str], stacks: bool) -> None:
-        if (empty, stacks) != (self._tiled.empty, self._tiled.stacks):
-            self._tiled.empty, self._tiled.stacks = empty, stacks
+    def stack(self, always: bool) -> None:
+        if always != self._tiled.stacks:
+            self._tiled.stacks = always
             self._rearrange()
 
     def grow(self, pane: Widget, across: bool, cells: int) -> bool:
