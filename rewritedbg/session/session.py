@@ -83,6 +83,8 @@ class Session:
         cursor.pipeline.path_to(cursor.step)  # Now, so that no key has to wait for it.
         if stops:
             self.say(captions.stopped(cursor.breakpoints_at(cursor.step), cursor.step))
+        elif self.trace.header.run_lines:
+            self.do("failed_case")
 
     def cursor_in(self, opened: Opened, step: int | None = None) -> Cursor:
         return Cursor(opened.index, lambda: self.display.show_step(), step)

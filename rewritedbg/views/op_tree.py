@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Literal
@@ -17,6 +17,8 @@ from rewritedbg.views.tree import Row, Tree
 View = Literal["held", "committed", "step", "pass"]
 """The IR as the driver holds it, as if committed, or before and after a step or its pass."""
 _MOST_ROWS_KEPT = 1 << 10
+_OUTDENT_LEVELS = 4
+"""At a time, so that the text seldom shifts."""
 
 
 def tree_of(
@@ -66,6 +68,12 @@ class TreeRows:
         self._line = remembered(partial(tree.line, brief=brief))
         self.current = 0
         """The op to point at."""
+        self._depth, self._outdent = tree.depth, 0
+
+    def frame(self, rows: Iterable[Row]) -> None:
+        """These are in view. Most of the indent that they all share is left out."""
+        shallowest = min((self._depth(each.node) for each in rows), default=0)
+        self._outdent = shallowest - shallowest % _OUTDENT_LEVELS
 
     def key_of(self, row: Row) -> Row:
         """The key by which one of the tree's rows is reached."""
@@ -75,4 +83,4 @@ class TreeRows:
         return (self.line(row),)
 
     def line(self, row: Row) -> Line:
-        return self._line(row, self.current if row.node == self.current else 0)
+        return self._line(row, self.current if row.node == self.current else 0, self._outdent)

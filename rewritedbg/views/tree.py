@@ -234,15 +234,20 @@ class Tree:
 
     # Lines
 
-    def line(self, row: Row, current: int = 0, brief: bool = False) -> Line:
-        """`current` is the op to point at. With `brief`, a cast is just called `cast`."""
+    def line(self, row: Row, current: int = 0, outdent: int = 0, brief: bool = False) -> Line:
+        """`current` is the op to point at, and `outdent` the levels of nesting that take no room.
+
+        With `brief`, a cast is just called `cast`.
+        """
         piece = self.pieces(row.node)[row.piece]
         if brief:
             spans = [
                 span._replace(text="cast") if span.text == CAST else span for span in piece.spans
             ]
             piece = piece._replace(spans=spans)
-        return self._line(row.node, row.piece, piece, self.depth(row.node), current)
+        return self._line(
+            row.node, row.piece, piece, max(self.depth(row.node) - outdent, 0), current
+        )
 
     def _line(self, node: int, number: int, piece: Piece, depth: int, current: int) -> Line:
         """What is worded has no control codes left, so this need not look for them."""

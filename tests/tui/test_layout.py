@@ -95,6 +95,15 @@ async def test_wrapping_shows_the_whole_of_an_op_and_keeps_the_step_in_view():
             assert "▶⇒" in user.sees("#tree")
 
 
+async def test_the_indent_that_all_rows_in_view_share_takes_no_room():
+    ops = "".join(f"%a{n + 1} = arith.addi %a{n}, %a{n} : i32\n" for n in range(60))
+    text = "module {" * 7 + f"func.func @f(%a0: i32) {{ {ops} return }}" + "}" * 7
+    async with debugging(Source("a.mlir", ("--convert-arith-to-llvm",), text=text), SMALL) as user:
+        assert any(row.startswith(" " * 20 + "%a1 = ") for row in user.rows("#tree"))
+        await user.press(*"n" * 12)
+        assert any(row.startswith("▶⇒  %a12 = ") for row in user.rows("#tree"))
+
+
 async def test_before_and_after_side_by_side():
     async with debugging("at") as user:
         await user.press("n", "|")

@@ -1,4 +1,3 @@
-import asyncio
 from dataclasses import replace
 
 import pytest
@@ -160,12 +159,12 @@ async def test_keys_that_come_in_one_burst_go_where_they_would_if_typed_slowly(t
         await user.until(lambda: user.step == step and user.app.screen is user.debugger)
 
 
-async def test_keys_behind_the_one_that_quits_are_dropped():
+async def test_keys_that_still_wait_when_the_app_ends_are_dropped():
     async with debugging("at") as user:
-        for each in "q" + "s" * 200:
+        for each in "sp" * 200:
             user.app.post_message(events.Key(each, each))
-        await asyncio.sleep(0.05)
-    assert user.app.return_code == 0
+        await user.until(lambda: user.step)
+    assert not user.app.return_code
 
 
 async def test_a_failed_run_opens_on_its_cause_and_evidence_jumps():

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rewritedbg.session.actions import (
+    cases,
     finding,
     following,
     looking,
@@ -77,6 +78,8 @@ ACTIONS = [
         ("breakpoints", "b", "Add or remove a breakpoint", None),
         ("break_here", "B", "Break on this pattern or op", finding.break_here),
         ("passes", "l", "The pipeline, as a tree", None),
+        ("cases", "L", "List the commands and cases", cases.list_cases),
+        ("failed_case", "", "Go to the case that failed", cases.open_failed_case),
         ("next_pass", "]", "Next pass", partial(finding.to_pass, forwards=True)),
         ("previous_pass", "[", "Previous pass", partial(finding.to_pass, forwards=False)),
         ("filter", "f", "Hide or show the idle steps", finding.hide_all),

@@ -6,12 +6,13 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from rewritedbg.tui.painting import is_on_fold_sign, wrapped
+from rewritedbg.tui.painting import Cells, is_on_fold_sign, wrapped
 from rewritedbg.tui.widgets.pane import Pane
 from rewritedbg.views.index import Index
 from rewritedbg.views.lines import Line
 from rewritedbg.views.op_tree import TreeRows, View, focus_of, no_ir_lines, tree_of
 from rewritedbg.views.panes import OP_TREE
+from rewritedbg.views.rows import walk
 from rewritedbg.views.side_by_side import SideBySideRows
 from rewritedbg.views.tree import Row, Tree, function_around
 
@@ -106,6 +107,11 @@ class OpTree(Pane[Row]):
     def _key(self, node: int) -> Row | None:
         row = self._tree.nearest(node) if self._tree else None
         return self.rows.key_of(row) if row and isinstance(self.rows, TreeRows) else row
+
+    def painted(self) -> list[Cells]:
+        if isinstance(rows := self.rows, TreeRows):
+            rows.frame(walk(rows, self.top or rows.first(), self.room.height))
+        return super().painted()
 
     def columns(self, key: Row) -> tuple[Line, ...]:
         return self.rows.columns(key) if isinstance(self.rows, TreeRows) else super().columns(key)
