@@ -5,11 +5,14 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from rewritedbg.lessons.facts import Checklist, all_met
 from rewritedbg.lessons.format import Exercise, Page, Question
 from rewritedbg.lessons.lesson import Lesson
+from rewritedbg.trace import Trace
+from rewritedbg.trace import events as ev
 from rewritedbg.views.lines import BLANK, Line, Link, Span, Tone, heading, line, muted
 from rewritedbg.views.syntax import code_spans
 
@@ -55,6 +58,13 @@ def exercise_lines(exercise: Exercise, goals: Checklist) -> Iterator[Line]:
         yield from prose(exercise.text, Span("Mend it. ", "warning"))
     for say, is_met in goals:
         yield line(_MARKS[is_met], _spans(say), hang=2)
+
+
+def complaint_lines(trace: Trace) -> Iterator[Line]:
+    """The run's first error, which is all that a compiler would say."""
+    errors = (each.message for each in trace.each(ev.Diagnostic) if each.severity == "error")
+    for message in islice(chain(errors, (each.message for each in trace.each(ev.Crash))), 1):
+        yield line(Span("error: ", "bad"), muted(message), hang=2)
 
 
 def hint_lines(exercise: Exercise, copy: Path) -> list[Line]:

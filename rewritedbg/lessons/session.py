@@ -254,7 +254,8 @@ class LessonSession(Session):
         if self._problem:
             return [line(Span("It does not run.", "bad")), *error_lines(self._problem)]
         if self.exercise:
-            return guide.exercise_lines(self.exercise, self._goals)
+            task = guide.exercise_lines(self.exercise, self._goals)
+            return [*task, *guide.complaint_lines(self.trace)]
         if question := self.open_question:
             return guide.question_lines(question)
         page, stop = self._script.pages[self.page], self._stops[self.page]

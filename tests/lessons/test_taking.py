@@ -205,6 +205,12 @@ async def test_an_exercise_does_not_open_on_its_answer():
         assert "no rule that makes math.absi legal" in user.sees("#box")
 
 
+async def test_an_exercise_that_fails_shows_what_a_compiler_would_say():
+    async with taking("legality", SMALL) as user:
+        await to_exercise(user)
+        assert "error: failed to legalize operation 'toy.print'" in user.sees("#guide")
+
+
 async def test_a_pattern_is_shown_with_its_twin():
     async with taking("mapping") as user:
         await user.press("2", "space", "2")
