@@ -68,16 +68,22 @@ class Events(LazySequence[Event]):
         if not first <= position < stop:
             first, stop, events = self._chunk_around(position)
         if type(event := events[position - first]) is bytes:
-            (event,) = self._read(events, position - first, position - first + 1)
+            try:
+                event = events[position - first] = decode_one(event)
+            except ValueError as error:
+                raise self._damaged(error) from None
         return event
 
     def _read(self, events: list[Any], start: int, stop: int) -> list[Any]:
         try:
             some = [decode_one(e) if type(e) is bytes else e for e in events[start:stop]]
         except ValueError as error:
-            raise TraceError(f"{self._path} has changed or is damaged: {error}") from None
+            raise self._damaged(error) from None
         events[start:stop] = some
         return some
+
+    def _damaged(self, error: ValueError) -> TraceError:
+        return TraceError(f"{self._path} has changed or is damaged: {error}")
 
     def between(self, start: int, stop: int) -> Iterator[Any]:
         first, end, events = self._latest
