@@ -52,7 +52,7 @@ def test_the_wheel_holds_everything_and_works_alone(tmp_path, monkeypatch):
     sample = next(Path("clean").glob("lib/*/site-packages/rewritedbg/samples/at.mlir"))
     assert output_of(program, "--version") == f"rewritedbg {__version__}\n"
     assert "is sound" in output_of(program, "learn", "--check", "1")
-    for arguments, drawn in (([], "dot.mlir"), ([sample], "CASTS"), (["learn", "1"], "CASTS")):
+    for arguments, drawn in (([], "PREVIEW"), ([sample], "CASTS"), (["learn", "1"], "CASTS")):
         with Terminal(program, *arguments) as terminal:
             terminal.seconds_until(drawn)
 

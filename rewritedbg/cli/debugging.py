@@ -19,11 +19,12 @@ from rewritedbg.record.dispatch import recording_of
 from rewritedbg.record.kinds import Kind, identify
 from rewritedbg.record.source import Source
 from rewritedbg.session.menu import Choice, Menu
-from rewritedbg.session.runs import Advice, Inspector, Run
+from rewritedbg.session.runs import Advice, Inspector, Reproduction, Run
 
 if TYPE_CHECKING:
     from rewritedbg.record.recording import Progress, Recording
     from rewritedbg.report.why import Finding
+    from rewritedbg.rerun.first_run import FirstRun
     from rewritedbg.rerun.runs import Rerun
     from rewritedbg.trace import Trace
 
@@ -57,12 +58,16 @@ class _Runs:
             self._recording = recording
             return trace
 
-        def advise(trace: Trace, findings: list[Finding]) -> Advice | None:
-            from rewritedbg.rerun import advice
+        def first_run(trace: Trace) -> FirstRun:
             from rewritedbg.rerun.first_run import FirstRun
 
             assert self._recording
-            found = advice.advise(FirstRun(source, self._recording, trace), findings)
+            return FirstRun(source, self._recording, trace)
+
+        def advise(trace: Trace, findings: list[Finding]) -> Advice | None:
+            from rewritedbg.rerun import advice
+
+            found = advice.advise(first_run(trace), findings)
             if not found:
                 return None
             changes = "; ".join(found.changes)
@@ -72,10 +77,14 @@ class _Runs:
 
         def inspector(trace: Trace) -> Inspector:
             from rewritedbg.rerun.debugger.inspector import ToolInspector
-            from rewritedbg.rerun.first_run import FirstRun
 
-            assert self._recording
-            return ToolInspector.of(FirstRun(source, self._recording, trace))
+            return ToolInspector.of(first_run(trace))
+
+        def reproduce(trace: Trace, step: int, progress: Progress) -> Reproduction:
+            from rewritedbg.rerun.repro.making import reproducer
+
+            made = reproducer(first_run(trace), step, progress=progress)
+            return Reproduction(made.text, made.remarks)
 
         run = Run(
             _title(source),
@@ -85,6 +94,7 @@ class _Runs:
             disabled=source.disabled,
             advise=advise,
             inspector=inspector if source.tool else None,
+            reproduce=reproduce,
         )
         return run
 

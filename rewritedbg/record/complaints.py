@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from rewritedbg.record.sharing.weights import ir_without_weights
 from rewritedbg.text import COLOUR
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.messages import NOWHERE, printed_diagnostic
@@ -23,7 +24,7 @@ _LONGEST_LINE = 2000
 def complaint_in(stderr: str) -> list[ev.Diagnostic]:
     """The first error that has a place, with its notes; else the line that reads most like one."""
     plain = re.sub(COLOUR, "", stderr)
-    lines = [each.removeprefix(_LIT)[:_LONGEST_LINE] for each in plain.splitlines()]
+    lines = [_clipped(each.removeprefix(_LIT)) for each in plain.splitlines()]
     said = list(_diagnostics(lines))
     for at, each in enumerate(said):
         if each.severity == "error" and each.location:
@@ -33,6 +34,13 @@ def complaint_in(stderr: str) -> list[ev.Diagnostic]:
     others = (each.strip() for each in reversed(lines) if _LAST_RESORT.match(each))
     message = next(errors, None) or next(others, None)
     return [ev.Diagnostic("error", message, origin="stderr")] if message else []
+
+
+def _clipped(line: str) -> str:
+    """Weights go first, since half a constant can no longer be told for one."""
+    if len(line) > _LONGEST_LINE:
+        line = ir_without_weights(line.encode(errors="replace"))[0].decode()
+    return line[:_LONGEST_LINE]
 
 
 def _diagnostics(lines: list[str]) -> Iterator[ev.Diagnostic]:

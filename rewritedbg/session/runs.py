@@ -40,6 +40,14 @@ class Run:
     """The user's own, if this one follows advice."""
     inspector: Callable[[Trace], Inspector] | None = None
     """For the trace that it has made; `None` unless it runs the user's own tool."""
+    reproduce: Callable[[Trace, int, Progress], Reproduction] | None = None
+    """For the pass at a step of that trace. It may raise `UserError`."""
+
+
+class Reproduction(NamedTuple):
+    text: str
+    remarks: list[str]
+    """The first says whether it was checked."""
 
 
 class Inspector(Protocol):

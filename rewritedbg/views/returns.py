@@ -31,15 +31,20 @@ class Return(NamedTuple):
     def sentence(self, pattern: str) -> str:
         site = self.site
         is_own = any(each.frame == site for each in self.way)
+        helper = "a lambda" if is_lambda(site) else site.function
         if self.is_optimized:
             return (
                 f"The build is optimized, so the `return` of {pattern} cannot be told; the last "
-                f"condition that it tested is at {site}{f', in {site.function}' * (not is_own)}. "
+                f"condition that it tested is at {site}{f', in {helper}' * (not is_own)}. "
                 "Build that file with -O0 to see the `return`."
             )
         if is_own:
             return f"The `return` that {pattern} took is at {site}."
-        return f"{pattern} failed because {site.function} did, by the `return` at {site}."
+        return f"{pattern} failed because {helper} did, by the `return` at {site}."
+
+
+def is_lambda(frame: Frame) -> bool:
+    return frame.function.rpartition("::")[2] == "lambda"
 
 
 def return_lines(found: Return, pattern: str) -> Iterator[Line]:

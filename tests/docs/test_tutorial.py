@@ -20,8 +20,10 @@ SHOWN = {
 """What the page says of each picture."""
 
 
-def text_of(svg):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", svg)).split())
+def lacking(svg, texts):
+    """A picture has no blanks between its runs of text, so none count."""
+    drawn = "".join(html.unescape(re.sub(r"<[^>]*>", "", svg)).split())
+    return [each for each in texts if "".join(each.split()) not in drawn]
 
 
 def taken(name, samples):
@@ -40,8 +42,7 @@ def test_it_runs_as_typed_and_its_keys_lead_to_its_pictures(tmp_path, monkeypatc
             printed = shell.type(example, keys="next\ncall op->dump()\nquit\n")
             assert re.search(r"math\.exp.*vector<4xf32>", printed), printed
             for name, texts in SHOWN.items():  # The mistake is still there.
-                now = text_of(taken(name, tmp_path / "samples"))
-                assert all(each in now for each in texts), now
+                assert not lacking(taken(name, tmp_path / "samples"), texts)
         else:
             shell.type(example)
 
@@ -51,4 +52,4 @@ def test_a_saved_picture_stands_alone_and_shows_what_is_said_of_it(name):
     svg = (ROOT / f"docs/pictures/{name}.svg").read_text("utf-8")
     assert "url(http" not in svg.replace('"', "")
     assert "/tmp" not in svg
-    assert all(each in text_of(svg) for each in SHOWN.get(name, ["OP TREE"]))
+    assert not lacking(svg, SHOWN.get(name, ["OP TREE"]))

@@ -104,9 +104,11 @@ struct NarrowOther : ConversionPattern {
   LogicalResult matchAndRewrite(Operation *op, ArrayRef<Value> given, Converting &rewriter) const override {
     OperationState state(op->getLoc(), op->getName(), given, {}, op->getAttrs());
     (void)typeConverter->convertTypes(op->getResultTypes(), state.types);
+    if (has("old-result") && isa<func::CallOp>(op))
+      state.types.assign(op->result_type_begin(), op->result_type_end());
     for (unsigned count = op->getNumRegions(); count; --count)
       state.addRegion();
-    Operation *narrow = rewriter.create(state);
+    Operation *narrow = rewriter.create(state); // blamed: old-result
     for (auto [from, to] : llvm::zip(op->getRegions(), narrow->getRegions())) {
       rewriter.inlineRegionBefore(from, to, to.end()); // blamed: old-loop-arguments
       if (!has("old-loop-arguments"))
@@ -133,7 +135,11 @@ struct Narrow : Planting<Narrow> {
       types.addSourceMaterialization(bridge), types.addTargetMaterialization(bridge);
     ConversionTarget target(*context);
     target.addIllegalOp<arith::RemFOp>();
-    target.markUnknownOpDynamicallyLegal([&](Operation *op) { return types.isLegal(op); });
+    target.markUnknownOpDynamicallyLegal([&](Operation *op) { // blamed: lax-users
+      auto isLegal = [&](Region &region) { return !has("picky") || types.isLegal(&region); };
+      return has("lax-users") ? types.isLegal(op->getResultTypes())
+                              : types.isLegal(op) && llvm::all_of(op->getRegions(), isLegal);
+    });
     target.addDynamicallyLegalOp<func::FuncOp>([&](func::FuncOp op) { // blamed: lax never
       return has("lax") || (!has("never") && types.isSignatureLegal(op.getFunctionType()));
     });

@@ -182,10 +182,10 @@ func.func @unrelated(%x: i32) -> i32 {
   return %y : i32
 }
 func.func @main(%x: i32) -> i32 {
-  %zero = arith.constant 0 : i32
-  %y = arith.addi %x, %zero : i32
+  %one = arith.constant 1 : i32
+  %y = arith.addi %x, %one : i32
   %z = arith.subi %y, %x : i32
-  %w = arith.xori %z, %y : i32
+  %w = arith.xori %z, %x : i32
   return %w : i32
 }"""
 
@@ -196,8 +196,8 @@ def test_wrong_code_is_reduced_to_what_the_passes_break_and_not_to_nothing(cli, 
     Path("in.mlir").write_text(WRONG)
     test = "grep -q 'arith.addi'" if "--cse" in passes else "grep -q 'llvm.add '"
     ran = cli("reduce", "--test", test, "--", llvm_tool("mlir-opt"), "in.mlir", *passes)
-    assert ran.status == 0 and "while the test fails, and passes with no" in ran.err
-    assert "arith.addi" in ran.out and not any(op in ran.out for op in ("muli", "subi", "xori"))
+    assert ran.status == 0 and "and passes without canonicalize" in ran.err
+    assert "arith.addi" in ran.out and not any(op in ran.out for op in ("muli", "xori"))
     assert "canonicalize" in run_line_of(ran.out)[2] and "cse" not in run_line_of(ran.out)[2]
     assert "add" not in run_test(ran.out).stdout
 

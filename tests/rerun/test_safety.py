@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from rewritedbg.cli.debugging import run_or_cases
-from rewritedbg.errors import UserError
 from rewritedbg.record import confinement
 from rewritedbg.record.confinement import can_confine
 from rewritedbg.record.dispatch import recording_of
@@ -114,8 +113,9 @@ def test_a_host_and_an_unknown_process_get_only_a_hint():
         first.recording.processes = processes
         advice = advice_on(first)
         assert not advice.checked and why in advice.untried_because and CF[2:] in advice.changes[0]
-        with pytest.raises(UserError, match=f"cannot reduce, since .*{why}"):
-            Reduction(start_of(first))
+        before = files()
+        assert Reduction(start_of(first)).text.startswith("// RUN: mlir-opt %s ")
+        assert files() == before
 
 
 def test_a_run_that_does_not_fail_again_gets_only_a_hint():
@@ -131,7 +131,7 @@ def test_the_debugger_disables_a_pattern_without_running_the_wrapper():
     without = run.without(("ForLowering",))
     trace = without.record(lambda _: None)
     assert len(trace) < steps and list(trace.header.sources) == ["loop.mlir"]
-    assert "do not disable ForLowering" in " ".join(without.advise(trace, findings(trace)))
+    assert "do not disable ForLowering" in without.advise(trace, findings(trace)).changes
     assert files() == before
     assert len(without.without(()).record(lambda _: None)) == steps
     assert Path("runs.log").read_text() == "ran\nran\n"

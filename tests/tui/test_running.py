@@ -181,6 +181,29 @@ async def test_saving_asks_before_it_replaces_a_file(tmp_path):
         assert len(load(path)) == 36
 
 
+async def test_a_reproducer_is_saved_for_the_pass_in_view(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    passes = "--finalize-memref-to-llvm", "--convert-func-to-llvm"
+    source = Source(tool=(llvm_tool("mlir-opt"), str(SAMPLES / "at.mlir"), *passes))
+    async with debugging(source) as user:
+        await user.press("]", "]", "W", "enter")
+        assert "Checked" in user.sees("#box")
+    run_line, _, rest = (tmp_path / "at-repro.mlir").read_text().partition("\n")
+    assert "convert-func-to-llvm" in run_line and "memref" not in run_line
+    assert "func.func @at" in rest and "llvm.load" in rest
+
+
+async def test_a_saved_trace_gives_an_unchecked_reproducer(tmp_path):
+    save(run_of(sample("at")).record(lambda _: None), tmp_path / "a.rwtrace")
+    async with debugging(Source(str(tmp_path / "a.rwtrace"))) as user:
+        await user.enter("W", str(tmp_path / "no/such.mlir"))
+        assert "cannot write" in user.sees("#box")
+        await user.press("escape")
+        await user.enter("W", str(tmp_path / "a.mlir"))
+        assert "Unchecked: a saved trace is never run" in user.sees("#box")
+    assert "memref.load" in (tmp_path / "a.mlir").read_text()
+
+
 async def test_the_editor_is_given_the_file_and_the_line(declined, tmp_path, monkeypatch):
     editor, log = tmp_path / "my editor", tmp_path / "log"
     editor.write_text(f'#!/bin/sh\necho "$@" >> "{log}"\n')

@@ -23,7 +23,7 @@ from rewritedbg.views.lines import plain
 from rewritedbg.views.tried import tried_lines
 from tests.tools import SAMPLES, llvm_tool
 
-LESSON = BUNDLED / "10-greedy"
+LESSON = BUNDLED / "12-greedy"
 RECORDED = str(LESSON / "run.jsonl")
 TWINS = """
 func.func @f(%x: i32) -> i32 {

@@ -27,9 +27,12 @@ def shareable(ending: Sequence[ev.Event], source: Source) -> list[ev.Event]:
 
     def shared(event: ev.Event) -> ev.Event:
         if isinstance(event, ev.Diagnostic) and source.only_function:
-            return replace(event, message=_OUTSIDE)
+            return replace(event, message=_OUTSIDE, location="")
         if isinstance(event, ev.Diagnostic | ev.Crash):
             return replace(event, message=cleaned(event.message))
         return event
 
-    return list(map(shared, ending))
+    def is_kept(event: ev.Event) -> bool:
+        return not (source.only_function and getattr(event, "severity", "") == "note")
+
+    return list(map(shared, filter(is_kept, ending)))

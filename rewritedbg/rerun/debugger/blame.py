@@ -14,12 +14,11 @@ from rewritedbg.rerun.debugger.following import Call, Move
 from rewritedbg.rerun.debugger.statements import Statement, statements
 from rewritedbg.trace.events import Frame
 from rewritedbg.views.code_files import CodeFiles
-from rewritedbg.views.returns import Passage, Return
+from rewritedbg.views.returns import Passage, Return, is_lambda
 
 _RETURNS = re.compile(r"\breturn\b")
 _ALWAYS_FAILS = re.compile(r"return (\w+::)*failure\(\);")
 _COMMENT = re.compile(r'\s*//[^"]*$')
-_LAMBDA = re.compile(r"\b(lambda|operator)$")
 _ASSIGNED = re.compile(r"(\w+)\s*[&|]?=(?!=)")
 _MAY_TEST = re.compile(r"\?|^[A-Z][A-Z0-9_]+\(")
 """Besides the head of an `if` or a loop: a choice of values, or a macro."""
@@ -113,7 +112,7 @@ class Blame:
         frame, lines = visit.frame, self._files.lines(visit.frame.file)
         texts = {at: "".join(lines[at - 1 : at]).strip() for at in visit.statement.lines}
         returns = (at for at, text in texts.items() if at <= frame.line and _RETURNS.search(text))
-        first = max(returns, default=min(texts)) if _LAMBDA.search(frame.function) else min(texts)
+        first = max(returns, default=min(texts)) if is_lambda(frame) else min(texts)
         shown = (_COMMENT.sub("", text) for at, text in texts.items() if at >= first)
         return Passage(Frame(frame.function, frame.file, first), " ".join(shown), inside)
 

@@ -146,16 +146,17 @@ class FailsTest(Goal):
 
 
 def _controls(setup: Setup, whole: Passes | None) -> Iterator[tuple[str, Control]]:
-    if whole:
-        yield "with no pass", lambda _, text: whole.opt.rerun(text, ())
+    """The nearest to the failing run first, since it leaves a cut the fewest ways to cheat."""
+    if whole and len(whole.passes) > 1:
+        for name in dict.fromkeys(each.name for each in whole.passes):
+            yield f"without {name}", _without(name, whole)
     if setup.rerun("").source.tool:
         yield (
             "with no optional rewrite",
             lambda setup, text: setup.rerun(text).changed(holding=Holding(0)),
         )
-    for name in dict.fromkeys(each.name for each in whole.passes) if whole else ():
-        assert whole
-        yield f"without {name}", _without(name, whole)
+    if whole:
+        yield "with no pass", lambda _, text: whole.opt.rerun(text, ())
 
 
 def _without(name: str, whole: Passes) -> Control:

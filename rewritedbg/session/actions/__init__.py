@@ -13,6 +13,7 @@ from rewritedbg.session.actions import (
     native,
     outside,
     rerunning,
+    saving,
     stepping,
 )
 from rewritedbg.session.session import Action, Session
@@ -136,7 +137,8 @@ ACTIONS = [
         "Other",
         ("copy", "y", "Copy the function, or the pane", None),
         ("copy_module", "Y", "Copy the module in generic form", outside.copy_module),
-        ("save", "ctrl+s", "Save the trace", outside.save),
+        ("save", "ctrl+s", "Save the trace", saving.save),
+        ("reproduce", "W", "Save a reproducer for this pass", saving.reproduce),
         ("help", "? f1", "Help", None),
         ("quit", "q ctrl+c", "Quit", None),
     ),

@@ -1,12 +1,9 @@
-"""Reaching outside the debugger: the editor, the clipboard and files."""
+"""Reaching outside the debugger: the editor and the clipboard."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 
-from rewritedbg import trace as traces
-from rewritedbg.errors import UserError
 from rewritedbg.report.ir_text import module_text
 from rewritedbg.session.runs import Progress
 from rewritedbg.session.session import Session
@@ -15,7 +12,7 @@ from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.views.attempt import nearest_attempt
 from rewritedbg.views.index import Index
-from rewritedbg.views.lines import Span, muted, remark
+from rewritedbg.views.lines import Span, muted
 from rewritedbg.views.sites import Frame, frame_at, frame_of
 
 
@@ -65,28 +62,3 @@ def copy(session: Session, make_text: Callable[[], str]) -> None:
         session.say(Span(f"Copied {lines}.", "good" if text else "muted"))
 
     session.wait("Copying", job, done)
-
-
-def save(session: Session) -> None:
-    warned_of = set()
-
-    def checked(name: str) -> str:
-        path = os.path.expanduser(name)
-        if not name or "\0" in name:
-            raise UserError("give the name of a file")
-        if os.path.lexists(path) and path not in warned_of:
-            warned_of.add(path)
-            raise UserError(f"{name} exists; enter again replaces it")
-        return name
-
-    def write(name: str) -> None:
-        def job(progress: Progress) -> Span:
-            progress(f"writing {name}")
-            traces.save(session.trace, os.path.expanduser(name))
-            return Span(f"Saved {name}.", "good")
-
-        session.wait("Saving the trace", job, session.say)
-
-    stem = "".join(filter(str.isprintable, session.opened.run.title)).partition(".")[0].strip("<>")
-    hint = remark("A name that ends in .gz is compressed.")
-    session.display.ask("Save the trace", hint, checked, write, f"{stem}.rwtrace")

@@ -103,6 +103,7 @@ class Choosing(LinesPane):
 
     def clicked(self, key: int, line: Line, x: int, is_double: bool) -> None:
         super().clicked(key, line, x, is_double=True)
+        self.cursor_moved()
 
 
 class Listing(Dialog[Link]):

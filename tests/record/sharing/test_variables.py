@@ -70,13 +70,16 @@ def test_a_recorded_command(cli):
 
 
 def test_what_a_failing_tool_said():
-    said = (
-        "+ A=zebra tool\ncannot reach striped-zebra\na.mlir:3:1: error: bad\n  op // zebra\n  ^\n"
-        f'note: see current operation: dense<"0x{"AB" * 5000}">'
-    )
-    ending, words = Ended(1, None, said).events(has_error=False), ("A=zebra", "B=striped-zebra")
-    error, end = shareable(ending, Source(tool=("env", *words, "tool")))
-    assert error.message.startswith("+ A=… tool\ncannot reach $B\na.mlir:3:1: error: bad\nnote: ")
-    assert "<elided_5000_bytes_" in error.message
+    said = "+ A=zebra tool\ncannot reach striped-zebra\n"
+    source = Source(tool=("env", "A=zebra", "B=striped-zebra", "tool"))
+    error, _ = shareable(Ended(1, None, said).events(has_error=False), source)
+    assert error.message == "+ A=… tool\ncannot reach $B"
+
+    said += "a.mlir:3:1: error: no striped-zebra\n  op // zebra\n  ^\n"
+    said += f'note: see current operation: dense<"0x{"AB" * 5000}">'
+    ending = Ended(1, None, said).events(has_error=False)
+    error, note, end = shareable(ending, source)
+    assert error.message == "no $B"
+    assert "<elided_5000_bytes_" in note.message
     assert end == ending[-1]
     assert "a.mlir" not in repr(shareable(ending, Source(tool=("tool",), only_function="f")))

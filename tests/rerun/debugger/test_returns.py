@@ -8,11 +8,13 @@ import subprocess
 import pytest
 from platformdirs import user_cache_path
 
+from rewritedbg.text import near_path
 from tests.rerun.debugger.declining import SOURCE, attempts, command, marked, without_gdb
 from tests.tools import compiler, llvm_tool, required
 
 RETURNS, TESTS = marked("returns"), marked("tests")
 CONVERSIONS = [way for way in RETURNS if way not in ("shy", "function")]
+IN_LAMBDAS = "lambda", "walk", "case", "default"
 
 
 def root_cause(cli, tool, *options):
@@ -31,7 +33,8 @@ def root_cause(cli, tool, *options):
 def test_the_return_is_the_findings_source(cli, tmp_path, build, way):
     finding = root_cause(cli, command(tmp_path, way, build=build, earlier=2))
     assert finding["source"] == RETURNS[way]
-    assert RETURNS[way] in finding["summary"]
+    assert f"at {near_path(RETURNS[way])}." in finding["summary"]
+    assert ("because a lambda did" in finding["summary"]) == (way in IN_LAMBDAS)
     assert "optimized" not in finding["summary"]
 
 
@@ -63,7 +66,7 @@ def test_the_lines_that_led_there_go_down_into_the_helpers(cli, tmp_path):
 def test_any_drivers_attempt_can_be_followed(cli, tmp_path, driver, at, way):
     tool = command(tmp_path, "bare", f"driver={driver}")
     ran = cli("gdb", "--find-return", "--step", attempts(cli, tool)[at], "--", *tool)
-    assert f"took is at {RETURNS[way]}." in ran.out
+    assert f"took is at {near_path(RETURNS[way])}." in ran.out
 
 
 def test_only_the_tools_own_process_runs_again(cli, tmp_path):

@@ -43,7 +43,8 @@ def short_function(name: str) -> str:
         elif not depth:
             kept.append(piece)
     words = _LAMBDA.sub("lambda", "".join(kept)).rstrip(" &").split() or [name]
-    return words[-1].replace("lambda::operator", "lambda")
+    # In GCC's debug information, a lambda is an `operator()` of nothing.
+    return "lambda" if words[-1] == "operator" else words[-1].replace("lambda::operator", "lambda")
 
 
 def is_plumbing(frame: Frame) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
-from rewritedbg.report.why.misuse.conversions import unconverted
-from rewritedbg.report.why.misuse.deeds import Deed
+from rewritedbg.report.why.misuse.conversions import Unconverted, unconverted
+from rewritedbg.report.why.misuse.deeds import Deed, doer, frame_of_edit
 from rewritedbg.report.why.misuse.operands import old_operand
+from rewritedbg.report.why.misuse.regions import unconverted_block
 from rewritedbg.report.why.types import holds
 from rewritedbg.report.why.wording import brief
 from rewritedbg.trace import Step
@@ -22,8 +23,9 @@ def lax_callback(facts: Facts, op: int, step: int, complaint: str) -> Deed | Non
         if not (run and verdict.outcome == "legal" and asks_callback(verdict.detail)):
             continue
         at, now = facts.at(verdict), facts.at(facts.step(step))
+        still = {each.old for each in unconverted(facts, op, now, run)}
         left = [each for each in unconverted(facts, op, at, run) if holds(complaint, each.old)]
-        if left := [each for each in left if each in unconverted(facts, op, now, run)]:
+        if left := [each for each in left if each.old in still]:
             role, old, new = left[0]
             return Deed(
                 verdict,
@@ -44,10 +46,9 @@ def slip_in_verdict(facts: Facts, verdict: Step) -> Deed | None:
         return None
     if not asks_callback(verdict.detail):
         return None
-    if unconverted(facts, verdict.op, facts.at(verdict), run):
-        return old_operand(facts, verdict.op, verdict.number)
-    tried = (each for each in verdict.children() if each.kind == "pattern")
-    if any(ground_of(each) != "recursion" for each in tried):
+    if left := unconverted(facts, verdict.op, facts.at(verdict), run):
+        return _left_unconverted(facts, verdict, attempt, left)
+    if _was_offered_on(verdict):
         return None
     if verdict.op_name != attempt.op_name and not is_rule_for_op(verdict.detail):
         return None
@@ -62,3 +63,32 @@ def slip_in_verdict(facts: Facts, verdict: Step) -> Deed | None:
         ["the type converter was not seen to change any type that this one has"],
         [Evidence(facts.line(verdict.op, facts.at(verdict)), verdict.number)],
     )
+
+
+def _left_unconverted(
+    facts: Facts, verdict: Step, attempt: Step, left: list[Unconverted]
+) -> Deed | None:
+    """Unless the op is another pattern's to convert, the one that left it is at fault."""
+    op, at = verdict.op, facts.at(verdict)
+    if deed := old_operand(facts, op, verdict.number):
+        return deed
+    if _was_offered_on(verdict) or verdict.op_name != attempt.op_name:
+        return None
+    entries = filter(None, map(at.next, at.regions(op)))
+    if deed := next(filter(None, (unconverted_block(facts, e, at.step) for e in entries)), None):
+        return deed
+    role, old, new = left[0]
+    return Deed(
+        attempt,
+        op,
+        frame_of_edit(attempt, [op]),
+        f"{doer(attempt)} left the {verdict.op_name} with the type {brief(old)} in {role}, though "
+        f"that converts to {new}",
+        details=[Evidence(facts.line(op, at), verdict.number)],
+    )
+
+
+def _was_offered_on(verdict: Step) -> bool:
+    """Whether any pattern's own code was asked to take the op further."""
+    tried = (each for each in verdict.children() if each.kind == "pattern")
+    return any(ground_of(each) != "recursion" for each in tried)

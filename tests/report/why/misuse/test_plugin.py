@@ -145,7 +145,14 @@ def test_a_slip_behind_invalid_ir(driver, bugs, phrase):
 
 
 @each_conversion
-@cases([("own-operand", "adaptor"), ("old-arguments", "block arguments"), ("lax", "callback")])
+@cases(
+    [
+        ("own-operand", "adaptor"),
+        ("old-arguments", "block arguments"),
+        ("lax", "callback"),
+        ("lax-users", "though operand #0"),
+    ]
+)
 def test_a_slip_behind_a_live_cast(driver, bugs, phrase):
     [found] = why("narrow", f"{bugs}+no-bridges", driver)
     assert_blames(found, "live-cast", bugs, phrase)
@@ -154,7 +161,14 @@ def test_a_slip_behind_a_live_cast(driver, bugs, phrase):
 @pytest.mark.parametrize(
     ("driver", "kind"), [("delayed", "illegal-result"), ("immediate", "crash")]
 )
-@cases([("never", "passed no op at all"), ("own-operand+picky", "adaptor")])
+@cases(
+    [
+        ("never", "passed no op at all"),
+        ("own-operand+picky", "adaptor"),
+        ("old-result", "left the func.call with the type f64 in result #0"),
+        ("old-loop-arguments+picky", "did not convert its block arguments"),
+    ]
+)
 def test_a_slip_behind_a_rejected_op(driver, kind, bugs, phrase):
     [found] = why("narrow", bugs, driver)
     assert_blames(found, kind, bugs, phrase)
