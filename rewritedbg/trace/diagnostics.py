@@ -50,6 +50,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "values": re.compile(r"(?:operand|result) '\w+' must be"),
     "types": re.compile(r"\btypes?\b"),
 }
+_OF_BODY = re.compile(r"region|block|body|yield|return|terminator|argument|successor|branch", re.I)
 _UNEXPECTED = "unexpected error: "
 _SEVERITY = "(?:error|warning|note|remark)"
 _MISMATCH = re.compile(
@@ -148,6 +149,7 @@ class Complaint(NamedTuple):
     about: Topic
     which: str = ""
     """The number of an operand or a result, or the name of an attribute."""
+    speaks_of_body: bool = False
 
     @property
     def is_about_own_values(self) -> bool:
@@ -156,10 +158,11 @@ class Complaint(NamedTuple):
 
 
 def complaint_in(message: str) -> Complaint:
+    of_body = bool(_OF_BODY.search(message))
     for topic, words in _TOPICS.items():
         if found := words.search(message):
-            return Complaint(topic, next(filter(None, found.groups()), ""))
-    return Complaint("anything")
+            return Complaint(topic, next(filter(None, found.groups()), ""), of_body)
+    return Complaint("anything", "", of_body)
 
 
 # `--verify-diagnostics`

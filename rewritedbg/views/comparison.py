@@ -71,7 +71,7 @@ class CommittedTree(Tree):
                 inputs = [Span(" "), *typed(self.snapshot, need.inputs)] if need.inputs else []
                 to = Span(self.snapshot.type_of(value), "type")
                 text = line(value_link(trace, value), " = ", Span(CAST, "op"), inputs, " to ", to)
-                pieces.append(Piece(list(text.spans), NEEDED))
+                pieces.append(Piece(list(self.index.wording.with_short_types(text).spans), NEEDED))
         return pieces
 
 

@@ -323,7 +323,7 @@ class _Details:
 
     def _answers(self, work: Work) -> Iterator[Line]:
         for answer in work.types:
-            frame = frame_at(self.trace, answer.site)
+            frame = frame_at(self.trace, answer.site) if answer.to != (answer.type,) else None
             place = [muted("  by "), *frame_spans(frame)] if frame else []
             yield line(answer_spans(self.trace, answer), place)
 

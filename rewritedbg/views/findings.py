@@ -6,9 +6,20 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from rewritedbg.report.why import Finding, all_clear, doubt
+from rewritedbg.text import near_path
 from rewritedbg.trace import Trace
 from rewritedbg.trace import events as ev
-from rewritedbg.views.lines import BLANK, Line, Link, Span, line, muted, remark, step_link
+from rewritedbg.views.lines import (
+    BLANK,
+    Line,
+    Link,
+    Span,
+    line,
+    muted,
+    place_link,
+    remark,
+    step_link,
+)
 from rewritedbg.views.syntax import mlir_spans
 
 _DEEPEST_INDENT = 12
@@ -26,6 +37,10 @@ def finding_lines(trace: Trace, findings: Sequence[Finding]) -> Iterator[Line]:
         yield from [BLANK] * bool(number)
         yield _leading(finding.step, Span("✗ ", "bad"), Span(finding.headline, "strong"), hang=2)
         yield line("  ", finding.summary, hang=2)
+        if finding.source:
+            file, _, at = finding.source.rpartition(":")
+            place = place_link(file, int(at), near_path(file))
+            yield line(muted("  The code to look at: "), place, link=place.link, hang=4)
         if finding.excerpt:
             source, *caret = finding.excerpt
             yield BLANK

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -174,6 +175,7 @@ async def test_a_failed_run_opens_on_its_cause_and_evidence_jumps():
         await user.press("w")
         finding = user.session.opened.findings[0]
         assert finding.summary in user.sees("#box")
+        assert re.search(r"The code to look at: \S*illegal_result.py:12", user.sees("#box"))
         await user.press("y")
         assert finding.summary in user.app.clipboard
         await user.click("#box", "lower_length applied")

@@ -31,8 +31,8 @@ class Aspects:
         self._facts, self._trace, self._complaint = facts, facts.trace, complaint
         self._ever_called = cache(partial(ever_called, facts))
 
-    def at_issue(self, op: int, at: Snapshot) -> Iterator[Aspect]:
-        about, which = self._complaint
+    def at_issue(self, op: int, at: Snapshot, with_body: bool = True) -> Iterator[Aspect]:
+        about, which, _ = self._complaint
         if about == "dominance":
             yield from self._order(op, at)
         elif about == "blocks":
@@ -53,7 +53,7 @@ class Aspects:
             yield from self._types(op, at)
             yield from (self._entry(op, name, at) for name in names)
             yield from self._symbols(op, at)
-            yield from self._blocks(op, at)
+            yield from self._blocks(op, at) if with_body else ()
             if about == "parent" or self._is_last(op, at):
                 parent = at.parent(op)
                 yield Aspect("the op around {}", self._outline(parent, at), (parent,))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
@@ -27,11 +28,15 @@ def blame(facts: Facts, op: int, step: int, error: ev.Diagnostic) -> Deed | None
     step = _when_seen(facts, step)
     complaint = complaint_in(error.message)
     aspects = Aspects(facts, complaint)
+    # The conversion that builds an op goes on to convert its body, which is no news by itself.
+    run, within = facts.trace.conversion_at(facts.birth(op)), facts.step(step).enclosing_pass
+    is_fresh = bool(run and within and run.first in within.span)
+    at_issue = partial(aspects.at_issue, with_body=complaint.speaks_of_body or not is_fresh)
     return (
         _lost_operand(facts, op, step)
         or _dropped_operand(facts, op, step)
         or slip_around(facts, op, step, error.message)
-        or _last_change(facts, op, step, aspects.at_issue, complaint.about == "agreement")
+        or _last_change(facts, op, step, at_issue, complaint.about == "agreement")
         or _last_change(facts, op, step, aspects.others)
     )
 
