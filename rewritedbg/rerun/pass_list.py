@@ -63,6 +63,10 @@ class PassList:
         found = re.match(r"([\w.]+)\s*\(", self.items[position]) if self.around else None
         return found[1] if found else ""
 
+    def holds_one(self, position: int) -> bool:
+        """Whether an item has a single pass, however deep that is nested."""
+        return "," not in re.sub(r"\{.*?\}", "", self.items[position])
+
     def nested(self, anchors: Mapping[int, Sequence[str]]) -> PassList:
         """As a textual pipeline. `anchors` has the ops around each item that runs passes."""
         if self.around:
@@ -90,6 +94,9 @@ class PassList:
     def inserted(self, position: int, passes: Sequence[str]) -> PassList:
         new = (self._spell(*each.partition("=")[::2]) for each in passes)
         return replace(self, items=(*self.items[:position], *new, *self.items[position:]))
+
+    def without(self, position: int) -> PassList:
+        return replace(self, items=(*self.items[:position], *self.items[position + 1 :]))
 
     def moved(self, old: int, new: int) -> PassList:
         """Put an item where it comes before the one now at `new`."""

@@ -160,6 +160,20 @@ def test_advice_comes_from_what_the_tool_lists(cli, advice, tmp_path, text, flag
     assert cli("why", "--", *shlex.split(found["command"])).status == 0
 
 
+@pytest.mark.parametrize(
+    ("case", "passes", "change"),
+    [
+        ("dealloc_needs_module", "func.func({})", "on the whole module, and not on func.func"),
+        ("bufferization_to_tensor_left", "one-shot-bufferize,{}", "give bufferize-function-bound"),
+    ],
+)
+def test_a_pass_that_is_there_is_moved_out_or_given_an_option(advice, case, passes, change):
+    path = Path(__file__).parents[1] / f"report/why/reported/{case}.mlir"
+    pipeline = f"builtin.module({passes.format('convert-bufferization-to-memref')})"
+    found = advice("--", llvm_tool("mlir-opt"), path, "-p", pipeline)
+    assert found["checked"] and change in found["changes"][0]
+
+
 def test_a_pass_that_is_nested_on_the_wrong_op_is_run_on_the_module(advice, tmp_path):
     (path := tmp_path / "in.mlir").write_text(LOOP.read_text())
     passes = f"{SCF[2:]},{FUNC[2:]},func.func({ARITH[2:]}),{CF[2:]},{RECONCILE[2:]}"

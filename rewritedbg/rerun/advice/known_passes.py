@@ -31,7 +31,7 @@ _REMOVES = {
     "simplify-fir-operations": "fir.is_contiguous_box fir.box_total_elements fir.do_concurrent",
     "lower-repack-arrays": "fir.pack_array fir.unpack_array",
     "convert-hlfir-to-fir": "hlfir",
-    _BUFFERIZE: "tensor",
+    _BUFFERIZE: "tensor bufferization.to_tensor bufferization.to_buffer",
     "convert-elementwise-to-linalg": "tensor",
     "convert-bufferization-to-memref": "bufferization",
     "convert-linalg-to-loops": "linalg",

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rewritedbg.ir.dialects.builtin import CAST
-from rewritedbg.pass_options import Setting
+from rewritedbg.pass_options import Setting, settings
 from rewritedbg.report.why.known import CLEANUP, RECONCILE
 from rewritedbg.report.why.wording import listed
 from rewritedbg.rerun.advice.ailment import Ailment
@@ -99,9 +99,9 @@ def _drop_options(ailment: Ailment, names: Sequence[str]) -> Iterator[Remedy]:
     """A plugin's options are its author's own switches."""
     passes = ailment.passes
     for name in filter(ailment.is_stock, names):
-        settings = passes.settings(name)
-        for setting in settings:
-            changed = passes.with_settings(name, [each for each in settings if each != setting])
+        given = passes.settings(name)
+        for setting in given:
+            changed = passes.with_settings(name, [each for each in given if each != setting])
             yield Remedy(f"run {name} without {setting.spelling}", changed)
 
 
@@ -111,6 +111,9 @@ def _widen(passes: PassList, name: str) -> Iterator[Remedy]:
         if anchor := passes.anchor(position):
             wide = passes.inserted(position + 1, [passes.as_given(name)])
             yield Remedy(f"run {name} on the whole module too, and not only on {anchor}", wide)
+            if passes.holds_one(position):  # It may fail where it is nested.
+                change = f"run {name} on the whole module, and not on {anchor}"
+                yield Remedy(change, wide.without(position))
 
 
 def _nest(ailment: Ailment, name: str) -> Iterator[Remedy]:
@@ -132,10 +135,15 @@ def _nest(ailment: Ailment, name: str) -> Iterator[Remedy]:
 
 
 def _run(ailment: Ailment, new: str) -> Iterator[Remedy]:
-    """Add a pass, or move it up if it runs too late."""
-    name, passes = new.partition("=")[0], ailment.passes
+    """Add a pass, give it the options that it lacks, or move it up if it runs too late."""
+    (name, _, options), passes = new.partition("="), ailment.passes
+    given = passes.settings(name)
+    lacking = [e for e in settings(options) if e.key not in {each.key for each in given}]
     if not (own := passes.positions(name)):
         yield from _add(ailment, new)
+    elif lacking:
+        change = f"give {listed(each.spelling for each in lacking)} to {name}"
+        yield Remedy(change, passes.with_settings(name, [*given, *lacking]))
     elif name not in ailment.at_fault:
         for other in ailment.at_fault:
             if (theirs := passes.positions(other)) and theirs[0] < own[0]:
