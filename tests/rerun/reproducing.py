@@ -13,6 +13,7 @@ config.name, config.suffixes, config.test_format = "own", [".mlir"], lit.formats
 config.environment["PATH"] = {str(LLVM_BIN)!r} + os.pathsep + os.environ["PATH"]
 """
 TRITON_ADD = Path(__file__).parents[1] / "record" / "probe" / "programs" / "triton_add.py"
+REPORTED = Path(__file__).parents[1] / "report" / "why" / "reported"
 TO_LINALG = "--torch-backend-to-linalg-on-tensors-backend-pipeline"
 TORCH_AXIS = """
 func.func @total(%x: !torch.vtensor<[4,4],f32>, %axis: !torch.int) -> !torch.vtensor<[4],f32> {

@@ -6,6 +6,7 @@ import pytest
 
 from rewritedbg.rerun.tool_help import listed_passes
 from tests.report.why.asking import ARITH, CF, FUNC, MEMREF, RECONCILE, SCF, patterns_file
+from tests.rerun.reproducing import REPORTED
 from tests.tools import LLVM_BIN, SAMPLES, compiler, llvm_tool, run_tool
 
 LOOP = SAMPLES / "failing" / "missing_pass.mlir"
@@ -168,7 +169,7 @@ def test_advice_comes_from_what_the_tool_lists(cli, advice, tmp_path, text, flag
     ],
 )
 def test_a_pass_that_is_there_is_moved_out_or_given_an_option(advice, case, passes, change):
-    path = Path(__file__).parents[1] / f"report/why/reported/{case}.mlir"
+    path = REPORTED / f"{case}.mlir"
     pipeline = f"builtin.module({passes.format('convert-bufferization-to-memref')})"
     found = advice("--", llvm_tool("mlir-opt"), path, "-p", pipeline)
     assert found["checked"] and change in found["changes"][0]

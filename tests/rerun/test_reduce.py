@@ -18,14 +18,16 @@ from tests.report.why.asking import ARITH, CF, FUNC, MEMREF, RECONCILE, SCF
 from tests.rerun.reproducing import (
     FORTRAN_TASKLOOP,
     HEIR_XOR,
+    REPORTED,
     TO_BGV,
     TO_LINALG,
     TORCH_AXIS,
     TRITON_ADD,
+    VMVX,
     run_line_of,
     run_test,
 )
-from tests.tools import SAMPLES, compiler, llvm_tool
+from tests.tools import COMPILERS_BIN, SAMPLES, compiler, llvm_tool
 
 FAILING = [each for each in samples() if each.name.startswith("failing/")]
 FLAGS = (SCF, ARITH, MEMREF, FUNC, CF, RECONCILE)
@@ -244,6 +246,18 @@ def test_triton_runs_the_pass_itself_and_its_script_goes_no_further(cli, here, m
     out = cli("reduce", *disabled, "--", compiler("python"), TRITON_ADD).out
     assert "triton-opt" in run_line_of(out) and "RUN line is unchecked" in out
     assert "tt.store %arg" in out and "tt.load" not in out and "arith" not in out
+
+
+def test_invalid_ir_is_reduced_inside_triton(cli, here, monkeypatch):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(Path.cwd()))
+    out = cli("reduce", "--", compiler("python"), REPORTED / "triton_fp8_compare.py").out
+    assert "= arith.cmpf ogt, %arg" in out and "tt.load" not in out and "arith.select" not in out
+
+
+def test_a_run_line_names_a_wheels_program_as_its_users_do(cli, here, monkeypatch):
+    monkeypatch.setenv("PATH", str(COMPILERS_BIN), prepend=":")
+    tool = compiler("iree-compile"), REPORTED / "iree_vmvx_tangent.mlir", *VMVX, "-o", "out"
+    assert run_line_of(cli("reduce", "--", *tool).out)[:2] == ["iree-compile", "%s"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Decides, by how a run ended, which questions to ask of its trace."""
 
+from itertools import islice
+
 from rewritedbg.report.why.crashes import crash, deaths
 from rewritedbg.report.why.errors import Errors, driver_errors, failures, real_errors
 from rewritedbg.report.why.expected import Expectations
@@ -8,7 +10,7 @@ from rewritedbg.report.why.finding import Cause, Finding, Kind
 from rewritedbg.report.why.hangs import failure_to_converge, hang, silent_loops
 from rewritedbg.report.why.leftovers import leftovers
 from rewritedbg.report.why.misuse import with_misuses
-from rewritedbg.report.why.other_errors import mismatch, unexplained
+from rewritedbg.report.why.other_errors import mismatch, other_error, unexplained
 from rewritedbg.report.why.pipes import stages
 from rewritedbg.report.why.refusals import refusals
 from rewritedbg.runtime import bulk_work
@@ -71,7 +73,10 @@ def _deaths(facts: Facts, errors: Errors, step: int, event: ev.Crash) -> list[Fi
     if looped:
         return [looped] if event.is_endless or not death.op else [looped, death]
     # Some tools abort when a pass fails. Then no op is in hand, and that is no cause.
-    return [death] if death.op else [*driver_errors(facts, errors), death]
+    if death.op:
+        return [death]
+    invalid = (other_error(facts, *each) for each in errors if each[1].origin == "verifier")
+    return [*(driver_errors(facts, errors) or islice(invalid, 1)), death]
 
 
 def _has_result(facts: Facts) -> bool:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from rewritedbg.rerun.repro.at_hand import as_typed
 from rewritedbg.rerun.repro.dumps import pipeline_of
 from rewritedbg.rerun.repro.opts import TEST_FILE, Opt, run_line
 from rewritedbg.rerun.repro.pipelines import Pipeline, Placed
@@ -25,6 +27,8 @@ class OwnCommand:
         source = self.run.source
         words = source.tool or ("rewritedbg", "opt", *self.rerun("").source.arguments())
         spelled = [TEST_FILE if each == source.file else each for each in words]
+        if os.path.isabs(spelled[0]):
+            spelled[0] = as_typed(os.path.normpath(spelled[0]))
         return run_line([*spelled, *[TEST_FILE] * (TEST_FILE not in spelled)])
 
 

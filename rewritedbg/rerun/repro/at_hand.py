@@ -124,7 +124,7 @@ class AtHand:
         process = replace(
             self._process, program=path, arguments=(path, *options), stdin="", is_host=False
         )
-        return ToolOpt(_as_typed(path), process, self.settings)
+        return ToolOpt(as_typed(path), process, self.settings)
 
     @property
     def _process(self) -> MlirProcess:
@@ -180,7 +180,7 @@ def _absolute(option: str, directory: str) -> str:
     return f"{flag}={path}" if os.path.isfile(path) else option
 
 
-def _as_typed(path: str) -> str:
+def as_typed(path: str) -> str:
     """Its bare name, if that leads to it, or to a script that starts it as in a wheel."""
     found = shutil.which(_name(path))
     if not found:
