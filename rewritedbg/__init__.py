@@ -1,4 +1,4 @@
-"""A time-travel debugger for MLIR's dialect conversion."""
+"""A time-travel debugger for MLIR's rewrites."""
 
 from importlib import import_module
 from typing import Any

@@ -21,7 +21,7 @@ from rewritedbg.runtime import bulk_work
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-_HELP = """A time-travel debugger for MLIR's dialect conversion.
+_HELP = """A time-travel debugger for MLIR's rewrites.
 
 \b
 SOURCE is one of:

@@ -13,10 +13,15 @@ def check_output(output: str, source: Source) -> None:
         raise UserError(f"a trace goes to a file, such as run{TRACE_SUFFIXES[0]}")
     if os.path.exists(output) and not os.path.isfile(output):
         return  # A device or a pipe holds nothing to lose.
-    arguments = (part for word in source.tool[1:] for part in (word, word.partition("=")[2]))
-    for each in filter(None, (source.file, *arguments)):
-        if os.path.realpath(each) == os.path.realpath(output):
-            raise UserError(f"the trace would be written over {each}; choose another name for -o")
+    check_apart(output, source, "the trace")
     # An empty file is what mktemp leaves.
     if os.path.isfile(output) and os.path.getsize(output) and not is_trace(output):
         raise UserError(f"{output} is not a trace, so it is not replaced; choose another name")
+
+
+def check_apart(output: str, source: Source, what: str) -> None:
+    """Raises `UserError` if the output is a file that the source names."""
+    arguments = (part for word in source.tool[1:] for part in (word, word.partition("=")[2]))
+    for each in filter(None, (source.file, *source.patterns, *arguments)):
+        if os.path.realpath(each) == os.path.realpath(output):
+            raise UserError(f"{what} would be written over {each}; choose another name for -o")

@@ -144,6 +144,12 @@ def test_a_clean_run_needs_a_step_and_leaves_the_output_alone(cli):
     assert ran.status == 2 and "--step N" in ran.err and Path("kept.mlir").read_text() == "kept"
 
 
+def test_it_is_not_written_over_its_own_input(cli):
+    before = Path("in.mlir").read_text()
+    ran = cli("repro", "-o", "./in.mlir", "--", llvm_tool("mlir-opt"), "in.mlir", EMITC)
+    assert ran.status == 2 and "over in.mlir" in ran.err and Path("in.mlir").read_text() == before
+
+
 def test_lit_runs_it_whatever_its_strings_hold(cli):
     Path("in.mlir").write_text('func.func @f() attributes {note = "RUN: false %s"} { return }')
     Path("lit.cfg.py").write_text(LIT_CONFIG)

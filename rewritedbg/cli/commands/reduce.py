@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @opt_option
 @click.option("-o", "output", default="-", type=click.Path(), help="Write the reduced test here.")
 def command(source: Source, test: str | None, opt: str, output: str) -> int:
-    """Print the smallest input, and the fewest passes, that fail for the same cause.
+    """Cut the input and the passes down, keeping the failure's cause.
 
     Ctrl-C prints the best so far.
 
