@@ -254,6 +254,20 @@ def test_invalid_ir_is_reduced_inside_triton(cli, here, monkeypatch):
     assert "= arith.cmpf ogt, %arg" in out and "tt.load" not in out and "arith.select" not in out
 
 
+def test_an_op_that_must_stay_in_use_is_returned(cli, here):
+    Path("in.mlir").write_text("""
+    func.func @f(%a: f32) -> i64 {
+      %b = math.cos %a : f32
+      %c = arith.fptosi %b : f32 to i32
+      %d = arith.extsi %c : i32 to i64
+      return %d : i64
+    }""")
+    out = cli("reduce", "--", llvm_tool("mlir-opt"), "in.mlir", "--canonicalize", *FLAGS).out
+    assert (
+        "(%arg0: f32) -> f32" in out and "math.cos" in out and "arith" not in out.split("\n\n")[1]
+    )
+
+
 def test_a_run_line_names_a_wheels_program_as_its_users_do(cli, here, monkeypatch):
     monkeypatch.setenv("PATH", str(COMPILERS_BIN), prepend=":")
     tool = compiler("iree-compile"), REPORTED / "iree_vmvx_tangent.mlir", *VMVX, "-o", "out"
@@ -271,6 +285,6 @@ def test_a_run_line_names_a_wheels_program_as_its_users_do(cli, here, monkeypatc
 def test_any_dialects_function_type_follows_its_block(old, new):
     body = Region([Block(map(parse_type, ("i32", "f32")))])
     own = {"function_type": OpaqueAttr(old), "arg_attrs": OpaqueAttr('[{}, {a = "}, {", b}]')}
-    retype(function := Op("my.func", properties=own, regions=[body]), kept=[1], results=False)
+    retype(function := Op("my.func", properties=own, regions=[body]), kept=[1], results=())
     assert str(function.get("function_type")) == new
     assert str(function.get("arg_attrs")) == '[{a = "}, {", b}, {}]'

@@ -143,7 +143,28 @@ def _return_nothing(functions: Sequence[Op]) -> None:
         for block in function.blocks():
             if _is_return(block.last):
                 _end_with_return(function, block)
-        retype(function, results=False)
+        retype(function, results=())
+
+
+def _earlier_results(root: Op) -> list[tuple[Op, Op]]:
+    """The ops that a function of one block could return instead. The first is tried first.
+
+    A pipeline that removes dead code needs the guilty op's result to go somewhere.
+    """
+    bodies = ((each, list(each.blocks())) for each in _returning(root))
+    ends = ((each, blocks[0]) for each, blocks in bodies if len(blocks) == 1)
+    ops = ((each, op) for each, block in ends if _is_return(block.last) for op in block)
+    return [(each, op) for each, op in ops if op.results and op.next and op.next.next][::-1]
+
+
+def _return_results(sites: Sequence[tuple[Op, Op]]) -> None:
+    ((function, op),) = sites
+    block = function.regions[0].entry
+    ending = Op(block.terminator.name, operands=op.results, location=block.terminator.location)
+    while block.last and block.last is not op:
+        block.last.erase()
+    block.insert(ending)
+    retype(function, results=op.results)
 
 
 def _inner_blocks(root: Op) -> list[tuple[Op, Block]]:
@@ -173,7 +194,7 @@ def _keep_only(sites: Sequence[tuple[Op, Block]]) -> None:
         entry.insert(op)
     used = {value: None for op in function.walk() for value in op.operands}
     inside = {each for op in function.walk() for each in op.blocks()}
-    retype(function, results=False)
+    retype(function, results=())
     take_as_arguments(function, [value for value in used if value.block not in inside])
 
 
@@ -244,6 +265,7 @@ CUTS: list[Cut[Any]] = [
     Cut("ops", _inner_ops, _erase_ops),
     Cut("ops", _stand_ins, _bypass),
     Cut("results", _returning, _return_nothing),
+    Cut("results", _earlier_results, _return_results, singly=True),
     Cut("arguments", _twin_arguments, _merge_arguments),
     Cut("arguments", _unused_arguments, _drop_arguments),
     Cut("branches", _branches, _return_early),

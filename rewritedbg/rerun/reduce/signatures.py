@@ -24,16 +24,22 @@ def has_results(function: Op) -> bool:
     return not (after.endswith("-> ()") or before.endswith("<void ("))
 
 
-def retype(function: Op, kept: Sequence[int] | None = None, results: bool = True) -> None:
-    """Make the type fit the entry block, whose first arguments are the old ones in `kept`."""
+def retype(
+    function: Op, kept: Sequence[int] | None = None, results: Sequence[Value] | None = None
+) -> None:
+    """Make the type fit the entry block, whose first arguments are the old ones in `kept`.
+
+    `results` are what it returns from now on, if that changes.
+    """
     before, old, after = _around_inputs(signature(function))
     inputs = list(map(str, function.regions[0].entry.argument_types))
     is_property = "function_type" in function.properties
     entries = dict(function.properties if is_property else function.attributes)
-    if not results:
+    if results is not None:
         entries.pop("res_attrs", None)
-        opening = f"{before.partition('<')[0]}<void ("
-        before, after = ("(", ") -> ()") if before == "(" else (opening, after)
+        types = ", ".join(str(each.type) for each in results)
+        opening = f"{before.partition('<')[0]}<{types or 'void'} ("
+        before, after = ("(", f") -> ({types})") if before == "(" else (opening, after)
     spelled = ", ".join([*inputs, *[_VARIADIC] * old.endswith(_VARIADIC)])
     entries["function_type"] = OpaqueAttr(before + spelled + after)
     if "arg_attrs" in entries:
