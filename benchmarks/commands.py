@@ -1,4 +1,4 @@
-"""Each command that reads a trace, on real ones."""
+"""Each command, on real compilers and their traces."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -47,6 +47,14 @@ def _measured(run: RealRun) -> Iterator[tuple[str, str]]:
         "`diff` with another recording": command("diff", trace, again, statuses=(0, 1)),
         "`repro --step`": command("repro", "--step", longest, trace, statuses=(0, 1)),
         "`export`": command("export", "-o", page, trace),
+    }
+    applied = list(loaded.find("pattern", outcome="applied"))
+    tool, without = ("--", *run.command), [f"--disable-pattern={each}" for each in run.needed]
+    measures |= {
+        "`repro --step`, run and checked": command("repro", "--step", longest, *tool),
+        "`gdb --step`, to its prompt": command("gdb", "--step", applied[len(applied) // 2], *tool),
+        "`why` of a failing run, with advice": command("why", *without, *tool, statuses=(1,)),
+        "`reduce` of that run": command("reduce", *without, *tool),
     }
     for what, best in zip(measures, in_turns(RUNS, *measures.values()), strict=True):
         yield what, f"{best.seconds:.2f} s, {best.megabytes:.0f} MB"

@@ -43,7 +43,7 @@ def compilers(inputs: Inputs) -> Iterator[tuple[str, ...]]:
             "plain": partial(cost, *alone),
             "recorded": partial(ours, "record", "-o", trace, "--", *alone),
         }
-        if logs_in_time := _ends_in_time(logging):
+        if logs_in_time := baseline == "log" or _ends_in_time(logging):
             measures["log"] = partial(cost, *logging)
         best = dict(zip(measures, in_turns(RUNS, *measures.values()), strict=True))
         shown = {name: f"{each.seconds:.2f} s" for name, each in best.items()}

@@ -34,7 +34,8 @@ def installed(name: str) -> str:
 
 def cost(*command: str | Path, statuses: tuple[int, ...] = (0,)) -> Cost:
     """Any exit status but those expected ends the benchmark."""
-    done = subprocess.run([sys.executable, "-S", "-c", _LAUNCHER, *command], capture_output=True)
+    launch = sys.executable, "-S", "-c", _LAUNCHER, *command
+    done = subprocess.run(launch, input=b"", capture_output=True)
     status, seconds, kilobytes = map(float, done.stdout.split())
     if status not in statuses:
         sys.exit(f"{command} exited with {status:.0f}:\n{done.stderr[-2000:].decode()}")

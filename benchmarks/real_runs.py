@@ -23,6 +23,8 @@ class RealRun(NamedTuple):
     trace: Path
     op: str
     """One that its input has, and that is lowered."""
+    needed: tuple[str, ...]
+    """Patterns without which it fails."""
 
 
 def compiler(name: str) -> Path:
@@ -44,9 +46,11 @@ def real_runs(inputs: Inputs) -> list[RealRun]:
     os.environ.update(TRITON_ALWAYS_COMPILE="1", TRITON_CACHE_DIR=str(inputs.folder / "triton"))
     triton = compiler("python"), _HERE.parent / "tests/record/probe/programs/triton_add.py"
     iree = compiler("iree-compile"), transformer(inputs), *FOR_CPU
+    small, large = inputs.folder / "triton.rwtrace", inputs.folder / "iree.rwtrace"
+    products = "DotGeneralBatchMatMulOpConversion", "DotGeneralOpConversion"
     runs = [
-        RealRun("Triton, a vector sum", triton, inputs.folder / "triton.rwtrace", "tt.load"),
-        RealRun("IREE, 8 layers", iree, inputs.folder / "iree.rwtrace", "stablehlo.tanh"),
+        RealRun("Triton, a vector sum", triton, small, "tt.load", ("GenericOpPattern<StoreOp>",)),
+        RealRun("IREE, 8 layers", iree, large, "stablehlo.tanh", products),
     ]
     for run in runs:
         ours("record", "-o", run.trace, "--", *run.command)
