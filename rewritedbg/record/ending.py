@@ -13,7 +13,7 @@ _LAST_WORDS = re.compile(r"^(?:LLVM ERROR: |.*Assertion .*failed|UNREACHABLE exe
 _STACK_DUMP = re.compile(r"^Stack dump:", re.M)
 _BROKEN_PIPE = "LLVM ERROR: IO failure on output stream: Broken pipe"
 # By number, since not every platform names them.
-_SIGPIPE = 13
+_SIGPIPE, _LAST_SIGNAL = 13, 31
 _FROM_OUTSIDE = (1, 2, 3, 9, 14, 15, 24)
 """HUP, INT, QUIT, KILL, ALRM, TERM and XCPU: no instruction of the tool raises these."""
 
@@ -38,7 +38,7 @@ class Ended:
             return [self.cancelled or ev.End("cancelled", 130)]
         said: list[ev.Event] = [*mismatches_in(self.stderr)]
         has_dump = bool(_STACK_DUMP.search(self.stderr))
-        if _BROKEN_PIPE in self.stderr or (status == 128 + _SIGPIPE and not has_dump):
+        if _BROKEN_PIPE in self.stderr or (_signal_in(status) == _SIGPIPE and not has_dump):
             return [*said, ev.End("failed" if status else "succeeded", status, output_closed=True)]
         # A shell gives the status of a pipe's last command, whatever became of the others.
         if self.code < 0 or has_dump or (status and died_at_work):
@@ -65,7 +65,9 @@ class Ended:
     def _crash(self, status: int) -> ev.Crash:
         stack, last_words = last_stack(self.stderr), _LAST_WORDS.findall(self.stderr)[-1:]
         if self.code < 0:
-            how = f"the tool died of signal {-self.code} ({signal.strsignal(-self.code)})"
+            how = f"the tool died of {_named(-self.code)}"
+        elif number := _signal_in(status):
+            how = f"the tool died, and the command's status, {status}, stands for {_named(number)}"
         elif last_words or _STACK_DUMP.search(self.stderr) or status == 1:
             how = "the tool died"
         else:
@@ -76,5 +78,18 @@ class Ended:
             ": ".join([how, *last_words]),
             stack.frames,
             own_frame=stack.own_frame,
-            was_killed=status - 128 in _FROM_OUTSIDE,
+            was_killed=_signal_in(status) in _FROM_OUTSIDE,
         )
+
+
+def _signal_in(status: int) -> int:
+    """A shell passes on a child's signal as 128 + N, and a Python script as -N; else 0.
+
+    Programs exit with -1 for any failure, so that is none.
+    """
+    numbers = status - 128, (256 - status) * (status != 255)
+    return next((each for each in numbers if 0 < each <= _LAST_SIGNAL), 0)
+
+
+def _named(number: int) -> str:
+    return f"signal {number} ({signal.strsignal(number)})"

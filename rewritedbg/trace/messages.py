@@ -28,12 +28,17 @@ _NO_DIALECT = re.compile(
     r"unregistered operation|operation being parsed with an unregistered dialect|"
     r"illegal op\w* (still|remain)|(was|were|has) not (been )?(lowered|converted|legalized)"
 )
+_CONTROL_FLOW = re.compile(r"control.flow|\b(?:blocks?|branch\w*|cfg|\w*structured)\b", re.I)
 _NOT_MINE = re.compile(
     r"(?:not|n't|unsupported|unhandled|unexpected|expected)\b[\w ']{0,60}"
     r"\b(?:ops?|operation|variant|interface|trait|semantics|ours|mine)\.?$"
     r"|\bno \w+ (?:is )?(?:necessary|needed)|\bnothing to\b",
     re.IGNORECASE,
 )
+
+
+def speaks_of_control_flow(message: str) -> bool:
+    return bool(_CONTROL_FLOW.search(message))
 
 
 def disowns(reason: str) -> bool:

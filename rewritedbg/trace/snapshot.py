@@ -190,6 +190,9 @@ class Snapshot:
         """A region's block labels and ops, in order."""
         return layout.contents(self._index, region, self.step)
 
+    def block_count(self, op: int) -> int:
+        return sum(self.is_block(e) for region in self.regions(op) for e in self.contents(region))
+
     def walk(self, op: int) -> Iterator[int]:
         """An op and all the ops inside it, in printed order."""
         return layout.walk(self._index, op, self.step)

@@ -61,10 +61,17 @@ def test_a_closed_output_is_no_crash(code, stderr, status):
 
 
 @pytest.mark.parametrize(
-    ("code", "was_killed"), [(-9, True), (143, True), (-11, False), (3, False)]
+    ("code", "was_killed"),
+    [(-9, True), (143, True), (247, True), (-11, False), (245, False), (255, False), (3, False)],
 )
 def test_a_signal_from_outside_is_told_apart(code, was_killed):
     assert Ended(code, None, "").events(died_at_work=True)[0].was_killed == was_killed
+
+
+@pytest.mark.parametrize("status", [139, 245])
+def test_a_signal_is_named_when_a_shell_or_a_script_passes_it_on(status):
+    crash, _ = Ended(status, None, "Stack dump:\n").events()
+    assert f"status, {status}, stands for signal 11" in crash.message
 
 
 def test_no_error_is_made_up():

@@ -175,6 +175,15 @@ def test_a_pass_that_is_there_is_moved_out_or_given_an_option(advice, case, pass
     assert found["checked"] and change in found["changes"][0]
 
 
+@pytest.mark.parametrize(
+    "failing", ["ownership-based-buffer-deallocation", "buffer-deallocation-pipeline"]
+)
+def test_a_pass_that_made_what_an_error_objects_to_is_run_later(advice, failing):
+    path = REPORTED / "dealloc_after_scf_to_cf.mlir"
+    found = advice("--", llvm_tool("mlir-opt"), path, SCF, f"--{failing}")
+    assert found["checked"] and found["changes"] == [f"run {SCF[2:]} after {failing}"]
+
+
 def test_a_pass_that_is_nested_on_the_wrong_op_is_run_on_the_module(advice, tmp_path):
     (path := tmp_path / "in.mlir").write_text(LOOP.read_text())
     passes = f"{SCF[2:]},{FUNC[2:]},func.func({ARITH[2:]}),{CF[2:]},{RECONCILE[2:]}"

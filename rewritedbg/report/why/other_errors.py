@@ -15,7 +15,7 @@ from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of, is_final, translates
 from rewritedbg.report.why.misuse import blame, slip_around
-from rewritedbg.report.why.past import past
+from rewritedbg.report.why.past import past, splitter
 from rewritedbg.report.why.subjects import notes_of, subject_of
 from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
@@ -95,11 +95,27 @@ def _trace_back(
     explanation.tell(*past(facts, op, step, error.message, explanation.culprit))
     if error.origin == "verifier":
         return
+    if "ir" not in facts.trace.header.missing:
+        _tell_split(facts, op, step, error, explanation)
     if not facts.origin(op):  # Perhaps a pass should have taken it away.
         tell_greedy_declines(facts, op, explanation)
     if inside := spoken_of(facts, op, step, error.message):
         explanation.sentences += inside.sentences
         explanation.evidence += inside.evidence
+
+
+def _tell_split(
+    facts: Facts, op: int, step: int, error: ev.Diagnostic, explanation: Explanation
+) -> None:
+    if not (split := splitter(facts, op, step, error.message)):
+        return
+    rewrite = facts.rewrite_around(split.number)
+    who = f"{actor(rewrite)} of {pass_label(split)}" if rewrite else pass_label(split)
+    text = f"Earlier, {who} split the body of that {facts.trace.op_name(op)} into blocks"
+    text += f", while rewriting {facts.placed(rewrite.op)}" if rewrite else ""
+    explanation.tell(Evidence(text, split.number, code_lines(rewrite) if rewrite else []))
+    explanation.step = split.number
+    explanation.passes.append(pass_name(split))
 
 
 def _left_behind(facts: Facts, op: int) -> tuple[int, str] | None:

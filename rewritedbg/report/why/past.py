@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
+from rewritedbg.report.why.turning import turning_point
 from rewritedbg.report.why.types import holds
 from rewritedbg.report.why.wording import brief, pass_label, type_list
-from rewritedbg.trace import Snapshot
-from rewritedbg.trace.messages import operand_named, quoted_in
+from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace.messages import operand_named, quoted_in, speaks_of_control_flow
 from rewritedbg.views.sites import frame_at
 
 
@@ -21,6 +22,19 @@ def past(facts: Facts, op: int, step: int, message: str, told: int = 0) -> Itera
     if origin := facts.source_op(maker.op) if maker and is_told else facts.origin(op):
         yield origin
     yield from _conversion(facts, op, message) or _operand(facts, op, step, message)
+
+
+def splitter(facts: Facts, op: int, step: int, message: str) -> Step | None:
+    """The step that broke an op's body into blocks, if the error objects to its control flow."""
+    trace = facts.trace
+
+    def is_split(at: Snapshot) -> bool:
+        return trace.birth(op) <= at.step and at.block_count(op) > len(at.regions(op))
+
+    if not speaks_of_control_flow(message) or not is_split(Snapshot(trace, step)):
+        return None
+    number = turning_point(trace, step, is_split)
+    return facts.step(number) if number > max(trace.birth(op), facts.span.start) else None
 
 
 def _conversion(facts: Facts, op: int, message: str) -> list[Evidence]:

@@ -59,6 +59,9 @@ def guessed_remedies(ailment: Ailment) -> Iterator[Remedy]:
     if not (is_open and finding.op and ailment.listed):
         return
     for name in ailment.at_fault:
+        for _, holder in ailment.holding(name)[-1:] if finding.kind == "error" else ():
+            for earlier in finding.passes[1:]:
+                yield from islice(_delay(passes, earlier, [holder]), 1)
         yield from _widen(passes, name)
         yield from _nest(ailment, name)
         for key in likely_switches(ailment, name) if passes.positions(name) else ():

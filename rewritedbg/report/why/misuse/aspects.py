@@ -36,8 +36,7 @@ class Aspects:
         if about == "dominance":
             yield from self._order(op, at)
         elif about == "blocks":
-            count = sum(at.is_block(e) for region in at.regions(op) for e in at.contents(region))
-            yield Aspect("the number of blocks in {}", str(count), ())
+            yield Aspect("the number of blocks in {}", str(at.block_count(op)), ())
         elif about == "terminator":
             yield from self._ends(op, at)
         elif about in ("agreement", "values"):

@@ -12,7 +12,7 @@ from rewritedbg.report.why.misuse.deeds import Deed, doer, frame_of_edit
 from rewritedbg.report.why.misuse.edits import before_and_after
 from rewritedbg.report.why.misuse.erasures import dropped_in_use
 from rewritedbg.report.why.misuse.slips import slip_around
-from rewritedbg.report.why.misuse.turning import turning_point
+from rewritedbg.report.why.turning import turning_point
 from rewritedbg.report.why.wording import brief, pass_label
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev

@@ -6,7 +6,7 @@ from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.misuse.conversions import changed_types
 from rewritedbg.report.why.misuse.deeds import Deed, doer, frame_of_edit
 from rewritedbg.report.why.misuse.edits import before_and_after
-from rewritedbg.report.why.misuse.turning import turning_point
+from rewritedbg.report.why.turning import turning_point
 from rewritedbg.report.why.wording import brief
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
