@@ -1,5 +1,6 @@
 import inspect
 import os
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -32,6 +33,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if config.option.quick:
         os.environ["REWRITEDBG_QUICK_TESTS"] = "1"
 

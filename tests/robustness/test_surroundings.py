@@ -113,7 +113,6 @@ def test_closed_and_full_streams_are_no_fault():
 def test_ctrl_c_during_an_import_ends_quietly(module):
     script = f"""
 import signal, sys
-signal.signal(signal.SIGINT, signal.default_int_handler)
 def hook(event, arguments):
     if event == "import" and arguments[0].startswith({module!r}):
         signal.raise_signal(signal.SIGINT)
@@ -129,13 +128,7 @@ main()
 def test_ctrl_c_while_a_named_pipe_is_read_spares_the_output(tmp_path):
     os.mkfifo(pipe := tmp_path / "in.mlir")
     (output := tmp_path / "out.mlir").write_text("precious")
-    with (
-        subprocess.Popen(
-            [*REWRITEDBG, "opt", pipe, "-o", output],
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        ) as running,
-        pipe.open("w"),
-    ):
+    with subprocess.Popen([*REWRITEDBG, "opt", pipe, "-o", output]) as running, pipe.open("w"):
         running.send_signal(signal.SIGINT)
         assert running.wait() == 130
     assert output.read_text() == "precious"
