@@ -18,8 +18,12 @@ class Terminal:
         self.pid, self._fd = pty.fork()
         if not self.pid:
             termios.tcsetwinsize(0, (48, 160))
+            # Inherited, these two would count for more than the terminal's own size.
+            kept = {
+                key: each for key, each in os.environ.items() if key not in ("LINES", "COLUMNS")
+            }
             colours = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-            os.execve(command[0], command, os.environ | colours)
+            os.execve(command[0], command, kept | colours)
 
     def __enter__(self) -> "Terminal":
         return self
