@@ -13,7 +13,8 @@ def plugin(source, headers=None, flags=(), compiler="c++"):
     """The library's path. `headers` holds the text of files that the source includes, by name."""
     root, headers = LLVM_BIN.parent, headers or {}
     required(root / "include/mlir/Pass/Pass.h")
-    made_of = repr((source.read_bytes(), sorted(headers.items()), flags, root, compiler))
+    # Its debug information has the path of the source, which differs between checkouts.
+    made_of = repr((source, source.read_bytes(), sorted(headers.items()), flags, root, compiler))
     key = hashlib.sha1(made_of.encode()).hexdigest()[:12]
     library = Path(tempfile.gettempdir(), f"rewritedbg-{source.stem}-{os.getuid()}-{key}.so")
     if not library.exists():
