@@ -52,10 +52,17 @@ def _idle(trace: Biographies) -> Iterator[int]:
 
 
 def _dropping(trace: Biographies) -> Iterator[int]:
-    """Those of a conversion that gave no single new value for one that is still wanted."""
+    """Those of a conversion that gave no new value for one that is still wanted."""
     steps, olds, news = trace._index.mapped
+    replacing = set(trace.steps_with(ev.Replace))
+
+    def drops(step: int) -> bool:
+        replaces = trace.each(ev.Replace, range(step, step + 1)) if step in replacing else ()
+        return not all(new for each in replaces for new in each.values)
+
     for step, old in compress(zip(steps, olds, strict=True), map(not_, news)):
-        if (users := trace._index.users.of(old)) and (run := trace.conversion_at(step)):
+        users = trace._index.users.of(old) if drops(step) else ()
+        if users and (run := trace.conversion_at(step)):
             is_wanted = any(trace.is_cast(each) or trace.gone_by(each) > run.last for each in users)
             is_wanted = is_wanted or bool(trace.about(ev.Cast, "original", old))
             if (is_wanted or not run.succeeded) and trace.form(step).kind == "pattern":

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.wording import type_list
@@ -52,13 +54,20 @@ class Casts:
 
     def users(self, cast: int, at: Snapshot) -> list[int]:
         """The ops that use a cast, directly or through other casts."""
+        return [each for each in self._reach(cast, at) if not self.is_cast(each)]
+
+    def chain(self, cast: int, at: Snapshot) -> list[int]:
+        """A cast, and those that lie between it and its users."""
+        return list(filter(self.is_cast, self._reach(cast, at)))
+
+    def _reach(self, cast: int, at: Snapshot) -> Iterable[int]:
         found, pending = {cast: None}, [cast]
         while pending:
             for result in at.op(pending.pop()).results:
                 fresh = [user for user in at.users(result) if user not in found]
                 found |= dict.fromkeys(fresh)
                 pending += filter(self.is_cast, fresh)
-        return [each for each in found if not self.is_cast(each)]
+        return found
 
     def supplier(self, value: int, at: Snapshot) -> int:
         """The op whose conversion would change a value's type.

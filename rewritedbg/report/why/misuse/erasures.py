@@ -34,7 +34,9 @@ def dropped_in_use(facts: Facts, attempt: Step) -> Deed | None:
         if users := [user for user in users if _stays(facts, user, at, run)]:
             deed = _erasure(facts, attempt, replace.op, users, last)
             casts = (e.op for v in dropped for _, e in facts.trace.about(ev.Cast, "original", v))
-            deed.sequels = [each for cast in casts for each in facts.trace.steps_on(cast)]
+            # The driver builds its casts in no fixed order, so any of these may fail first.
+            chains = (each for cast in casts for each in Casts(facts).chain(cast, at))
+            deed.sequels = [each for cast in chains for each in facts.trace.steps_on(cast)]
             return deed
     return None
 

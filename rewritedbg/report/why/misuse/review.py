@@ -21,8 +21,8 @@ from rewritedbg.trace import events as ev
 
 _FAILURE, _SUCCESS = "failure after a change", "success with no change"
 _IN_USE, _ERASURE, _CHANGE = "erased in use", "untold erasure", "untold change"
-_MOST_LOOKS = 200
-"""How many suspects of one pattern are put to one check. No finding needs more."""
+_MOST_DEEDS = 200
+"""Of one piece of code against one rule. No finding needs more."""
 _MAY_FOLLOW = ("crash", "error", "hang", "live-cast")
 
 _Check = tuple[str, Step, Callable[[], Deed | None]]
@@ -96,12 +96,12 @@ def _misuses(facts: Facts) -> list[_Misuse]:
     if "ir" in facts.trace.header.missing or "outcomes" in facts.trace.header.missing:
         return []
     found: dict[tuple[str, str, ev.Frame | None], _Misuse] = {}
-    looks = Counter[tuple[str, str]]()
+    counts = Counter[tuple[str, str]]()
     guilty: set[int] = set()
     for rule, step, check in _checks(facts):
         name = _name(step)
-        looks[rule, name] += 1
-        if step.number not in guilty and looks[rule, name] <= _MOST_LOOKS and (deed := check()):
+        if step.number not in guilty and counts[rule, name] < _MOST_DEEDS and (deed := check()):
+            counts[rule, name] += 1
             guilty.add(step.number)
             found.setdefault((rule, name, deed.frame), _Misuse(rule, [])).deeds.append(deed)
     return sorted(found.values(), key=lambda each: each.first.step.number)
@@ -135,7 +135,7 @@ def _finding(facts: Facts, misuse: _Misuse, effects: Iterable[Finding]) -> Findi
     explanation = Explanation(Cause("misuse", _name(deed.step), misuse.rule), [], [], 0)
     deed.add_to(explanation)
     if count > 1:
-        times = f"{'at least ' * (count >= _MOST_LOOKS)}{count} times"
+        times = f"{'at least ' * (count >= _MOST_DEEDS)}{count} times"
         explanation.sentences.append(f"{doer(deed.step)} did so {times}")
     for headline, effect in {each.headline: each for each in effects}.items():
         errors = effect.evidence[: effect.kind == "error"]

@@ -72,6 +72,12 @@ def test_a_misuse_in_a_conversion(driver, bugs, phrase):
     assert_blames(found, "misuse", bugs, phrase)
 
 
+def test_an_erasure_accounts_for_whichever_of_its_casts_fails_first():
+    for _ in range(20):  # The driver's order goes by addresses.
+        [found] = why("narrow", "erase-used+no-bridges", "immediate")
+        assert found.kind == "misuse"
+
+
 @each_conversion
 def test_a_change_in_place_that_the_driver_does_not_hear_of(driver):
     found = why("narrow", "raw-root", driver)[-1]  # Swapping changes nothing in `x + x`.

@@ -69,9 +69,9 @@ def rollback(request):
     return request.param
 
 
-def traced(folder, changes="", *flags, rollback=True):
+def traced(folder, changes="", *flags, rollback=True, program=PROGRAM):
     path = patterns_file(folder, LOWERING.format(changes=changes, rollback=rollback))
-    return trace_of(PROGRAM, "--narrow", *flags, patterns=(path,))
+    return trace_of(program, "--narrow", *flags, patterns=(path,))
 
 
 def function(head, *lines):
@@ -85,6 +85,19 @@ def text_at(source):
 
 def test_the_lowering_itself_is_clean(tmp_path, rollback):
     assert findings(traced(tmp_path, rollback=rollback)) == []
+
+
+def test_a_misuse_is_found_after_many_harmless_attempts_of_its_pattern(tmp_path):
+    harmless = "".join(
+        f'  %h{n} = "toy.add"(%a, %a) : (f32, f32) -> f32\n  arith.negf %h{n} : f32\n'
+        for n in range(300)
+    )
+    program = PROGRAM.replace("%a: f64", "%a: f32").replace(
+        '  %s = "toy.add"(%a', harmless + '  %s = "toy.add"(%b'
+    )
+    changes = function(ADD, "op.result.replace_uses(operands[0])", "rewriter.erase(op)")
+    [found] = findings(traced(tmp_path, changes, rollback=False, program=program))
+    assert_says(found, "misuse", "func.return", "(line 604) without the rewriter")
 
 
 @pytest.mark.parametrize(
