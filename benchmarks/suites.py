@@ -76,7 +76,7 @@ def goals(inputs: Inputs) -> Rows:
             "first paint on 10k plain ops, by the clock; `xdsl-gui`",
             5,
             lambda: _seconds_until("VALUE MAPPING", "rewritedbg", plain, *PLAIN),
-            lambda: _seconds_until("addi", "xdsl-gui", plain),
+            lambda: _seconds_until("func.func", "xdsl-gui", plain),
         ),
     ]
     for what, goal, *measures in races:
