@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from benchmarks.inputs import Inputs
 from benchmarks.processes import Cost, cost, in_turns, installed, ours, peak_megabytes
 from benchmarks.real_runs import RealRun, real_runs
 from benchmarks.terminal import Terminal
-from rewritedbg.trace import Step, load
+from rewritedbg.trace import Step, Trace, load
 
 RUNS = 3
 
@@ -25,7 +26,7 @@ def _measured(run: RealRun) -> Iterator[tuple[str, str]]:
     loaded = load(trace)
     yield "the trace", f"{len(loaded):,} steps, {trace.stat().st_size / 1e6:.2f} MB"
     middle = str(len(loaded) // 2)
-    longest = max(loaded.find("pass"), key=lambda each: len(Step(loaded, each).span))
+    longest = _longest_pass(loaded)
 
     def command(*arguments: object, statuses: tuple[int, ...] = (0,)) -> partial[Cost]:
         return partial(ours, *map(str, arguments), statuses=statuses)
@@ -59,6 +60,13 @@ def _measured(run: RealRun) -> Iterator[tuple[str, str]]:
     for what, best in zip(measures, in_turns(RUNS, *measures.values()), strict=True):
         yield what, f"{best.seconds:.2f} s, {best.megabytes:.0f} MB"
     yield "the exported page", f"{page.stat().st_size / 1e3:.0f} KB"
+
+
+def _longest_pass(trace: Trace) -> int:
+    """Of those that run no other pass inside them."""
+    spans = {each: Step(trace, each).span for each in trace.find("pass")}
+    innermost = (each for each, later in pairwise([*spans, 0]) if later not in spans[each])
+    return max(innermost, key=lambda each: len(spans[each]))
 
 
 def _first_paint(run: RealRun) -> Cost:
