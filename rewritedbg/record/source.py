@@ -36,8 +36,10 @@ class Stop(NamedTuple):
 
     pattern: str
     """Its full name."""
+    passes: int
+    """How many have begun by then in one process."""
     attempt: int
-    """Which of that pattern's in one process, from 1."""
+    """Which of that pattern's since the last of them began, from 1."""
 
 
 @dataclass(frozen=True)

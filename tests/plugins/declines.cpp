@@ -208,18 +208,23 @@ struct Decline : PassWrapper<Decline, OperationPass<>> {
   Option<std::string> driver{*this, "driver"};
   /// The pass makes this file, and has one more pattern once it is there.
   Option<std::string> mark{*this, "mark"};
+  /// Then it also leaves other IR.
+  Option<bool> stamp{*this, "stamp"};
   StringRef getArgument() const override { return "decline"; }
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
+    if (!mark.empty() && !access(mark.c_str(), F_OK)) {
+      patterns.add<Shy>(&getContext(), 2);
+      if (stamp)
+        getOperation()->setAttr("test.again", UnitAttr::get(&getContext()));
+    } else if (FILE *made = mark.empty() ? nullptr : fopen(mark.c_str(), "w")) {
+      fclose(made);
+    }
     if (driver.empty()) {
       ConversionTarget target(getContext());
       target.addLegalDialect<arith::ArithDialect>();
       target.addIllegalOp<arith::AddIOp>();
       patterns.add<Picky>(&getContext());
-      if (!mark.empty() && !access(mark.c_str(), F_OK))
-        patterns.add<Shy>(&getContext(), 2);
-      else if (FILE *made = mark.empty() ? nullptr : fopen(mark.c_str(), "w"))
-        fclose(made);
       if (failed(applyPartialConversion(getOperation(), target, std::move(patterns))))
         signalPassFailure();
       return;

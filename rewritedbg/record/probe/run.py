@@ -245,6 +245,7 @@ def _options(source: Source, built: Path) -> bytes:
         " ".join(needed()),
         "|".join(map(expression_for, source.disabled)),
         source.stop.pattern if source.stop else "",
+        str(source.stop.passes) if source.stop else "",
         str(source.stop.attempt) if source.stop else "",
         str(os.getpid()),
         (built / "declared").read_text(),

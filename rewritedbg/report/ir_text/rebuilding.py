@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from rewritedbg.ir import Attribute, Block, Module, Op, Region, Type, Value
 from rewritedbg.ir.attributes import OpaqueAttr
 from rewritedbg.ir.graph import Location
 from rewritedbg.ir.syntax.naming import Names
-from rewritedbg.ir.text import parse_attribute, print_module
+from rewritedbg.ir.text import parse_attribute, print_module, print_op
 from rewritedbg.ir.types import OpaqueType
 from rewritedbg.report.ir_text.regions import entry_of
 from rewritedbg.runtime import bulk_work
@@ -19,6 +20,7 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.snapshot import OpState
 
 _LONGEST_PARSED = 20_000
+_DISTINCT_NUMBER = re.compile(r"(?<=distinct\[)\d+")
 
 
 def module_of(snapshot: Snapshot, root: int = 0) -> Module:
@@ -33,6 +35,11 @@ def module_text(snapshot: Snapshot) -> str:
     """The whole module in generic form. Between conversions, it is text that mlir-opt reads."""
     with bulk_work():
         return print_module(module_of(snapshot), generic=True)
+
+
+def comparable_text(snapshot: Snapshot, op: int) -> str:
+    """An op and what it holds, without the names and numbers that differ from run to run."""
+    return _DISTINCT_NUMBER.sub("", print_op(module_of(snapshot, op).op, generic=True))
 
 
 class Rebuilder:

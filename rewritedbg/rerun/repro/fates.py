@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
-from rewritedbg.ir.text import print_op
-from rewritedbg.report.ir_text import module_of
+from rewritedbg.report.ir_text import comparable_text
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
 
@@ -59,5 +58,4 @@ def _result(step: Step, in_outline: bool) -> str:
         return ""
     if in_outline:
         return " ".join(map(step.trace.op_name, after.walk(step.op)))
-    text = print_op(module_of(after, step.op).op, generic=True)
-    return re.sub(r"(?<=distinct\[)\d+", "", text)
+    return comparable_text(after, step.op)

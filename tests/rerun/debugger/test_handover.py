@@ -63,6 +63,28 @@ def test_another_course_is_said(cli, tmp_path):
     assert f"another course: at step {step} it tried Shy on arith.addi, not Picky" in ran.err
 
 
+def after_a_wayward_pass(cli, tmp_path, options):
+    """Stops in a second pass. In the rerun, the first tries the same pattern more often."""
+    mark = tmp_path / "mark"
+    *words, _ = command(tmp_path, "bare")
+    passes = f"decline{{driver=walk mark={mark} {options}}},decline{{driver=walk}}"
+    script = f"rm -f {mark}; {shlex.join([*words, f'--pass-pipeline=builtin.module({passes})'])}"
+    tool = "sh", "-c", script
+    return session(attempts(cli, tool, "Shy")[-1], tool, "bt 1\n")
+
+
+def test_an_earlier_pass_may_take_another_way_to_the_same_ir(cli, tmp_path):
+    status, said = after_a_wayward_pass(cli, tmp_path, "")
+    assert status == 0
+    assert re.search(r"#0 +\(anonymous namespace\)::Shy::matchAndRewrite", said)
+
+
+def test_but_not_to_other_ir(cli, tmp_path):
+    status, said = after_a_wayward_pass(cli, tmp_path, "stamp=true")
+    assert status == 2
+    assert re.search(r"another course: at step \d+ it tried Shy on arith.addi, not ", said)
+
+
 def test_a_launcher_is_left_out_and_its_output_is_kept(cli, tmp_path):
     (path := tmp_path / "in.mlir").write_text(
         "func.func @f(%a: tensor<4xf32>) -> tensor<4xf32> {\n"

@@ -22,7 +22,8 @@ struct Options {
     needs = next();
     std::string disabled = next();
     disables = !disabled.empty() && !regcomp(&names, disabled.c_str(), REG_EXTENDED | REG_NOSUB);
-    stopPattern = next(), attemptsToStop = atol(next().c_str()), stopper = atoi(next().c_str());
+    stopPattern = next(), passesToStop = atol(next().c_str());
+    attemptsToStop = atol(next().c_str()), stopper = atoi(next().c_str());
     declared.read(next());
   }
 
@@ -46,8 +47,9 @@ struct Options {
   /// not optional. The named are those of the patterns that would otherwise be disabled.
   enum { Nothing, Optional, All, Named } holds;
   uint32_t mostRewrites;
-  /// Counts a pattern's attempts down to the one at which the process `stopper` wants to debug it.
-  std::atomic<long> attemptsToStop;
+  /// They count down the passes, and then a pattern's attempts, to the one at which the process
+  /// `stopper` wants to debug it.
+  std::atomic<long> passesToStop, attemptsToStop;
   std::string stopPattern;
   int stopper;
   DeclaredOps declared;

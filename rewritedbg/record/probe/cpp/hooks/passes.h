@@ -69,6 +69,7 @@ public:
     session.tables.callback("pass", detail, session.sites.virtuals("pass", &pass));
     session.steps.begin("pass", node->id, "unknown", detail);
     step = session.steps.count();
+    --session.options.passesToStop;
     began = microseconds();
   }
 

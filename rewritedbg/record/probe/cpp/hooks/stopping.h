@@ -50,8 +50,8 @@ bool untilStop(Session *session, Op *op, Attempts given, const Function &apply) 
   auto beginning = [&](const Pattern *pattern) {
     Id stepsBefore = session->steps.count();
     bool applies = !given.canApply || given.canApply(pattern);
-    if (session->steps.count() != stepsBefore && pattern->name() == options.stopPattern &&
-        !--options.attemptsToStop)
+    if (session->steps.count() != stepsBefore && !options.passesToStop &&
+        pattern->name() == options.stopPattern && !--options.attemptsToStop)
       hasStopped = true, awaitDebugger(session, pattern, op);
     return applies;
   };
