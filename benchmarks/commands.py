@@ -11,6 +11,7 @@ from benchmarks.terminal import Terminal
 from rewritedbg.trace import Step, Trace, load
 
 RUNS = 3
+_DRIFT = 500
 
 
 def commands(inputs: Inputs) -> Iterator[tuple[str, ...]]:
@@ -49,11 +50,10 @@ def _measured(run: RealRun) -> Iterator[tuple[str, str]]:
         "`repro --step`": command("repro", "--step", longest, trace, statuses=(0, 1)),
         "`export`": command("export", "-o", page, trace),
     }
-    applied = list(loaded.find("pattern", outcome="applied"))
     tool, without = ("--", *run.command), [f"--disable-pattern={each}" for each in run.needed]
     measures |= {
         "`repro --step`, run and checked": command("repro", "--step", longest, *tool),
-        "`gdb --step`, to its prompt": command("gdb", "--step", applied[len(applied) // 2], *tool),
+        "`gdb --step`, to its prompt": command("gdb", "--step", _amid_attempts(loaded), *tool),
         "`why` of a failing run, with advice": command("why", *without, *tool, statuses=(1,)),
         "`reduce` of that run": command("reduce", *without, *tool),
     }
@@ -67,6 +67,14 @@ def _longest_pass(trace: Trace) -> int:
     spans = {each: Step(trace, each).span for each in trace.find("pass")}
     innermost = (each for each, later in pairwise([*spans, 0]) if later not in spans[each])
     return max(innermost, key=lambda each: len(spans[each]))
+
+
+def _amid_attempts(trace: Trace) -> int:
+    """Where they lie closest in the later half, since step numbers drift between recordings."""
+    tried = list(trace.find("pattern", range(len(trace) // 2, len(trace))))
+    reach = min(_DRIFT, len(tried) // 4)
+    middles = range(reach, len(tried) - reach)
+    return tried[min(middles, key=lambda each: tried[each + reach] - tried[each - reach])]
 
 
 def _first_paint(run: RealRun) -> Cost:
