@@ -33,7 +33,7 @@ _GROUNDS: dict[ev.Ground, re.Pattern[str]] = {
 # fmt: off
 Topic = Literal[
     "dominance", "terminator", "blocks", "operand", "result", "attribute", "parent", "agreement",
-    "values", "types", "anything",
+    "values", "sources", "types", "anything",
 ]
 # fmt: on
 _TOPICS: dict[Topic, re.Pattern[str]] = {
@@ -48,6 +48,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "parent": re.compile(r"expects parent op|defined outside"),
     "agreement": re.compile(r"requires (?:the|all operands to have the) same|' to match '"),
     "values": re.compile(r"(?:operand|result) '\w+' must be"),
+    "sources": re.compile(r"(?:used as a|be a(?: valid)?) (?:dimension|symbol)\b"),
     "types": re.compile(r"\btypes?\b"),
 }
 _OF_BODY = re.compile(r"region|block|body|yield|return|terminator|argument|successor|branch", re.I)

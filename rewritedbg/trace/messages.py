@@ -29,6 +29,9 @@ _NO_DIALECT = re.compile(
     r"illegal op\w* (still|remain)|(was|were|has) not (been )?(lowered|converted|legalized)"
 )
 _CONTROL_FLOW = re.compile(r"control.flow|\b(?:blocks?|branch\w*|cfg|\w*structured)\b", re.I)
+_PRODUCERS = re.compile(
+    r"construct|\bconst(?:ant)?s?\b|literal|defin(?:ing|ed by)|produce[dr]|comes? from", re.I
+)
 _NOT_MINE = re.compile(
     r"(?:not|n't|unsupported|unhandled|unexpected|expected)\b[\w ']{0,60}"
     r"\b(?:ops?|operation|variant|interface|trait|semantics|ours|mine)\.?$"
@@ -39,6 +42,11 @@ _NOT_MINE = re.compile(
 
 def speaks_of_control_flow(message: str) -> bool:
     return bool(_CONTROL_FLOW.search(message))
+
+
+def speaks_of_producers(reason: str) -> bool:
+    """Whether a reason objects to what an operand is made by, and not to its type."""
+    return bool(_PRODUCERS.search(reason))
 
 
 def disowns(reason: str) -> bool:

@@ -16,6 +16,7 @@ from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Kind
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.misuse import slip_in_verdict
+from rewritedbg.report.why.producers import producers
 from rewritedbg.report.why.reasons import ending_of, got_further, is_offer, reason_of
 from rewritedbg.report.why.types import TypeFailure, answers, type_failure
 from rewritedbg.report.why.wording import brief, first_few, gist, listed, pass_label, pass_name
@@ -23,7 +24,7 @@ from rewritedbg.text import counted
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import ground_of
-from rewritedbg.trace.messages import disowns
+from rewritedbg.trace.messages import disowns, speaks_of_producers
 
 _ENDS_SHOWN = 3
 """Of a long chain of rewrites, this many are shown at each end."""
@@ -118,6 +119,10 @@ class Blockage:
                 location = None if self._chain else body.location
             is_silent = not all(map(reason_of, last.telling))
             sentences += filter(None, [particulars(facts, last.telling[0], is_silent)])
+            if speaks_of_producers(reason_of(last.telling[0]) or ""):
+                fed = producers(facts, last.step.op, facts.before(last.telling[0]))
+                sentences += (each.text for each in fed)
+                evidence += fed
             if other := contrast(facts, last.telling[0]):
                 sentences.append(other.text)
                 evidence.append(other)

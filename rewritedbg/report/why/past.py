@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
+from rewritedbg.report.why.producers import producers
 from rewritedbg.report.why.turning import turning_point
 from rewritedbg.report.why.types import holds
 from rewritedbg.report.why.wording import brief, pass_label, type_list
 from rewritedbg.trace import Snapshot, Step
+from rewritedbg.trace.diagnostics import complaint_in
 from rewritedbg.trace.messages import operand_named, quoted_in, speaks_of_control_flow
 from rewritedbg.views.sites import frame_at
 
@@ -66,8 +68,10 @@ def _conversion(facts: Facts, op: int, message: str) -> list[Evidence]:
 
 
 def _operand(facts: Facts, op: int, step: int, message: str) -> list[Evidence]:
-    """Where the operand comes from that the error names."""
+    """Where the operand comes from that the error names, or those that it may mean."""
     at, position = Snapshot(facts.trace, step), operand_named(message)
+    if position is None and complaint_in(message).about == "sources":
+        return producers(facts, op, at)
     operands = at.operands(op)
     if position is None or position >= len(operands) or "ir" in facts.trace.header.missing:
         return []

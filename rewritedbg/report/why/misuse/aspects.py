@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.misuse.dominance import dominates
 from rewritedbg.report.why.misuse.symbols import ever_called, is_called, references_of
+from rewritedbg.report.why.producers import fed_by
 from rewritedbg.report.why.wording import brief, type_list
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace.diagnostics import Complaint
@@ -43,6 +44,11 @@ class Aspects:
             yield from self._types(op, at)
         elif about in ("operand", "result"):
             yield from (e for e in self._types(op, at) if f"{about} #{which} " in e.name)
+        elif about == "sources":
+            values = fed_by(op, at)
+            nodes = op, *map(self._trace.owner, values)
+            yield Aspect("the sources of {}", str(values), nodes, "gave {} other operands")
+            yield Aspect("the op around {}", self._outline(at.parent(op), at), (at.parent(op),))
         elif about == "attribute":
             yield self._entry(op, which, at)
             yield from self._symbols(op, at)
