@@ -215,6 +215,10 @@ class Facts:
             return self._earlier.birth(self._former.get(node, node))
         return born if born > self.span.start else 0
 
+    def is_touched(self, op: int) -> bool:
+        """Whether a step made or changed an op, so that it is not as the input had it."""
+        return bool(self.birth(op) or self.trace.changing_steps(op))
+
     def entries(self, op: int, at: Snapshot | None = None) -> dict[str, str]:
         """An op's properties and attributes."""
         state = (at or self.end).op(op)

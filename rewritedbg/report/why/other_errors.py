@@ -87,7 +87,7 @@ def _trace_back(
     if error.origin == "verifier" and "ir" not in facts.trace.header.missing:
         if deed := blame(facts, op, step, error):
             deed.add_to(explanation)
-        elif not facts.birth(op) and not facts.trace.changing_steps(op):
+        elif not facts.is_touched(op):
             text = f"That {facts.trace.op_name(op)} came with the IR that the passes were given"
             explanation.sentences.append(f"{text}, and no step changed it")
     elif maker := facts.rewrite_around(facts.birth(op)):

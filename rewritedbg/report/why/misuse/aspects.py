@@ -48,7 +48,7 @@ class Aspects:
             values = fed_by(op, at)
             nodes = op, *map(self._trace.owner, values)
             yield Aspect("the sources of {}", str(values), nodes, "gave {} other operands")
-            yield Aspect("the op around {}", self._outline(at.parent(op), at), (at.parent(op),))
+            yield self._around(op, at)
         elif about == "attribute":
             yield self._entry(op, which, at)
             yield from self._symbols(op, at)
@@ -60,8 +60,7 @@ class Aspects:
             yield from self._symbols(op, at)
             yield from self._blocks(op, at) if with_body else ()
             if about == "parent" or self._is_last(op, at):
-                parent = at.parent(op)
-                yield Aspect("the op around {}", self._outline(parent, at), (parent,))
+                yield self._around(op, at)
 
     def others(self, op: int, at: Snapshot) -> Iterator[Aspect]:
         """For a complaint that none of those explains."""
@@ -86,6 +85,10 @@ class Aspects:
 
     def _entry(self, op: int, name: str, at: Snapshot) -> Aspect:
         return Aspect(f"'{name}' of {{}}", self._facts.entries(op, at).get(name, NONE), (op,))
+
+    def _around(self, op: int, at: Snapshot) -> Aspect:
+        parent = at.parent(op)
+        return Aspect("the op around {}", self._outline(parent, at), (parent,))
 
     def _outline(self, op: int, at: Snapshot) -> str:
         """An op's name and the types that others must agree with."""

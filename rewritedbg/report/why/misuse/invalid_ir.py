@@ -97,7 +97,7 @@ def _last_change(
             deed = _changing(facts, op, changer, view)
         elif (model := _model_of(facts, op, changer, view)) and (
             trace.op_name(model) == trace.op_name(op)
-            or (is_inherited and _is_touched(facts, model))
+            or (is_inherited and facts.is_touched(model))  # As the input had it, it was valid.
         ):
             text = f"{doer(changer)} of {pass_label(changer)} carried that over to a new"
             copies.append(Evidence(f"{text} {trace.op_name(op)}", number))
@@ -109,11 +109,6 @@ def _last_change(
         deed.remarks += (f"Later, {each.text}" for each in copies[:1])
         return deed
     return None
-
-
-def _is_touched(facts: Facts, op: int) -> bool:
-    """One that is as the input had it was valid."""
-    return bool(facts.birth(op) or facts.trace.changing_steps(op))
 
 
 def _model_of(facts: Facts, op: int, maker: Step, view: View) -> int:
