@@ -84,14 +84,17 @@ class LitResults:
 
 
 def _claimed(log: str, waiting: dict[str, list[int]]) -> list[int]:
-    """A wrapper may start a program by another name, but passes on its arguments."""
+    """In the order in which they ran: a shell logs the commands of a pipe in any.
+
+    A wrapper may start a program by another name, but passes on its arguments.
+    """
     numbers = []
     for executed in _EXECUTED.findall(log):
         words = _bare(executed).split(" ")
         tails = (" ".join(words[start:]) for start in range(1, len(words) + 1))
         if own := next(filter(waiting.get, tails), None):
             numbers.append(waiting[own].pop(0))
-    return numbers
+    return sorted(numbers)
 
 
 def _bare(command: str) -> str:

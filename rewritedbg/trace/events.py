@@ -75,7 +75,7 @@ class RunLine(Struct):
     """As the test has it. It is shown, and never run."""
     outcome: Literal["passed", "failed", "not-run"] = "not-run"
     processes: list[int] = []
-    """The numbers of those that it started."""
+    """The numbers of those that it started, in rising order."""
     error_line: Natural = 0
     """The line of the test that its first error names, as FileCheck's does."""
 

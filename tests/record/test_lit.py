@@ -67,6 +67,13 @@ def test_a_tests_commands_and_cases_are_listed_and_one_has_failed(cli, shell):
     assert Step(trace, failed.line.link.number).op_name == "memref.extract_aligned_pointer_as_index"
 
 
+def test_a_pipe_keeps_its_order_though_the_shell_announces_its_first_tool_last(cli):
+    Path("lit.cfg.py").write_text(LIT_CONFIG.replace("ShTest()", "ShTest(True)"))
+    Path("test.mlir").write_text(PASSING.replace("%s --split", "%s $(sleep 1) --split") + CASES)
+    trace, _ = listed(cli, llvm_tool("lit"), "test.mlir")
+    assert [each.processes for each in trace.header.run_lines] == [[1, 2]]
+
+
 def test_filechecks_line_tells_the_case(cli):
     Path("test.mlir").write_text(f"{SPLIT} --cse | FileCheck %s --check-prefix=WRONG\n{CASES}")
     trace, found = listed(cli, compiler("lit"), "test.mlir")
