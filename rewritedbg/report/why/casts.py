@@ -10,6 +10,15 @@ from rewritedbg.report.why.wording import type_list
 from rewritedbg.trace import Snapshot
 
 
+def behind_casts(value: int, at: Snapshot) -> int:
+    """The value that a chain of casts begins with. In a graph region they may form a cycle."""
+    trace, seen = at.trace, set[int]()
+    while trace.is_cast(owner := trace.owner(value)) and owner not in seen:
+        seen.add(owner)
+        value = next(filter(None, at.operands(owner)), value)
+    return value
+
+
 class Casts:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._trace = facts, facts.trace

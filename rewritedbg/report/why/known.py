@@ -42,6 +42,10 @@ def is_container(type: str) -> bool:
     return re.match(r"(!\w+\.)?(list|tuple)<", type) is not None
 
 
+def is_constant(name: str) -> bool:
+    return re.search(r"\.([Cc]onst(ant)?|literal)(\.|$)", name) is not None
+
+
 def dialect_of(name: str) -> str:
     return name.partition(".")[0]
 

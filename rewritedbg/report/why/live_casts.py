@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rewritedbg.report.why.blocked import Blockage, Turn, verdict_line
-from rewritedbg.report.why.casts import Casts
+from rewritedbg.report.why.casts import Casts, behind_casts
 from rewritedbg.report.why.code import code_lines
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
@@ -96,10 +96,7 @@ class _LiveCast:
 
     def _target(self) -> tuple[int, Explanation]:
         """A user was converted, and what supplies its operand was not."""
-        facts, value = self._facts, self._inputs[0]
-        while self._casts.is_cast(owner := self._trace.owner(value)) and self._at.operands(owner):
-            if (value := self._at.operands(owner)[0]) in self._inputs:
-                break
+        facts, value = self._facts, behind_casts(self._inputs[0], self._at)
         asker = facts.rewrite_around(self._facts.birth(self._cast))
         who = f"{actor(asker)} on {facts.placed(asker.op)}" if asker else "the driver"
         wish = f"{who} needs an operand converted to {self._to}"

@@ -79,6 +79,16 @@ def test_a_constant_that_lacks_a_pattern_of_its_own_is_the_cause(tmp_path):
     assert_says(finding, "no-pattern", "toy.c")
 
 
+def test_what_feeds_an_op_is_all_but_its_constants(tmp_path):
+    makers = ["good.constant", *(f"good.maker{n}" for n in range(6))]
+    lines = [f'%v{n} = "{name}"() : () -> i8' for n, name in enumerate(makers)]
+    values = ", ".join(f"%v{n}" for n in range(7))
+    text = "\n".join([*lines, f'"toy.use"({values}) : ({", ".join(["i8"] * 7)}) -> ()'])
+    (finding,) = toy_why(tmp_path, text, 'declining("toy.use", "use", "needs constants")')
+    said = "fed by 2 earlier operands; and by %v3, the result of good.maker2", "good.maker5"
+    assert_says(finding, "declined", "toy.use", *said)
+
+
 WRAPPED = """
 "toy.wrap"() ({
   "inner.xor"() : () -> ()
