@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
@@ -18,6 +18,8 @@ _LIT = "# | "
 _PIPED = "<stdin>:"
 _CARET = re.compile(r"\s*\^[~^]*\s*")
 _LAST_RESORT = re.compile(r"\w[\w.]*(Error|Exception): |.*\b(error|fatal)\b *:", re.IGNORECASE)
+_OF_A_PROGRAM = re.compile(r"[\w.+-]+: (fatal )?error: |ptxas\b.*\b(error|fatal) *:")
+_INSTRUCTION = re.compile(r"  (%\S+ = )?[a-z]+ |(ptr|label|i\d+) [@%]|![0-9]+ = ")
 _LONGEST_LINE = 2000
 
 
@@ -33,7 +35,26 @@ def complaint_in(stderr: str) -> list[ev.Diagnostic]:
     errors = (each.message for each in said if each.severity == "error")
     others = (each.strip() for each in reversed(lines) if _LAST_RESORT.match(each))
     message = next(errors, None) or next(others, None)
-    return [ev.Diagnostic("error", message, origin="stderr")] if message else []
+    if not message:
+        return []
+    return [ev.Diagnostic("error", message, origin="stderr"), *_leading_up(lines, message)]
+
+
+def other_programs_errors(stderr: str) -> list[ev.Diagnostic]:
+    """As notes. A pass that runs a linker or an assembler may only say that this failed."""
+    lines = (_clipped(each) for each in re.sub(COLOUR, "", stderr).splitlines())
+    found = dict.fromkeys(each for each in lines if _OF_A_PROGRAM.match(each))
+    return [ev.Diagnostic("note", each, origin="stderr") for each in islice(found, 2)]
+
+
+def _leading_up(lines: list[str], message: str) -> list[ev.Diagnostic]:
+    """LLVM's verifier gives a line and the instructions that it means, with no `error:`."""
+    before = list(takewhile(lambda each: message not in each, lines))
+    quoted = list(takewhile(_INSTRUCTION.match, reversed(before)))
+    if not quoted or len(quoted) == len(before):
+        return []
+    text = " ".join([f"{before[-len(quoted) - 1]}:", *(e.strip() for e in reversed(quoted))])
+    return [ev.Diagnostic("note", _clipped(text), origin="stderr")]
 
 
 def _clipped(line: str) -> str:

@@ -4,7 +4,7 @@ import re
 import signal
 from dataclasses import dataclass
 
-from rewritedbg.record.complaints import complaint_in
+from rewritedbg.record.complaints import complaint_in, other_programs_errors
 from rewritedbg.record.stack_dump import last_stack
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import mismatches_in
@@ -51,16 +51,28 @@ class Ended:
             said += complaint_in(self.stderr) or [ev.Diagnostic("error", lines, origin="stderr")]
         elif status and (words := self._last_words()):  # A pass manager caught the abort.
             said.append(ev.Diagnostic("note", words, origin="stderr"))
+        elif status:
+            said += other_programs_errors(self.stderr)
         return [*said, ev.End("failed" if status else "succeeded", status)]
 
     def last_lines(self, count: int = 12) -> str:
         return "\n".join(self.stderr.strip().splitlines()[-count:])
 
+    def failure(self) -> str:
+        """The last lines, after the first error if a traceback has pushed that out of them."""
+        lines, first = self.last_lines(), complaint_in(self.stderr)[:1]
+        lost = (each for each in first if each.location and each.message not in lines)
+        return "".join(f"{each.location}: error: {each.message}\n…\n" for each in lost) + lines
+
     def _last_words(self) -> str:
-        """With the line before them, where code often says what it could not do."""
+        """With the line before them, where code often says what it could not do.
+
+        An indented one only goes on from an earlier message, as in Python's warnings.
+        """
         if not (found := _LAST_WORDS.search(self.stderr)):
             return ""
-        return "\n".join([*self.stderr[: found.start()].splitlines()[-1:], found[0]]).strip()
+        before = (e for e in self.stderr[: found.start()].splitlines()[-1:] if e == e.lstrip())
+        return "\n".join([*before, _without_signature(found[0])]).strip()
 
     def _crash(self, status: int) -> ev.Crash:
         stack, last_words = last_stack(self.stderr), _LAST_WORDS.findall(self.stderr)[-1:]
@@ -75,19 +87,24 @@ class Ended:
         if not (last_words or stack.frames) and (line := self.last_lines(1)):
             how += f'; the last line printed was "{line}"'
         return ev.Crash(
-            ": ".join([how, *last_words]),
+            ": ".join([how, *map(_without_signature, last_words)]),
             stack.frames,
             own_frame=stack.own_frame,
             was_killed=_signal_in(status) in _FROM_OUTSIDE,
         )
 
 
+def _without_signature(last_words: str) -> str:
+    """An assertion's function may fill many lines, and the stack has it too."""
+    return re.sub(r"^\S+: (\S+:\d+): .*?: (?=Assertion )", r"\1: ", last_words)
+
+
 def _signal_in(status: int) -> int:
     """A shell passes on a child's signal as 128 + N, and a Python script as -N; else 0.
 
-    Programs exit with -1 for any failure, so that is none.
+    Programs exit with -1 for any failure, and LLVM's drivers with -2 for any crash of a child.
     """
-    numbers = status - 128, (256 - status) * (status != 255)
+    numbers = status - 128, (256 - status) * (status < 254)
     return next((each for each in numbers if 0 < each <= _LAST_SIGNAL), 0)
 
 

@@ -33,7 +33,7 @@ _GROUNDS: dict[ev.Ground, re.Pattern[str]] = {
 # fmt: off
 Topic = Literal[
     "dominance", "terminator", "blocks", "operand", "result", "attribute", "parent", "agreement",
-    "values", "sources", "types", "anything",
+    "values", "sources", "arity", "types", "anything",
 ]
 # fmt: on
 _TOPICS: dict[Topic, re.Pattern[str]] = {
@@ -49,6 +49,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "agreement": re.compile(r"requires (?:the|all operands to have the) same|' to match '"),
     "values": re.compile(r"(?:operand|result) '\w+' must be"),
     "sources": re.compile(r"(?:used as a|be a(?: valid)?) (?:dimension|symbol)\b"),
+    "arity": re.compile(r"number of (?:operands|results).{0,20} for callee"),
     "types": re.compile(r"\btypes?\b"),
 }
 _OF_BODY = re.compile(r"region|block|body|yield|return|terminator|argument|successor|branch", re.I)

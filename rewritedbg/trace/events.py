@@ -489,6 +489,12 @@ class Crash(_Event, tag="crash"):
     site: Natural = 0
 
 
+class Held(_Event, tag="held"):
+    """The ops whose addresses dying code had in its registers and frames, innermost first."""
+
+    ops: Ids
+
+
 class End(_Event, tag="end"):
     """The last event of a trace that was not cut."""
 
@@ -509,5 +515,5 @@ Event = (
     | Root | Create | Block | Move | Erase | Modify | Locate | Arguments
     | Step | Outcome | Measure | Repeating
     | Conversion | ConversionEnd | Remap | ConvertType | Replace | Map | Cast | Signature
-    | Unreported | Hazard | Process | Revised | Diagnostic | Crash | End
+    | Unreported | Hazard | Process | Revised | Diagnostic | Crash | Held | End
 )  # fmt: skip

@@ -49,6 +49,10 @@ def speaks_of_producers(reason: str) -> bool:
     return bool(_PRODUCERS.search(reason))
 
 
+def speaks_of_symbols(message: str) -> bool:
+    return re.search(r"callee|symbol|referenc|global|@", message) is not None
+
+
 def disowns(reason: str) -> bool:
     """Whether a reason says only that the pattern has no business with the op."""
     return _NOT_MINE.search(reason[:200]) is not None
@@ -89,9 +93,20 @@ def quoted_in(message: str) -> set[str]:
     return set(re.findall(r"(?<!\w)'([^']*)'", message))
 
 
+def offending_type(message: str) -> str:
+    """As the verifier names one that an op does not allow; else empty."""
+    found = re.search(r"but got '([^']*)'", message)
+    return found[1] if found else ""
+
+
 def operand_named(message: str) -> int | None:
     found = _OPERAND.search(message)
     return int(found[1]) if found else None
+
+
+def reports_crash(message: str) -> bool:
+    """Whether it is what a pass manager says once it has written a reproducer."""
+    return "detected while processing" in message
 
 
 def is_misplaced(message: str) -> bool:

@@ -62,7 +62,16 @@ def test_a_closed_output_is_no_crash(code, stderr, status):
 
 @pytest.mark.parametrize(
     ("code", "was_killed"),
-    [(-9, True), (143, True), (247, True), (-11, False), (245, False), (255, False), (3, False)],
+    [
+        (-9, True),
+        (143, True),
+        (247, True),
+        (-11, False),
+        (245, False),
+        (254, False),
+        (255, False),
+        (3, False),
+    ],
 )
 def test_a_signal_from_outside_is_told_apart(code, was_killed):
     assert Ended(code, None, "").events(died_at_work=True)[0].was_killed == was_killed
@@ -78,3 +87,9 @@ def test_no_error_is_made_up():
     assert Ended(1, None, "").events(has_error=False) == [ev.End("failed", 1)]
     said, _ = Ended(1, None, "make: stop\n").events(has_error=False)
     assert said == ev.Diagnostic("error", "make: stop", origin="stderr")
+
+
+def test_a_traceback_does_not_hide_the_error_before_it():
+    stderr = "kernel.py:18:12: error: 'toy.op' op needs a newer GPU\n" + "  a frame\n" * 20
+    assert Ended(1, None, stderr).failure().startswith("kernel.py:18:12: error: 'toy.op' op needs")
+    assert Ended(1, None, stderr[:70]).failure().count("error") == 1

@@ -122,7 +122,7 @@ class ProbeRecording(Recording):
 
     def _check(self, ended: Ended, run: Run) -> None:
         """Raises `UserError` if the run did not come to what was asked for."""
-        name, failure = self._command.words[0], ended.last_lines()
+        name, failure = self._command.words[0], ended.failure()
         if not self.processes and ended.code and not run.kept_out:
             raise UserError(f"{name} failed before any pass ran:\n{failure}".strip())
         problems = unmatched_names(self._source, run) if self.processes else [run.why_empty(name)]

@@ -16,6 +16,7 @@ from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Kind
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.misuse import slip_in_verdict
+from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.producers import producers
 from rewritedbg.report.why.reasons import ending_of, got_further, is_offer, reason_of
 from rewritedbg.report.why.types import TypeFailure, answers, type_failure
@@ -132,7 +133,7 @@ class Blockage:
             sentences[1:1] = self._rule(last.step)
         sentences += self._other_rollbacks()
         passes = [pass_name(first)]
-        if origin := facts.origin(first.op, first):
+        if origin := origin_of(facts, first.op, first):
             sentences.append(origin.text)
             evidence.append(origin)
             passes.append(pass_name(facts.step(facts.birth(first.op))))

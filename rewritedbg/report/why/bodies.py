@@ -8,7 +8,8 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from rewritedbg.report.why.facts import Facts
-from rewritedbg.report.why.finding import Evidence
+from rewritedbg.report.why.finding import Evidence, Explanation
+from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.reasons import reason_of
 from rewritedbg.report.why.wording import brief, first_few, listed, type_list
 from rewritedbg.trace import Snapshot, Step
@@ -29,12 +30,16 @@ class Inside(NamedTuple):
     location: Location | None = None
     """That of the one op which is to blame, if there is just one."""
 
+    def add_to(self, explanation: Explanation) -> None:
+        explanation.sentences += self.sentences
+        explanation.evidence += self.evidence
+
 
 def declined_body(facts: Facts, attempts: list[Step]) -> Inside | None:
     """What a wrapper holds, unless its patterns said that they declined it for something else."""
     first, reasons = attempts[0], list(filter(None, map(reason_of, attempts)))
     at = facts.before(first)
-    if "sym_name" in facts.entries(first.op, at):
+    if facts.is_symbol(first.op):
         return None
     if reasons and not any(map(_OF_THE_BODY.search, reasons)):
         return None
@@ -50,6 +55,13 @@ def declined_body(facts: Facts, attempts: list[Step]) -> Inside | None:
     lines = first_few((facts.shown(op, at.step) for op in ops), len(ops))
     location = facts.location(ops[0]) if len(ops) == 1 else None
     return Inside([text], [Evidence("in its body", at.step, lines)], location)
+
+
+def ends_a_body(facts: Facts, op: int, at: Snapshot) -> bool:
+    """Other than a function's or a module's."""
+    parent, after = at.parent(op), at.next(op)
+    is_inner = parent and at.parent(parent) and not facts.is_symbol(parent)
+    return bool(is_inner) and (not after or at.is_block(after))
 
 
 def _body(at: Snapshot, op: int) -> list[int]:
@@ -88,28 +100,31 @@ def spoken_of(facts: Facts, op: int, step: int, message: str) -> Inside | None:
     """The ops inside one that an error's words fit, as `alloca` does `allocation`."""
     at, name_of = Snapshot(facts.trace, step), facts.trace.op_name
     own = message.replace(name_of(op), "").lower()
-    if not at.regions(op) or "ir" in facts.trace.header.missing:
+    if not (own and op and at.regions(op)) or "ir" in facts.trace.header.missing:
         return None
 
-    def fits(name: str) -> bool:
-        word = name.rpartition(".")[2].lower()
-        return name in own or (
-            len(word) >= _SHORTEST_WORD and re.search(rf"\b{re.escape(word)}", own) is not None
-        )
+    def words_in(text: str) -> int:
+        words = {e for e in re.findall(r"\w+", text.lower()) if len(e) >= _SHORTEST_WORD}
+        return sum(re.search(rf"\b{word}", own) is not None for word in words)
+
+    def rank(each: int) -> tuple[int, int]:
+        entries = " ".join(brief(text) for text in facts.entries(each, at).values())
+        return words_in(entries), sum(map(_size, at.op(each).result_types[:1]))
 
     inside = list(islice(at.walk(op), 1, None))
-    names = set(filter(fits, set(map(name_of, inside))))
-    ops = [each for each in inside if name_of(each) in names and at.op(each).results]
-    if not ops:
+    names = set(map(name_of, inside))
+    names = {each for each in names if each in own or words_in(each.partition(".")[2])}
+    if not (ops := sorted((e for e in inside if name_of(e) in names), key=rank, reverse=True)):
         return None
-    ops.sort(key=lambda each: -_size(at.op(each).result_types[0]))
-    largest = f"{facts.placed(ops[0])} of the type {type_list(at.op(ops[0]).result_types)}"
+    types = at.op(ops[0]).result_types
+    best = facts.placed(ops[0]) + (f" of the type {type_list(types)}" if types else "")
     others = f", and {len(ops) - 1} more" * (len(ops) > 1)
     found = Inside(
-        [f"Inside it, the error's words fit {largest}{others}"],
+        [f"Inside that {name_of(op)}, the error's words fit {best}{others}"],
         [Evidence("inside it", step, first_few((facts.shown(e, step) for e in ops), len(ops)))],
+        facts.location(ops[0]),
     )
-    if origin := facts.origin(ops[0]):
+    if origin := origin_of(facts, ops[0]):
         found.sentences.append(origin.text)
         found.evidence.append(origin)
     return found

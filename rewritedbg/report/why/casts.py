@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.facts import Facts
@@ -94,11 +94,11 @@ class Casts:
             }
         return self._branches[region].get(owner) or at.parent(owner)
 
-    def describe(self, value: int, at: Snapshot) -> str:
-        """A value as a reader would point it out."""
+    def describe(self, value: int, at: Snapshot, spell: Callable[[int], str] | None = None) -> str:
+        """A value as a reader would point it out. `spell` is for the op that gives it."""
         owner, name = self._trace.owner(value), self._facts.value_name(value)
         if not at.is_block(owner):
-            role = f"the result of {self._facts.placed(owner)}"
+            role = f"the result of {(spell or self._facts.placed)(owner)}"
         elif at.next(at.region_of(owner)) == owner:
             role = f"an argument of {self._facts.placed(at.parent(owner))}"
         else:

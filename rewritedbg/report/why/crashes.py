@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from rewritedbg.report.why.blocked import Blockage, Turn
-from rewritedbg.report.why.contrast import type_of
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
-from rewritedbg.report.why.types import answers, type_failure
+from rewritedbg.report.why.held import tell_held
+from rewritedbg.report.why.origins import origin_of
+from rewritedbg.report.why.subjects import printed_notes
+from rewritedbg.report.why.types import answers, type_failure, type_of
 from rewritedbg.report.why.wording import actor, brief, ends, gist, pass_label, pass_name
-from rewritedbg.trace import Step
+from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import parse_location
+from rewritedbg.trace.messages import reports_crash
 from rewritedbg.views.sites import frame_at
 
 _FRAMES = 8
@@ -36,13 +40,14 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     ending = Evidence(brief(event.message), number or None, frames(event, number))
     if event.is_ours:
         return _our_fault(facts, event, ending, number)
-    rewrite = next((each for each in reversed(stack) if each.kind != "pass"), None)
+    rewrite = rewrite_in_hand(facts, last)
     ended = "was killed from outside" if event.was_killed else "crashed"
     doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
     sentences = [f"the run {ended} {_where(facts, step)}{doing}: {brief(event.message)}"]
     evidence = [Evidence(frame_line(facts, each), each.number) for each in stack[-6:]]
-    said = (each for _, each in facts.all(ev.Diagnostic) if each.origin == "stderr")
-    sentences += (f'it printed "{brief(each.message)}"' for each in said if each.severity == "note")
+    sentences += (f'it printed "{ends(each)}"' for each in printed_notes(facts))
+    if error := None if event.was_killed else _last_error(facts, step):
+        sentences.append(f'Before that, it gave the error "{ends(error.message)}"')
     own = frame_at(facts.trace, event.site)
     is_printed = event.own_frame is not None and not event.was_killed
     printed = "".join(event.frames[event.own_frame :][:1]) if is_printed else ""
@@ -52,13 +57,28 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
         sentences.append(f"the stack points to {ends(printed)}")
     cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
     explanation = Explanation(cause, sentences, evidence, number, [pass_name(step) if step else ""])
+    op = rewrite.op if rewrite else 0
     if rewrite and not event.was_killed:
         evidence[-1].children = answers(facts, rewrite)
         _add_circumstances(facts, rewrite, explanation)
+    elif not event.was_killed:
+        op = tell_held(facts, Snapshot(facts.trace, last), explanation)
+        explanation.location = parse_location(error.location) if error else None
     explanation.culprit = 0 if event.was_killed else number
     evidence.append(ending)
     explanation.frame = explanation.frame or own
-    return facts.finding("crash", rewrite.op if rewrite else 0, explanation)
+    return facts.finding("crash", op, explanation)
+
+
+def rewrite_in_hand(facts: Facts, last: int) -> Step | None:
+    return next((each for each in reversed(in_hand(facts, last)) if each.kind != "pass"), None)
+
+
+def _last_error(facts: Facts, step: Step | None) -> ev.Diagnostic | None:
+    """Code may say what it cannot do, and then end the tool."""
+    said = facts.trace.each(ev.Diagnostic, step.span) if step else ()
+    errors = (each for each in said if each.severity == "error" and each.origin == "compiler")
+    return next((each for each in errors if not reports_crash(each.message)), None)
 
 
 def _our_fault(facts: Facts, event: ev.Crash, ending: Evidence, number: int) -> Finding:
@@ -84,9 +104,9 @@ def _add_circumstances(facts: Facts, rewrite: Step, explanation: Explanation) ->
             f"Earlier in this step, the type converter found no conversion for "
             f"{brief(failure.inner)}{inside}; see whether the code checks that answer"
         )
-    elif type := type_of(facts, rewrite):
+    elif type := type_of(facts, rewrite.op, facts.before(rewrite)):
         sentences.append(f"the op has the type {type}")
-    if origin := facts.origin(rewrite.op, rewrite):
+    if origin := origin_of(facts, rewrite.op, rewrite):
         sentences.append(origin.text)
         evidence.append(origin)
 
@@ -125,6 +145,8 @@ def in_hand(facts: Facts, last: int, also: tuple[ev.StepKind, ...] = ()) -> list
 def _where(facts: Facts, step: Step | None) -> str:
     if step:
         return f"in {pass_label(step)}"
+    if facts.all(ev.Held):  # The probe hears of no other death between pipelines.
+        return "in the translation to LLVM IR, after the last pass"
     return "outside any pass" + " that was recorded" * bool(facts.trace.header.missing)
 
 

@@ -13,12 +13,9 @@ from rewritedbg.report.ir_text import op_line
 from rewritedbg.report.why.finding import Evidence, Explanation, Finding, Kind
 from rewritedbg.report.why.known import NAMING, dialect_of
 from rewritedbg.report.why.wording import (
-    actor,
     brief,
-    first_few,
     listed,
     pass_label,
-    pass_name,
     sentence,
 )
 from rewritedbg.trace import Census, ConversionRun, Snapshot, Step, Trace
@@ -26,7 +23,7 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import disabled_patterns
 from rewritedbg.trace.snapshot import Location
 from rewritedbg.views.history.lineage import Lineage, Origin
-from rewritedbg.views.sites import maker_frame, source_of
+from rewritedbg.views.sites import source_of
 
 E = TypeVar("E")
 
@@ -224,13 +221,18 @@ class Facts:
         state = (at or self.end).op(op)
         return state.properties | state.attributes
 
+    def is_symbol(self, op: int) -> bool:
+        return "sym_name" in self.entries(op)
+
     def title(self, op: int) -> str:
         """An op's name, with its symbol, or with what it stands for, if it has that."""
-        entries, name = self.entries(op), self.trace.op_name(op)
-        if symbol := entries.get("sym_name", "").strip('"'):
-            return f"{name} @{brief(symbol, 80)}"
-        own = (each for each in map(entries.get, NAMING) if each and each.startswith('"'))
-        return " ".join([name, *(brief(each, 80) for each in own)])
+        symbol = self.entries(op).get("sym_name", "").strip('"')
+        return f"{self.trace.op_name(op)} @{brief(symbol, 80)}" if symbol else self.kind_of(op)
+
+    def kind_of(self, op: int) -> str:
+        """An op's name, with what it stands for if it is one for many."""
+        own = (each for each in map(self.entries(op).get, NAMING) if each and each.startswith('"'))
+        return " ".join([self.trace.op_name(op), *(brief(each, 80) for each in own)])
 
     def value_name(self, value: int) -> str:
         """What the source calls a value; empty if the trace only numbers it."""
@@ -238,14 +240,29 @@ class Facts:
 
     def placed(self, op: int) -> str:
         """`title`, with the op's line."""
-        location = self.location(op)
-        return self.title(op) + (f" (line {location.line})" if location else "")
+        location, holder = self.location(op), self._holder(op)
+        inside = f" in {self.title(holder)}" if holder else ""
+        return self.title(op) + inside + (f" (line {location.line})" if location else "")
+
+    def source_of(self, op: int) -> int:
+        """The earliest op that one is known to come from."""
+        return [op, *(old.op for _, old in self.ancestry(op))][-1]
 
     def location(self, op: int) -> Location | None:
         """Where an op is in the source; failing that, where the nearest op around it is."""
+        return self._located(op)[1]
+
+    def _located(self, op: int) -> tuple[int, Location | None]:
+        """An op of the input is taken as it came, since passes move ops and give them places."""
         op = self.first_self(op)
-        places = (self.end.op(each).location for each in (op, *self.end.ancestors(op)))
-        return next(filter(None, places), None)
+        at = self.end if self.birth(op) else Snapshot(self.trace, self.trace.birth(op))
+        places = ((each, at.op(each).location) for each in chain([op], at.ancestors(op)))
+        return next((each for each in places if each[1]), (0, None))
+
+    def _holder(self, op: int) -> int:
+        """For a part of a body that nobody wrote, as in `linalg.matmul`, the op that has it."""
+        holder = 0 if self.birth(op) else self._located(op)[0]
+        return holder * (holder != self.first_self(op))
 
     def line(self, op: int, at: Snapshot) -> str:
         return brief(op_line(at, op))
@@ -266,49 +283,6 @@ class Facts:
             yield op, origin
             op = origin.op
 
-    def origin(self, op: int, asker: Step | None = None) -> Evidence | None:
-        """Which pass made an op, unless it came with the input or `asker`'s own pass made it.
-
-        One that passes only made anew, under its own name, came with the input.
-        """
-        name_of, links = self.trace.op_name, list(self.ancestry(op))
-        name, first = name_of(op), links[-1][1].op if links else op
-        if not self.end.root or (name_of(first) == name and not self.birth(first)):
-            return None
-        made = next((new for new, old in links if name_of(old.op) != name), first)
-        step, rewrite = self.step(born := self.birth(made)), self.rewrite_around(born)
-        if "ir" in self.trace.header.missing and step.kind not in ("pattern", "fold"):
-            return None  # A log's op is born where the log first shows it.
-        if not pass_name(step) or (asker and pass_label(asker) == pass_label(step)):
-            return None
-        text = f"{name} is not in the input: {pass_label(step)} made it"
-        text += f" from {rewrite.op_name}" if rewrite else ""
-        if not self.birth(first) and (not rewrite or name_of(first) != rewrite.op_name):
-            text += f", and it goes back to {self.placed(first)}"
-        return Evidence(text, born, self._renamings(links))
-
-    def source_op(self, op: int) -> Evidence | None:
-        """The op of the input that one goes back to, if that is of another kind."""
-        name_of, links = self.trace.op_name, list(self.ancestry(op))
-        first = links[-1][1].op if links else op
-        if self.birth(first) or name_of(first) == name_of(op):
-            return None
-        text = f"That {name_of(op)} goes back to {self.placed(first)}"
-        return Evidence(text, self.birth(op), self._renamings(links))
-
-    def _renamings(self, links: list[tuple[int, Origin]]) -> list[Evidence]:
-        """A lone one is in the sentence already."""
-        name_of, lines = self.trace.op_name, []
-        for new, old in links:
-            if name_of(new) != name_of(old.op):
-                step, rewrite = self.step(born := self.birth(new)), self.rewrite_around(born)
-                who = f"{actor(rewrite)} of {pass_label(step)}" if rewrite else pass_label(step)
-                frame = maker_frame(self.trace, new)
-                how = " (linked only by location or step)" * (old.basis in ("location", "step"))
-                text = f"{name_of(new)} from {name_of(old.op)}{how}, by {who}"
-                lines.append(Evidence(f"{text}, at {frame}" if frame else text, born))
-        return first_few(lines, len(lines)) if len(lines) > 1 else []
-
     # Findings
 
     def source_line(self, at: Location) -> str:
@@ -327,6 +301,8 @@ class Facts:
         """An op that lost its location is shown where the one was that it came from."""
         earlier = (old.op for _, old in self.ancestry(op))
         places = (self.end.op(each).location for each in chain([self.first_self(op)], earlier))
+        if self._holder(first := self.source_of(op)):
+            return self.location(first)
         return next(filter(None, places), None) or self.location(op)
 
     def finding(
@@ -338,7 +314,8 @@ class Facts:
         location: Location | None = None,
     ) -> Finding:
         name = self.trace.op_name(op) if op else ""
-        location = location or explanation.location or (self._heading(op) if op else None)
+        places = (each for each in (location, explanation.location) if each and each.line)
+        location = next(places, None) or (self._heading(op) if op else None)
         disabled = disabled_patterns(self.trace.header)
         what_if = [f"This run was made without {listed(disabled)}"] * bool(disabled)
         is_patterns = explanation.cause.what in _BY_PATTERNS

@@ -1,5 +1,8 @@
 """The patterns outside conversions that might have taken an op away, and why they did not."""
 
+from operator import attrgetter
+
+from rewritedbg.report.why.bodies import declined_body
 from rewritedbg.report.why.code import code_lines
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence, Explanation
@@ -12,18 +15,22 @@ _TOLD = 2
 
 
 def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> None:
-    """Only those that gave a reason. A clean-up's patterns decline nearly every op."""
+    """Those that gave a reason, and the last pass's. A clean-up's decline nearly every op."""
     trace = facts.trace
     latest = {
         each.detail: each
         for each in facts.steps_on(op, "pattern")
         if each.outcome == "declined" and trace.form(trace.parent_of(each.number)).kind == "visit"
     }
-    reasons = ((each, reason_of(each)) for each in latest.values() if pass_name(each) != CLEANUP)
-    own = [each for each, reason in reasons if reason and not (disowns(reason) or is_offer(each))]
+    tried = [e for e in latest.values() if pass_name(e) != CLEANUP and not is_offer(e)]
+    tried = [e for e in sorted(tried, key=attrgetter("number")) if not disowns(reason_of(e) or "")]
+    last = [each for each in tried if pass_name(each) == pass_name(tried[-1])]
+    own = [e for e in tried if reason_of(e) or (e in last and not any(map(reason_of, last)))]
     lines = [
         Evidence(f"pattern {e.detail} of {pass_label(e)} {ending_of(e)}", e.number, code_lines(e))
         for e in own
     ]
     explanation.sentences += (f"Earlier, {each.text}" for each in lines[-_TOLD:])
     explanation.evidence += first_few(lines, len(lines))
+    if last and (body := declined_body(facts, last)):
+        body.add_to(explanation)

@@ -46,6 +46,11 @@ def is_constant(name: str) -> bool:
     return re.search(r"\.([Cc]onst(ant)?|literal)(\.|$)", name) is not None
 
 
+def passes_on(name: str) -> bool:
+    """Whether an op only gives its operand another type or home."""
+    return re.search(r"[._](cast|copy)\b", name) is not None
+
+
 def dialect_of(name: str) -> str:
     return name.partition(".")[0]
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from rewritedbg.ir.dialects.builtin import CAST
+from rewritedbg.report.why.bodies import spoken_of
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.known import RECONCILE
 from rewritedbg.report.why.leftovers import leftovers
+from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.other_errors import (
     explain_unconverted,
     from_error,
@@ -55,6 +58,10 @@ def late_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     op = subject_of(facts, error, notes)
     if not op:
         explanation.sentences += telling_notes(notes)
+        words = " ".join(each.message for each in notes if not is_routine(each.message))
+        if inside := spoken_of(facts, facts.end.root, facts.last, words):
+            inside.add_to(explanation)
+            place = _in_a_source(facts, place) or inside.location
         return facts.finding("error", 0, explanation, location=_in_a_source(facts, place))
     explanation.evidence[0].children.insert(0, facts.shown(op, facts.last))
     name = facts.survivors[op]
@@ -89,7 +96,7 @@ def _left(facts: Facts, name: str) -> Finding | None:
 def _unreconciled(facts: Facts, cast: int) -> Explanation:
     text = f"no pass has reconciled the casts since this one was made, as {RECONCILE} would"
     explanation = Explanation(Cause("no-pass", CAST), [], [], facts.birth(cast))
-    explanation.tell(*filter(None, [facts.origin(cast)]), Evidence(text, facts.last))
+    explanation.tell(*filter(None, [origin_of(facts, cast)]), Evidence(text, facts.last))
     return explanation
 
 
@@ -117,7 +124,7 @@ def _checked(
         if check.forbids and facts.steps_on(op, "verdict"):
             explanation.lead_to(explain_unconverted(facts, op))
         else:
-            explanation.tell(*filter(None, [facts.origin(op)]))
+            explanation.tell(*filter(None, [origin_of(facts, op)]))
         return op
     if name and (gone := _last_to_go(facts, name)):
         op, line = gone
@@ -129,7 +136,7 @@ def _checked(
     if nearest:
         explanation.sentences.append(f"FileCheck notes a {brief(nearest)}")
     stand_ins = facts.survivors.named(list(op_names_in(nearest))[:1])
-    explanation.tell(*filter(None, map(facts.origin, stand_ins[:1])))
+    explanation.tell(*filter(None, map(partial(origin_of, facts), stand_ins[:1])))
     return stand_ins[0] if stand_ins else 0
 
 

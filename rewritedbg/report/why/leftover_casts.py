@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from rewritedbg.ir.dialects.builtin import CAST
@@ -10,6 +11,7 @@ from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.groups import Group
 from rewritedbg.report.why.known import is_final
+from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.remains import Remains
 from rewritedbg.report.why.wording import pass_label, pass_name
 from rewritedbg.trace import Step
@@ -174,7 +176,10 @@ class LeftoverCasts:
             stays,
         ]
         name = pass_name(maker) if maker else ""
-        return Explanation(Cause("lone-cast", name or "the input"), sentences, [], 0, [name])
+        explanation = Explanation(Cause("lone-cast", name or "the input"), sentences, [], 0, [name])
+        ends = [*(self._casts.supplier(each, self._end) for each in inputs[:1]), path.user]
+        explanation.tell(*filter(None, map(partial(origin_of, self._facts), ends)))
+        return explanation
 
     def _route(self, path: _Path) -> str:
         types = [self._casts.types(each, self._end) for each in path.casts]

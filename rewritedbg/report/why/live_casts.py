@@ -7,8 +7,10 @@ from rewritedbg.report.why.casts import Casts, behind_casts
 from rewritedbg.report.why.code import code_lines
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
+from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.misuse import slip_around
+from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.stuck import explain_unreplaced
 from rewritedbg.report.why.untouched import why_unvisited
 from rewritedbg.report.why.wording import actor, first_few, listed, pass_label, pass_name
@@ -153,6 +155,8 @@ class _LiveCast:
             explanation = Blockage(facts, Turn.of(verdict)).explain(with_rule=False)
             if verdict.outcome == "no-rule":
                 explanation.sentences.append(f"{name} is not marked illegal, so the driver left it")
+            if not Turn.of(verdict).telling:
+                tell_greedy_declines(facts, op, explanation)
             return explanation
         rule = f" ({verdict.detail})" if verdict.detail else ""
         sentences = [
@@ -162,7 +166,7 @@ class _LiveCast:
             }.get(verdict.outcome, f"{name} was folded in place, and stayed")
         ]
         evidence = [Evidence(verdict_line(verdict), verdict.number)]
-        if origin := facts.origin(op, verdict):
+        if origin := origin_of(facts, op, verdict):
             sentences.append(origin.text)
             evidence.append(origin)
         return Explanation(Cause("accepted", name), sentences, evidence, 0)

@@ -15,8 +15,9 @@ from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of, is_final, translates
 from rewritedbg.report.why.misuse import blame, slip_around
+from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.past import past, splitter
-from rewritedbg.report.why.subjects import notes_of, subject_of
+from rewritedbg.report.why.subjects import notes_of, op_written_at, printed_notes, subject_of
 from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
 from rewritedbg.trace import Step
@@ -43,9 +44,17 @@ def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     if op and (left := unconverted_by(facts, op, error)):
         explanation.lead_to(left[1])
         return facts.finding("error", left[0], explanation, [facts.trace.op_name(op)])
-    if op:
+    place = parse_location(error.location)
+    printed = printed_notes(facts)
+    explanation.sentences += (f'the command also printed "{brief(each)}"' for each in printed)
+    if within and (inside := spoken_of(facts, within.op, step, " ".join(printed))):
+        inside.add_to(explanation)
+        place = inside.location or place
+    elif op:
         _trace_back(facts, op, step, error, explanation)
-    return facts.finding("error", op, explanation, location=parse_location(error.location))
+    elif place and (written := op_written_at(facts, place)):
+        explanation.sentences.append(f"Its place is that of {written} (line {place.line})")
+    return facts.finding("error", op, explanation, location=place)
 
 
 def telling_notes(notes: Sequence[ev.Diagnostic]) -> list[str]:
@@ -88,7 +97,11 @@ def _trace_back(
         if deed := blame(facts, op, step, error):
             deed.add_to(explanation)
         elif not facts.is_touched(op):
-            text = f"That {facts.trace.op_name(op)} came with the IR that the passes were given"
+            around = facts.end.parent(op) * complaint_in(error.message).speaks_of_body
+            where = f", in {facts.placed(around)}," if around else ""
+            text = (
+                f"That {facts.trace.op_name(op)}{where} came with the IR that the passes were given"
+            )
             explanation.sentences.append(f"{text}, and no step changed it")
     elif maker := facts.rewrite_around(facts.birth(op)):
         text = f"{actor(maker)} of {pass_label(maker)} built that {facts.trace.op_name(op)}"
@@ -100,11 +113,10 @@ def _trace_back(
         return
     if "ir" not in facts.trace.header.missing:
         _tell_split(facts, op, step, error, explanation)
-    if not facts.origin(op):  # Perhaps a pass should have taken it away.
+    if not origin_of(facts, op):  # Perhaps a pass should have taken it away.
         tell_greedy_declines(facts, op, explanation)
     if inside := spoken_of(facts, op, step, error.message):
-        explanation.sentences += inside.sentences
-        explanation.evidence += inside.evidence
+        inside.add_to(explanation)
 
 
 def _tell_split(

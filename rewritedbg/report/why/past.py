@@ -3,27 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
+from rewritedbg.report.why.bodies import ends_a_body
 from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
+from rewritedbg.report.why.known import passes_on
+from rewritedbg.report.why.origins import origin_of, pedigree, source_op
 from rewritedbg.report.why.producers import producers
+from rewritedbg.report.why.symbols import naming, symbols_named_by
 from rewritedbg.report.why.turning import turning_point
-from rewritedbg.report.why.types import holds
-from rewritedbg.report.why.wording import brief, pass_label, type_list
+from rewritedbg.report.why.types import holds, type_of
+from rewritedbg.report.why.wording import brief, listed, pass_label, type_list
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace.diagnostics import complaint_in
-from rewritedbg.trace.messages import operand_named, quoted_in, speaks_of_control_flow
+from rewritedbg.trace.messages import (
+    offending_type,
+    operand_named,
+    quoted_in,
+    speaks_of_control_flow,
+    speaks_of_symbols,
+)
 from rewritedbg.views.sites import frame_at
+
+_SEARCHED, _SYMBOLS, _FOLLOWED = 20_000, 2, 100
 
 
 def past(facts: Facts, op: int, step: int, message: str, told: int = 0) -> Iterator[Evidence]:
     """Each line is a sentence too. `told` is an attempt that the finding has already named."""
     maker = facts.rewrite_around(facts.birth(op))
     is_told = maker is not None and maker.number == told
-    if origin := facts.source_op(maker.op) if maker and is_told else facts.origin(op):
+    if origin := source_op(facts, maker.op) if maker and is_told else origin_of(facts, op):
         yield origin
-    yield from _conversion(facts, op, message) or _operand(facts, op, step, message)
+    yield from (told_types := _conversion(facts, op, message) or _operand(facts, op, step, message))
+    if "ir" in facts.trace.header.missing:
+        return
+    at = Snapshot(facts.trace, step)
+    if not told_types and not offending_type(message) and (at.operands(op) or at.op(op).results):
+        yield Evidence(f"That {at.op(op).name} has the type {type_of(facts, op, at)}", step or None)
+    if facts.birth(op) and not facts.end.parent(facts.source_of(op)) and not told_types:
+        yield from producers(facts, op, at)  # It has no one op behind it.
+    yield from _type_in_the_input(facts, op, message)
+    yield from _symbols(facts, op, at, message)
+    yield from _destination(facts, op, at)
 
 
 def splitter(facts: Facts, op: int, step: int, message: str) -> Step | None:
@@ -80,3 +103,47 @@ def _operand(facts: Facts, op: int, step: int, message: str) -> list[Evidence]:
     what = Casts(facts).describe(value, at)
     text = f"Operand #{position} of that {facts.trace.op_name(op)} is {what}"
     return [Evidence(f"{text}, of the type {type_list([at.type_of(value)])}", step or None)]
+
+
+def _type_in_the_input(facts: Facts, op: int, message: str) -> Iterator[Evidence]:
+    """Where ops were fused, the one that an op goes back to may not have the offending type."""
+    start, name_of = Snapshot(facts.trace, facts.span.start), facts.trace.op_name
+    first = facts.source_of(op)
+    offending = offending_type(message)
+    if not (offending and start.root and start.exists(first)):
+        return
+
+    def has_it(each: int) -> bool:
+        values = (*start.operands(each), *start.op(each).results)
+        return any(holds(start.type_of(value), offending) for value in values)
+
+    others = filter(has_it, islice(start.walk(start.root), _SEARCHED))
+    if not has_it(first) and (other := next(others, 0)):
+        text = f"In the input, that {name_of(first)} has no {brief(offending)}"
+        yield Evidence(f"{text}; the first op that has it is {facts.placed(other)}")
+
+
+def _symbols(facts: Facts, op: int, at: Snapshot, message: str) -> Iterator[Evidence]:
+    """What an op names, and the ops of other kinds that name that too."""
+    name_of = facts.trace.op_name
+    for symbol in symbols_named_by(facts, op, at)[:_SYMBOLS]:
+        text = f"That {name_of(op)} names {facts.placed(symbol)}"
+        namers = {name_of(each): each for each in naming(facts, symbol, at)}
+        others = [pedigree(facts, each) for name, each in namers.items() if name != name_of(op)]
+        if others or speaks_of_symbols(message):
+            yield Evidence(text + f", as do {listed(others)}" * bool(others), at.step or None)
+
+
+def _destination(facts: Facts, op: int, at: Snapshot) -> Iterator[Evidence]:
+    """An op that only passes a value on is there for the sake of what takes it in the end."""
+    ends, pending, seen = list[int](), [op], {op}
+    while pending and len(seen) < _FOLLOWED:
+        if passes_on(at.op(each := pending.pop()).name):
+            users = {user for value in at.op(each).results for user in at.users(value)} - seen
+            pending += sorted(users)
+            seen |= users
+        elif each != op:
+            ends.append(at.parent(each) if ends_a_body(facts, each, at) else each)
+    if ends:
+        text = f"That {at.op(op).name} passes its value on to {listed(map(facts.placed, ends))}"
+        yield Evidence(text, at.step or None)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rewritedbg.report.why.casts import Casts, behind_casts
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
 from rewritedbg.report.why.known import is_constant
+from rewritedbg.report.why.origins import pedigree
 from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot
 
@@ -23,7 +26,7 @@ def producers(facts: Facts, op: int, at: Snapshot) -> list[Evidence]:
     if "ir" in facts.trace.header.missing or not (values := fed_by(op, at)):
         return []
     # The later operands are the sizes, axes and indices, which such complaints are mostly about.
-    named = [Casts(facts).describe(each, at) for each in values[-_NAMED:]]
+    named = [Casts(facts).describe(each, at, partial(pedigree, facts)) for each in values[-_NAMED:]]
     if earlier := len(values) - len(named):
         named.insert(0, counted(earlier, "earlier operand"))
     text = f"That {facts.trace.op_name(op)} is fed by {'; and by '.join(named)}"

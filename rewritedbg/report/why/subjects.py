@@ -22,6 +22,12 @@ def notes_of(facts: Facts, error: ev.Diagnostic) -> list[ev.Diagnostic]:
     return following[: next(others, None)]
 
 
+def printed_notes(facts: Facts) -> list[str]:
+    """What the command said on its standard error, beside the errors in the trace."""
+    said = (each for _, each in facts.all(ev.Diagnostic))
+    return [e.message for e in said if e.origin == "stderr" and e.severity == "note"]
+
+
 def subject_of(facts: Facts, error: ev.Diagnostic, notes: Sequence[ev.Diagnostic]) -> int:
     """One of the survivors; 0 if none fits."""
     if error.op or not facts.end.root or "ir" in facts.trace.header.missing:
@@ -38,6 +44,13 @@ def subject_of(facts: Facts, error: ev.Diagnostic, notes: Sequence[ev.Diagnostic
     elsewhere = [_likest(facts, facts.survivors.named([name]), words) for name in names[:_NAMES]]
     is_listed = any(name in each.message for name in names for each in notes)
     return max(elsewhere, key=lambda op: is_listed and bool(facts.end.operands(op)), default=0)
+
+
+def op_written_at(facts: Facts, place: Location) -> str:
+    """The name that stands at a place in a file of MLIR; else empty."""
+    text = facts.source_line(place)[max(place.column - 1, 0) :].removeprefix('"')
+    name = next(op_names_in(text), "")
+    return name if place.file.endswith(".mlir") and text.startswith(name) else ""
 
 
 def _ops_at(facts: Facts, place: Location) -> list[int]:

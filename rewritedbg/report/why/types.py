@@ -59,6 +59,17 @@ def answers(facts: Facts, attempt: Step) -> list[Evidence]:
     return [Evidence(line, attempt.number) for line in lines.values()]
 
 
+def type_of(facts: Facts, op: int, at: Snapshot) -> str:
+    """An op's type as a whole: a function's signature, or its operands and results."""
+    state = at.op(op)
+    if signature := facts.entries(op, at).get("function_type"):
+        return brief(signature)
+    if not (state.operands or state.results):
+        return ""
+    inputs = brief(", ".join(map(at.type_of, state.operands)))
+    return f"({inputs}) -> {type_list(state.result_types)}"
+
+
 def holds(outer: str, inner: str) -> bool:
     return re.search(rf"(?<![a-wyz_.!]){re.escape(inner)}(?![\w.])", outer) is not None
 

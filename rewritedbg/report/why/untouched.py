@@ -7,6 +7,7 @@ from rewritedbg.report.why.facts import Facts, Lowerer
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of
+from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name
 from rewritedbg.trace import ConversionRun, Snapshot, Step
 
@@ -21,7 +22,7 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
     elif able:
         early = able[-1].first
         text = f"{able[-1].label} has a pattern for {name}, but ran before this one existed"
-        text += f": {pass_label(facts.step(born))} made it anew" * (not facts.origin(op))
+        text += f": {pass_label(facts.step(born))} made it anew" * (not origin_of(facts, op))
         cause = Cause("too-early", pass_name(early))
         explanation = Explanation(cause, [text], [Evidence(text, early.number)], born)
         explanation.passes = [pass_name(early)]
@@ -32,7 +33,7 @@ def explain_untouched(facts: Facts, op: int) -> Explanation:
     line = facts.shown(op, facts.last)
     line.step, line.children = explanation.step or None, first_few(history, len(verdicts))
     explanation.evidence.insert(0, line)
-    if origin := facts.origin(op):
+    if origin := origin_of(facts, op):
         explanation.sentences.insert(0, origin.text)
         line.children.insert(0, origin)
     if born:

@@ -70,7 +70,9 @@ def _essence(trace: Trace, finding: Finding) -> Hashable:
     places = reason_frames(Step(trace, finding.step)) if finding.step else []
     if finding.kind == "crash":
         places += filter(None, (frame_at(trace, each.site) for each in trace.each(ev.Crash)))
-    return finding.kind, finding.op, finding.cause, finding.pattern, finding.source, tuple(places)
+    # What a pass held as it died may be left over from earlier work, and so changes with the input.
+    op = finding.op * (finding.kind != "crash" or bool(finding.cause.subject))
+    return finding.kind, op, finding.cause, finding.pattern, finding.source, tuple(places)
 
 
 def _op_in(trace: Trace, finding: Finding) -> Hashable:

@@ -30,7 +30,8 @@ def test_the_first_finding_names_the_cause_at_the_users_line(case, cli, tmp_path
         program = (llvm_tool if re.match("mlir|flang|fir", program) else compiler)(program)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{LLVM_BIN}:{COMPILERS_BIN}", prepend=":")
-    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
+    for variable in ("TRITON_CACHE_DIR", "TMPDIR"):
+        monkeypatch.setenv(variable, str(tmp_path))
     answer = cli("why", "--json", "--no-advice", "--", program, *arguments).out
     finding = json.loads(answer)["findings"][0]
     for words in header["MENTIONS"].split(" ; "):

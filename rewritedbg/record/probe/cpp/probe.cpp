@@ -7,6 +7,7 @@
 #include "hooks/attempts.h"
 #include "hooks/diagnostics.h"
 #include "hooks/passes.h"
+#include "hooks/translation.h"
 #include "hooks/trials.h"
 #include "hooks/types.h"
 #include "x86_64/patching.h"
@@ -52,6 +53,7 @@ extern "C" void rewritedbg_enter(uintptr_t base, const char *plan) {
 extern "C" void rewritedbg_record(const char *folder, unsigned process, void (*unfit)(const char *),
                                   Trial::Exit *(*threadWord)()) {
   Trial::exitOfThread = threadWord;
+  Guard::onFault = [] { Scope::dying(Death::Signal); };
   [[maybe_unused]] static int once =
       pthread_atfork(nullptr, nullptr, [] { Sessions::all().forked(), Trial::forked(); });
   Sessions::all().attach(folder ? new Options(folder, process) : nullptr, unfit);

@@ -63,6 +63,11 @@ struct Session : Trace, Activity {
 
   bool isShowing() const { return shown && !(follower && follower->deaf); }
 
+  void beginTurn() {
+    out.notice("turn", Id(options.process));
+    sites.files.tell(out);
+  }
+
   void pause() { follower && !follower->deaf ? follower->pause() : edits.settle(); }
 
   /// With neither, nothing is followed.

@@ -64,6 +64,12 @@ public:
     return taken;
   }
 
+  /// The one that recorded a module last, if it can have the turn. It waits for no lock.
+  Session *resume(Op *module) {
+    std::unique_lock<std::mutex> held(lock, std::try_to_lock);
+    return held ? takeIdle([&](Session *each) { return each->mirror.top == module; }) : nullptr;
+  }
+
   void giveBack(Session *session) {
     std::lock_guard<std::mutex> held(lock);
     if (std::exchange(session->isBusy, false))
@@ -161,12 +167,12 @@ public:
   explicit Scope(Op *op, bool mayBegin = true) {
     if (mayBegin && !current && !rescue && !isInStrayPass) {
       guard.emplace();
-      Guard::onFault = [] { watch(session(), [] { current->sites.crashed(); }); };
+      // One that is added before `main` runs from the loader's code, which cannot be unwound.
+      [[maybe_unused]] static int once = atexit([] { dying(Death::Exit); });
       if ((taken = current = Sessions::all().take(op)))
         watch(taken, [&] {
           taken->innerHandler = {};
-          taken->out.notice("turn", Id(taken->options.process));
-          taken->sites.files.tell(taken->out);
+          taken->beginTurn();
           if (std::exchange(taken->filesTold, Symbol::files) != Symbol::files)
             taken->out.notice("functions", Json{quoted(Symbol::found())});
         });
@@ -198,6 +204,18 @@ public:
     Sessions::all().giveBack(taken);
   }
 
+  /// This thread's work ends here.
+  static void dying(Death death) {
+    if (Session *recording = session())
+      return watch(recording, [&] { recording->crashed(death); });
+    if (Session *idle = current || !translated ? nullptr : Sessions::all().resume(translated)) {
+      watch(idle, [&] { idle->beginTurn(), idle->crashed(death); });
+      Sessions::all().giveBack(idle);
+    }
+  }
+
+  /// The module that this thread is translating, if any.
+  static inline thread_local Op *translated = nullptr;
   /// Null if this is not recorded.
   Session *recording = nullptr;
 

@@ -22,7 +22,8 @@ _CORE_CLASSES = (
 PLUMBING_FUNCTIONS = re.compile(
     r"^(llvm|std|__gnu_cxx|__cxxabiv1|rewritedbg)::|^_|^(abort|raise|gsignal|pthread_kill|main)$"
     rf"|^mlir::(detail|impl|op_definition_impl|OpTrait|tracing|{_CORE_CLASSES})(::|<)"
-    r"|^mlir::(emit(Optional)?(Error|Warning|Remark)|verify|MlirOptMain|apply\w+(Greedily|Conversion))\b"
+    r"|^mlir::(emit(Optional)?(Error|Warning|Remark)|verify|apply\w+(Greedily|Conversion))\b"
+    r"|^mlir::(MlirOptMain|splitAndProcessBuffer)\b"
     r"|^(\w*PatternRewriteDriver|OperationLegalizer|OperationVerifier|emitDiag)\b"
     r"|Op::(create|build)$"
 )

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.misuse.dominance import dominates
-from rewritedbg.report.why.misuse.symbols import ever_called, is_called, references_of
 from rewritedbg.report.why.producers import fed_by
+from rewritedbg.report.why.symbols import ever_called, is_called, references_of
 from rewritedbg.report.why.wording import brief, type_list
+from rewritedbg.text import counted
 from rewritedbg.trace import Snapshot
 from rewritedbg.trace.diagnostics import Complaint
 
@@ -49,12 +51,19 @@ class Aspects:
             nodes = op, *map(self._trace.owner, values)
             yield Aspect("the sources of {}", str(values), nodes, "gave {} other operands")
             yield self._around(op, at)
+        elif about == "arity":
+            state = at.op(op)
+            yield Aspect("the number of operands of {}", str(len(state.operands)), (op,))
+            yield Aspect("the number of results of {}", str(len(state.results)), (op,))
+            yield from (each._replace(state=_arity(each.state)) for each in self._symbols(op, at))
         elif about == "attribute":
             yield self._entry(op, which, at)
             yield from self._symbols(op, at)
         else:
             state = at.op(op)
             names = state.properties if about == "types" else self._facts.entries(op, at)
+            if self._complaint.speaks_of_body:  # A dialect's prefix marks one that may be dropped.
+                names = {name: text for name, text in names.items() if "." not in name}
             yield from self._types(op, at)
             yield from (self._entry(op, name, at) for name in names)
             yield from self._symbols(op, at)
@@ -149,3 +158,14 @@ class Aspects:
             if not at.replaced_at(node):
                 return node
         return 0
+
+
+def _arity(outline: str) -> str:
+    """How many values a function's type takes and gives, in any dialect's spelling."""
+    flat = re.sub(r"^.*? of type (?:![\w.]+<(.*)>$)?", r"\1", outline).replace("->", "→")
+    while (flatter := re.sub(r"<[^<>]*>", "", flat)) != flat:
+        flat = flatter
+    before, inputs, after = re.split(r"[()]", f"{flat}()", maxsplit=2)
+    results = (before + after).replace("void", "")
+    takes, gives = (len(re.findall(r"\w[^,]*", each)) for each in (inputs, results))
+    return f"{counted(takes, 'argument')} and {counted(gives, 'result')}"

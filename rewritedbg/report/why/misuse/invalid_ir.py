@@ -137,7 +137,7 @@ def _changing(facts: Facts, op: int, step: Step, view: View) -> Deed:
     did = now.deed or f"changed {name} from {brief(was.state)} to {brief(now.state)}"
     text = f"{doer(author)} {did.replace('{}', f'that {facts.trace.op_name(op)}', 1)}"
     if author.kind in ("pattern", "fold") and author.op != op:
-        text += f", while rewriting {author.op_name}"
+        text += f", while rewriting {facts.placed(author.op)}"
     shown = before_and_after(facts, op, step)
     return Deed(author, op, frame_of_edit(author, nodes), text, [], shown)
 

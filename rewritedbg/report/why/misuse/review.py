@@ -54,6 +54,8 @@ class _Misuse:
         within = self.first.step.enclosing_pass
         if finding.kind == "crash" and self.rule in (_IN_USE, _ERASURE):
             return True
+        if self.rule == _SUCCESS and finding.kind == "error":  # It does no more than leave its op.
+            return any(each.step.op_name in finding.summary for each in self.deeds)
         return finding.kind in _MAY_FOLLOW and (not within or finding.step in within.span)
 
     @property

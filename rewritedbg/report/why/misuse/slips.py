@@ -9,7 +9,7 @@ from rewritedbg.report.why.misuse.callbacks import lax_callback
 from rewritedbg.report.why.misuse.deeds import Deed
 from rewritedbg.report.why.misuse.operands import old_operand
 from rewritedbg.report.why.misuse.regions import unconverted_block
-from rewritedbg.report.why.misuse.symbols import symbols_named_by
+from rewritedbg.report.why.symbols import symbols_named_by
 from rewritedbg.report.why.types import holds
 from rewritedbg.trace import Snapshot
 

@@ -7,6 +7,9 @@
 
 namespace rewritedbg {
 
+/// A fatal error of LLVM's may end a tool by `exit`, in the middle of its work.
+enum class Death { Signal, Exit };
+
 class Sites {
 public:
   explicit Sites(Spool &out) : out(out) {}
@@ -36,17 +39,29 @@ public:
   Id single(const char *kind, Address address) { return number(kind, {&address, !!address}); }
 
   /// Called by a signal handler, so it takes no memory and no lock of the tool's.
-  void crashed() {
+  void crashed(Death death) {
     Stack stack;
     survives([&] {
-      unwind([&](const Address *slot, Address address, bool isInterrupted) {
-        if ((stack.count || isInterrupted) && !files.isProbes(address))
-          stack.items[stack.count++] = address + isInterrupted; // As if it were a return address.
-        return stack.count < Stack::most && !(stack.count && base && slot >= base);
+      forEachDyingFrame(death, [&](const StackFrame &frame) {
+        if (!files.isProbes(frame.address)) // Each as if it were a return address.
+          stack.items[stack.count++] = frame.address + frame.isInterrupted;
+        return true;
       });
     });
     out.makeRoom();
     out.notice("crashed", lastCrash = ++out.counts.sites, stack.all());
+  }
+
+  /// From the one that died up to the hook that called it, for as long as `visit` returns true.
+  template <typename Visit>
+  void forEachDyingFrame(Death death, const Visit &visit) const {
+    size_t count = 0;
+    unwind([&](const StackFrame &frame) {
+      bool isFirst = death == Death::Signal ? frame.isInterrupted : !files.isProbes(frame.address);
+      if (!count && !isFirst)
+        return true;
+      return visit(frame) && ++count < Stack::most && !(base && frame.slot >= base);
+    });
   }
 
 private:

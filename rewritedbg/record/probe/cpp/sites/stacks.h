@@ -23,15 +23,23 @@ struct Stack {
   Span<const Address> all() const { return {items, count}; }
 };
 
-/// Calls `visit(slot, address, isInterrupted)` for each frame, for as long as that returns true.
+struct StackFrame {
+  /// Where the function that it called has its return `address`.
+  const Address *slot;
+  Address address;
+  bool isInterrupted;
+  _Unwind_Context *context;
+};
+
+/// Visits each frame, innermost first, for as long as that returns true.
 template <typename Visit>
 void unwind(const Visit &visit) {
   auto step = [](_Unwind_Context *frame, void *visit) {
     int isInterrupted = 0;
     Address address = _Unwind_GetIPInfo(frame, &isInterrupted);
     auto *slot = reinterpret_cast<const Address *>(_Unwind_GetCFA(frame)) - 1;
-    return (*static_cast<const Visit *>(visit))(slot, address, isInterrupted) ? _URC_NO_REASON
-                                                                              : _URC_END_OF_STACK;
+    bool goesOn = (*static_cast<const Visit *>(visit))({slot, address, !!isInterrupted, frame});
+    return goesOn ? _URC_NO_REASON : _URC_END_OF_STACK;
   };
   _Unwind_Backtrace(step, const_cast<Visit *>(&visit));
 }
@@ -61,10 +69,10 @@ private:
 
   __attribute__((noinline)) void learn(const Address *first, const Address *base) {
     const Address *inner = nullptr;
-    unwind([&](const Address *slot, Address, bool) {
-      if (inner >= first && inner < slot && *inner)
-        sizes[*inner] = slot - inner;
-      return (inner = slot) < base;
+    unwind([&](const StackFrame &frame) {
+      if (inner >= first && inner < frame.slot && *inner)
+        sizes[*inner] = frame.slot - inner;
+      return (inner = frame.slot) < base;
     });
     // A linker may have put an empty function's unwinding table in the place of this frame's.
     if (inner >= first && inner < base && *inner)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "edits.h"
+#include "holdings.h"
 #include "names.h"
 #include "steps.h"
 
@@ -14,6 +15,12 @@ struct Trace {
   Steps steps{out};
   Mirror mirror{out, tables};
   Edits edits{mirror, sites};
+
+  /// Writes where the tool's code is, and what it has at hand.
+  void crashed(Death death) {
+    sites.crashed(death);
+    Holdings::write(out, mirror, sites, death);
+  }
 
   /// Writes what differs in an op as the latest step's own doing.
   void sync(Op *op) {

@@ -1,0 +1,47 @@
+"""The ops that code had in hand when it died outside any rewrite."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from rewritedbg.report.why.bodies import ends_a_body
+from rewritedbg.report.why.facts import Facts
+from rewritedbg.report.why.finding import Evidence, Explanation
+from rewritedbg.report.why.origins import origin_of, pedigree
+from rewritedbg.report.why.symbols import naming
+from rewritedbg.report.why.types import type_of
+from rewritedbg.report.why.wording import listed
+from rewritedbg.trace import Snapshot
+from rewritedbg.trace import events as ev
+
+_NAMED = 3
+
+
+def tell_held(facts: Facts, at: Snapshot, explanation: Explanation) -> int:
+    """Gives the op that the crash is likeliest to be about; 0 if the code held none."""
+    if not (ops := _held_ops(facts, at)):
+        return 0
+    op = ops[0]
+    while ends_a_body(facts, op, at):  # Such an op says little by itself.
+        op = at.parent(op)
+    text = f"the code that died had in hand {facts.placed(ops[0])}"
+    text += f", at the end of {facts.placed(op)}" * (op != ops[0])
+    if type := type_of(facts, op, at):
+        text += f", of the type {type}"
+    if facts.is_symbol(op) and (users := naming(facts, op, at)):
+        text += f", which is named by {listed(map(partial(pedigree, facts), users), _NAMED)}"
+    if rest := [each for each in ops[1:] if each != op][:_NAMED]:
+        text += f". Its stack also had {listed(map(facts.placed, rest))}"
+    shown = [facts.shown(each, at.step) for each in dict.fromkeys([op, *ops])]
+    explanation.sentences.append(text)
+    explanation.evidence.append(Evidence("in its registers and frames", at.step or None, shown))
+    explanation.tell(*filter(None, [origin_of(facts, op)]))
+    return op
+
+
+def _held_ops(facts: Facts, at: Snapshot) -> list[int]:
+    """Innermost first. A function counts only if nothing in one was held, and the module never."""
+    events = facts.all(ev.Held)
+    ops = [op for op in (events[-1][1].ops if events else ()) if at.exists(op) and at.parent(op)]
+    ops = [op for op in ops if not facts.trace.is_cast(op)]
+    return [op for op in ops if not facts.is_symbol(op)] or ops[:1]
