@@ -84,7 +84,8 @@ class Ended:
             how = "the tool died"
         else:
             how = f"the tool died, and the command ended with status {status}"
-        if not (last_words or stack.frames) and (line := self.last_lines(1)):
+        has_dump = _STACK_DUMP.search(self.stderr)
+        if not (last_words or stack.frames or has_dump) and (line := self.last_lines(1)):
             how += f'; the last line printed was "{line}"'
         return ev.Crash(
             ": ".join([how, *map(_without_signature, last_words)]),

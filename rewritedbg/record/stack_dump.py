@@ -14,6 +14,7 @@ _LIBRARY_SOURCE = re.compile(
     r"^/usr/(include|lib)|^\./\w+/(\.\./|\./)|/include/(mlir|llvm|c\+\+)/|"
     r"/(mlir|llvm)/lib/(IR|Pass|Rewrite|Support|Tools|Transforms/Utils)/"
 )
+_LIBRARY_NAME = re.compile(r"(\S+ )?(llvm|std|mlir(?!::[a-z_]+::(?<!detail::)))::")
 _PLUGIN = re.compile(r"(?!/lib|/usr/lib)(.*/)?(?!lib(MLIR|LLVM|c\b|m\b|std|gcc|pthread))[^/]+\.so")
 
 
@@ -34,7 +35,9 @@ def last_stack(stderr: str) -> Stack:
                 own = _is_own(call, module)
                 if text := call or (f"a function with no name in {module}" if own else ""):
                     is_own.setdefault(text, own)
-    own_frame = next((at for at, own in enumerate(is_own.values()) if own), None)
+    # Where no frame is known to be the user's, a dialect's says more than MLIR's core.
+    kinds = is_own.values(), map(_is_a_dialects, is_own)
+    own_frame = next((at for each in kinds for at, own in enumerate(each) if own), None)
     return Stack(tuple(is_own)[: max(_MAX_FRAMES, (own_frame or 0) + 1)], own_frame)
 
 
@@ -42,5 +45,8 @@ def _is_own(call: str, module: str) -> bool:
     """A library's templates are compiled into its user, so their names count before the module."""
     if source := _SOURCE.search(call):
         return not _LIBRARY_SOURCE.search(source[1])
-    is_librarys = re.match(r"(\S+ )?(llvm|std|mlir(?!::[a-z_]+::(?<!detail::)))::", call)
-    return bool(_PLUGIN.match(module)) and not is_librarys
+    return bool(_PLUGIN.match(module)) and not _LIBRARY_NAME.match(call)
+
+
+def _is_a_dialects(call: str) -> bool:
+    return re.match(r"\w+::\w+::", call) is not None and not _LIBRARY_NAME.match(call)

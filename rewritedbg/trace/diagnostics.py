@@ -151,7 +151,11 @@ class Complaint(NamedTuple):
     about: Topic
     which: str = ""
     """The number of an operand or a result, or the name of an attribute."""
-    speaks_of_body: bool = False
+    words: str = ""
+
+    @property
+    def speaks_of_body(self) -> bool:
+        return bool(_OF_BODY.search(self.words))
 
     @property
     def is_about_own_values(self) -> bool:
@@ -160,11 +164,10 @@ class Complaint(NamedTuple):
 
 
 def complaint_in(message: str) -> Complaint:
-    of_body = bool(_OF_BODY.search(message))
     for topic, words in _TOPICS.items():
         if found := words.search(message):
-            return Complaint(topic, next(filter(None, found.groups()), ""), of_body)
-    return Complaint("anything", "", of_body)
+            return Complaint(topic, next(filter(None, found.groups()), ""), message)
+    return Complaint("anything", "", message)
 
 
 # `--verify-diagnostics`

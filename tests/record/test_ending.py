@@ -93,3 +93,9 @@ def test_a_traceback_does_not_hide_the_error_before_it():
     stderr = "kernel.py:18:12: error: 'toy.op' op needs a newer GPU\n" + "  a frame\n" * 20
     assert Ended(1, None, stderr).failure().startswith("kernel.py:18:12: error: 'toy.op' op needs")
     assert Ended(1, None, stderr[:70]).failure().count("error") == 1
+
+
+def test_without_a_frame_of_the_users_a_dialects_is_marked():
+    stack = SYMBOLIZED.format(f"fir::ResultOp::verify() ({LIB}+0x2d99e54)")
+    crash = next(e for e in Ended(-11, None, stack).events() if isinstance(e, ev.Crash))
+    assert crash.frames[crash.own_frame] == "fir::ResultOp::verify()"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rewritedbg.report.why.blocked import Blockage, Turn
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
-from rewritedbg.report.why.held import tell_held
+from rewritedbg.report.why.held import tell_held, tell_held_inside
 from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.subjects import printed_notes
 from rewritedbg.report.why.types import answers, type_failure, type_of
@@ -61,6 +61,7 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     if rewrite and not event.was_killed:
         evidence[-1].children = answers(facts, rewrite)
         _add_circumstances(facts, rewrite, explanation)
+        tell_held_inside(facts, rewrite, Snapshot(facts.trace, last), explanation)
     elif not event.was_killed:
         op = tell_held(facts, Snapshot(facts.trace, last), explanation)
         explanation.location = parse_location(error.location) if error else None

@@ -15,7 +15,10 @@ _TOLD = 2
 
 
 def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> None:
-    """Those that gave a reason, and the last pass's. A clean-up's decline nearly every op."""
+    """Those that gave a reason, and the last to leave an op whose body may be why.
+
+    A clean-up's patterns decline nearly every op.
+    """
     trace = facts.trace
     latest = {
         each.detail: each
@@ -25,12 +28,13 @@ def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> Non
     tried = [e for e in latest.values() if pass_name(e) != CLEANUP and not is_offer(e)]
     tried = [e for e in sorted(tried, key=attrgetter("number")) if not disowns(reason_of(e) or "")]
     last = [each for each in tried if pass_name(each) == pass_name(tried[-1])]
-    own = [e for e in tried if reason_of(e) or (e in last and not any(map(reason_of, last)))]
+    body = declined_body(facts, last) if last else None
+    own = [each for each in tried if reason_of(each) or (body and each in last)]
     lines = [
         Evidence(f"pattern {e.detail} of {pass_label(e)} {ending_of(e)}", e.number, code_lines(e))
         for e in own
     ]
     explanation.sentences += (f"Earlier, {each.text}" for each in lines[-_TOLD:])
     explanation.evidence += first_few(lines, len(lines))
-    if last and (body := declined_body(facts, last)):
+    if body:
         body.add_to(explanation)

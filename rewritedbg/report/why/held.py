@@ -1,17 +1,17 @@
-"""The ops that code had in hand when it died outside any rewrite."""
+"""The ops that code had in hand when it died."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from rewritedbg.report.why.bodies import ends_a_body
+from rewritedbg.report.why.bodies import declined_body, ends_a_body
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence, Explanation
 from rewritedbg.report.why.origins import origin_of, pedigree
 from rewritedbg.report.why.symbols import naming
 from rewritedbg.report.why.types import type_of
 from rewritedbg.report.why.wording import listed
-from rewritedbg.trace import Snapshot
+from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
 
 _NAMED = 3
@@ -37,6 +37,15 @@ def tell_held(facts: Facts, at: Snapshot, explanation: Explanation) -> int:
     explanation.evidence.append(Evidence("in its registers and frames", at.step or None, shown))
     explanation.tell(*filter(None, [origin_of(facts, op)]))
     return op
+
+
+def tell_held_inside(facts: Facts, rewrite: Step, at: Snapshot, explanation: Explanation) -> None:
+    """For a pattern that died on an op with a body."""
+    if (ops := _held_ops(facts, at)) and rewrite.op in at.ancestors(ops[0]):
+        text = f"In its body, the code that died had in hand {facts.placed(ops[0])}"
+        explanation.tell(Evidence(text, at.step))
+    elif body := declined_body(facts, [rewrite]):
+        body.add_to(explanation)
 
 
 def _held_ops(facts: Facts, at: Snapshot) -> list[int]:

@@ -15,6 +15,7 @@ from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of, is_final, translates
 from rewritedbg.report.why.misuse import blame, slip_around
+from rewritedbg.report.why.misuse.deeds import events_of
 from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.past import past, splitter
 from rewritedbg.report.why.subjects import notes_of, op_written_at, printed_notes, subject_of
@@ -28,26 +29,23 @@ from rewritedbg.trace.messages import is_routine, refuses_dialect
 
 def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     notes, within = notes_of(facts, error), facts.pass_ending(step)
-    op, said = subject_of(facts, error, notes), f'"{brief(error.message)}"'
-    is_unnamed = op and facts.trace.op_name(op) not in error.message
-    said = f"{f' at {facts.placed(op)}' if is_unnamed else ''}: {said}"
-    if within is None:
-        sentences = [f"There was an error outside any recorded pass{said}"]
-    elif error.origin == "verifier":
-        sentences = [f"the IR does not verify after {pass_label(within)}{said}"]
-    elif within.outcome == "failed":
-        sentences = [f"{pass_label(within)} failed{said}"]
-    else:
-        sentences = [f"There was an error in or after {pass_label(within)}{said}"]
-    explanation = from_error(facts, step, error, sentences + telling_notes(notes))
+    speaker, place = _speaker(facts, step, error), parse_location(error.location)
+    op = error.op or (speaker.op if speaker else subject_of(facts, error, notes))
+    printed = printed_notes(facts)
+    sentences = [_lead(facts, op, within, error), *telling_notes(notes)]
+    sentences += (f'the command also printed "{brief(each)}"' for each in printed)
+    explanation = from_error(facts, step, error, sentences)
     explanation.passes = [pass_name(within)] if within else []
-    if op and (left := unconverted_by(facts, op, error)):
+    if speaker:
+        text = f"{actor(speaker)} gave that error while rewriting {facts.placed(speaker.op)}"
+        explanation.tell(Evidence(text, speaker.number, code_lines(speaker)))
+        explanation.culprit = speaker.number
+    if speaker and op == speaker.op:
+        explanation.tell(*past(facts, op, speaker.number - 1, error.message))
+    elif op and (left := unconverted_by(facts, op, error)):
         explanation.lead_to(left[1])
         return facts.finding("error", left[0], explanation, [facts.trace.op_name(op)])
-    place = parse_location(error.location)
-    printed = printed_notes(facts)
-    explanation.sentences += (f'the command also printed "{brief(each)}"' for each in printed)
-    if within and (inside := spoken_of(facts, within.op, step, " ".join(printed))):
+    elif within and (inside := spoken_of(facts, within.op, step, " ".join(printed))):
         inside.add_to(explanation)
         place = inside.location or place
     elif op:
@@ -55,6 +53,25 @@ def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     elif place and (written := op_written_at(facts, place)):
         explanation.sentences.append(f"Its place is that of {written} (line {place.line})")
     return facts.finding("error", op, explanation, location=place)
+
+
+def _lead(facts: Facts, op: int, within: Step | None, error: ev.Diagnostic) -> str:
+    is_unnamed = op and facts.trace.op_name(op) not in error.message
+    said = f'{f" at {facts.placed(op)}" if is_unnamed else ""}: "{brief(error.message)}"'
+    if within is None:
+        return f"There was an error outside any recorded pass{said}"
+    if error.origin == "verifier":
+        return f"the IR does not verify after {pass_label(within)}{said}"
+    if within.outcome == "failed":
+        return f"{pass_label(within)} failed{said}"
+    return f"There was an error in or after {pass_label(within)}{said}"
+
+
+def _speaker(facts: Facts, step: int, error: ev.Diagnostic) -> Step | None:
+    """The attempt or fold that gave an error. What follows its outcome is not its own."""
+    attempt = facts.rewrite_around(step) if error.origin == "compiler" else None
+    is_known = "outcomes" not in facts.trace.header.missing
+    return attempt if attempt and is_known and error in events_of(attempt) else None
 
 
 def telling_notes(notes: Sequence[ev.Diagnostic]) -> list[str]:

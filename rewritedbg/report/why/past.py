@@ -46,7 +46,8 @@ def past(facts: Facts, op: int, step: int, message: str, told: int = 0) -> Itera
         yield from producers(facts, op, at)  # It has no one op behind it.
     yield from _type_in_the_input(facts, op, message)
     yield from _symbols(facts, op, at, message)
-    yield from _destination(facts, op, at)
+    if not facts.birth(op):
+        yield from _destination(facts, op, at)
 
 
 def splitter(facts: Facts, op: int, step: int, message: str) -> Step | None:

@@ -35,7 +35,7 @@ class Aspects:
         self._ever_called = cache(partial(ever_called, facts))
 
     def at_issue(self, op: int, at: Snapshot, with_body: bool = True) -> Iterator[Aspect]:
-        about, which, _ = self._complaint
+        about, which, words = self._complaint
         if about == "dominance":
             yield from self._order(op, at)
         elif about == "blocks":
@@ -62,8 +62,8 @@ class Aspects:
         else:
             state = at.op(op)
             names = state.properties if about == "types" else self._facts.entries(op, at)
-            if self._complaint.speaks_of_body:  # A dialect's prefix marks one that may be dropped.
-                names = {name: text for name, text in names.items() if "." not in name}
+            # One with a dialect's prefix is not the op's own, and may be no more than a cache.
+            names = {name: text for name, text in names.items() if "." not in name or name in words}
             yield from self._types(op, at)
             yield from (self._entry(op, name, at) for name in names)
             yield from self._symbols(op, at)

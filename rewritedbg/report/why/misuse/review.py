@@ -10,7 +10,7 @@ from operator import itemgetter
 
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
-from rewritedbg.report.why.misuse.deeds import Deed, doer
+from rewritedbg.report.why.misuse.deeds import Deed, doer, events_of
 from rewritedbg.report.why.misuse.drivers import driver_around
 from rewritedbg.report.why.misuse.erasures import dropped_in_use, erased_in_use
 from rewritedbg.report.why.misuse.outcomes import failure_after_change, success_without_change
@@ -46,11 +46,22 @@ class _Misuse:
             return False
         if finding.cause.what == "unreplaced" and self.rule == _SUCCESS:
             return any(finding.cause.subject == each.step.op_name for each in self.deeds)
+        if self._gave_up_with(finding):
+            return False
         steps = (each for deed in self.deeds for each in (deed.step.number, *deed.sequels))
         return finding.kind != "crash" and finding.step in steps
 
+    def _gave_up_with(self, finding: Finding) -> bool:
+        """Whether the finding is of an error that the code itself gave, before it did this."""
+        step = self.first.step
+        own = (each for each in events_of(step) if isinstance(each, ev.Diagnostic))
+        is_its = finding.kind == "error" and step.kind == "pattern" and finding.step == step.number
+        return is_its and any(each.severity == "error" for each in own)
+
     def may_be_behind(self, finding: Finding) -> bool:
         """Freed memory may do harm in any later pass, and other misuses in their own."""
+        if self._gave_up_with(finding):
+            return False
         within = self.first.step.enclosing_pass
         if finding.kind == "crash" and self.rule in (_IN_USE, _ERASURE):
             return True
