@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from msgspec.structs import replace
 
@@ -34,7 +34,8 @@ def complaint_in(stderr: str) -> list[ev.Diagnostic]:
             return [replace(e, location=e.location.removeprefix(NOWHERE)) for e in (each, *notes)]
     errors = (each.message for each in said if each.severity == "error")
     others = (each.strip() for each in reversed(lines) if _LAST_RESORT.match(each))
-    message = next(errors, None) or next(others, None)
+    programs = filter(_OF_A_PROGRAM.match, lines)
+    message = next(chain(errors, programs, others), None)
     if not message:
         return []
     return [ev.Diagnostic("error", message, origin="stderr"), *_leading_up(lines, message)]

@@ -158,6 +158,11 @@ class Complaint(NamedTuple):
         return bool(_OF_BODY.search(self.words))
 
     @property
+    def may_mean_unquoted_types(self) -> bool:
+        is_quoted = re.search(r"'!?[\w.]+<|'(?:[su]?i|b?f)\d+'", self.words)
+        return self.about in ("agreement", "types", "anything") and not is_quoted
+
+    @property
     def is_about_own_values(self) -> bool:
         """So it does not matter which op is around this one."""
         return self.about in ("dominance", "operand", "result", "agreement", "values")

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from rewritedbg.record.logs.identities import identify
 from rewritedbg.record.logs.outline import Dump, Entry, Item, LoggedOp, Run
 from rewritedbg.record.logs.scene import Scene
-from rewritedbg.record.pattern_names import short_name
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.builder import Numbering, TraceBuilder
 from rewritedbg.trace.diagnostics import ground_in
+from rewritedbg.trace.pattern_names import short_name
 
 
 class Writer:

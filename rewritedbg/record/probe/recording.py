@@ -13,7 +13,6 @@ from rewritedbg.record.backlog import Backlog
 from rewritedbg.record.ending import Ended
 from rewritedbg.record.given import Given
 from rewritedbg.record.lit_results import LitResults
-from rewritedbg.record.pattern_names import expression_for, short_name
 from rewritedbg.record.probe.build import built_probe
 from rewritedbg.record.probe.run import Run, Write, with_gate
 from rewritedbg.record.probe.stand_by import StandBy
@@ -25,6 +24,7 @@ from rewritedbg.record.source import Source
 from rewritedbg.record.source_text import sources_of
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import Sink, decode, encode, writing_bytes
+from rewritedbg.trace.pattern_names import expression_for, short_name
 
 
 def probe_header(source: Source) -> ev.Header:

@@ -12,11 +12,11 @@ from collections.abc import Sequence
 import msgspec
 
 from rewritedbg.record.mlir_process import MlirProcess
-from rewritedbg.record.pattern_names import short_name
 from rewritedbg.record.probe.admission import Visitor
 from rewritedbg.record.probe.sites.resolving import RawSite, Sites
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import encode
+from rewritedbg.trace.pattern_names import UNNAMED, short_name
 
 _NOTICE_MARK = b"\1"
 FAULT = (
@@ -72,7 +72,7 @@ class Relay:
 
     def _on_pattern(self, name: str, root: str, benefit: int, site: int) -> list[ev.Event]:
         self.names["pattern"].add(name)
-        short = short_name(name) or "(unnamed)"
+        short = short_name(name) or UNNAMED
         return [ev.Pattern(short, root, benefit, name if name != short else "", site=site)]
 
     def _on_file(self, path: str, bounds: list[int]) -> None:

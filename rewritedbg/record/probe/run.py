@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
 from rewritedbg.errors import UserError
-from rewritedbg.record.pattern_names import expression_for
 from rewritedbg.record.probe.admission import Admission, LogCommand
 from rewritedbg.record.probe.relay import FAULT, Relay
 from rewritedbg.record.probe.sites.resolving import RawSite, Sites
@@ -20,6 +19,7 @@ from rewritedbg.record.probe.symbols import lost, needed
 from rewritedbg.record.source import Source
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.file import Sink, decode, encode
+from rewritedbg.trace.pattern_names import expression_for
 
 Write = Callable[[bytes], object]
 

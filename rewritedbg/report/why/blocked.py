@@ -20,7 +20,17 @@ from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.producers import producers
 from rewritedbg.report.why.reasons import ending_of, got_further, is_offer, reason_of
 from rewritedbg.report.why.types import TypeFailure, answers, type_failure
-from rewritedbg.report.why.wording import brief, first_few, gist, listed, pass_label, pass_name
+from rewritedbg.report.why.wording import (
+    actor,
+    brief,
+    first_few,
+    gist,
+    listed,
+    pass_label,
+    pass_name,
+    pattern_name,
+    rule_of,
+)
 from rewritedbg.text import counted
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
@@ -167,13 +177,13 @@ class Blockage:
     def _rewrite(self, attempt: Step, product: Step) -> str:
         subject = self._facts.title(attempt.op)
         if product.op == attempt.op:
-            return f"pattern {attempt.detail} changed {subject} in place"
+            return f"{actor(attempt)} changed {subject} in place"
         is_older = self._facts.trace.birth(product.op) < attempt.number
         did = "changed" if is_older or ground_of(attempt) == "changed" else "made"
-        return f"pattern {attempt.detail} rewrote {subject} and {did} {product.op_name}"
+        return f"{actor(attempt)} rewrote {subject} and {did} {product.op_name}"
 
     def _rule(self, verdict: Step) -> list[str]:
-        name, rule = verdict.op_name, f" ({verdict.detail})" if verdict.detail else ""
+        name, rule = verdict.op_name, f" ({rule_of(verdict)})" if verdict.detail else ""
         if verdict.kind != "verdict" or verdict.outcome == "unknown":
             return [f"the target does not accept {name}"]
         if verdict.outcome == "illegal":
@@ -216,7 +226,7 @@ class Blockage:
         subject = facts.title(self._last.step.op)
         where = "" if self._chain else f"In {pass_label(attempts[0])}, "
         if len(attempts) == 1:
-            name = attempts[0].detail
+            name = pattern_name(attempts[0])
             # Only a verdict shows where an op's turn begins and ends.
             is_only = len(self._last.attempts) == 1 and self._last.step.kind == "verdict"
             who = (
@@ -228,7 +238,7 @@ class Blockage:
         else:
             sentences = [f"{where}{len(attempts)} patterns were tried on {subject}, and none held"]
             for ending, group in islice(_by_ending(attempts).items(), 4):
-                sentences.append(f"{listed((each.detail for each in group), 3)} {ending}")
+                sentences.append(f"{listed(map(pattern_name, group), 3)} {ending}")
         return sentences
 
     def _unconvertible(self, attempt: Step, failure: TypeFailure) -> list[str]:
@@ -247,7 +257,7 @@ class Blockage:
         return [
             f"the type converter of {pass_label(attempt)} was unable to convert type {inner}, "
             f"{where}{because}",
-            f"{link} pattern {attempt.detail} declined{said}",
+            f"{link} {actor(attempt)} declined{said}",
         ]
 
     # Evidence
@@ -272,10 +282,10 @@ class Blockage:
         )
         telling = turn.telling
         for attempt in (each for group in _by_ending(telling).values() for each in group[:_ALIKE]):
-            line = Evidence(f"pattern {attempt.detail} {ending_of(attempt)}", attempt.number)
+            line = Evidence(f"{actor(attempt)} {ending_of(attempt)}", attempt.number)
             line.children = [*code_lines(attempt), *answers(facts, attempt)]
             if undone and product and attempt.number == undone.number:
-                line.text = f"pattern {attempt.detail} applied, and was rolled back"
+                line.text = f"{actor(attempt)} applied, and was rolled back"
                 line.children = [*code_lines(attempt), *self._built(attempt), product]
             lines.append(line)
         for ending, group in _by_ending(telling).items():
@@ -300,7 +310,7 @@ class Blockage:
 
 def verdict_line(verdict: Step) -> str:
     said = {"no-rule": "has no rule", "unknown": "is not legal"}
-    rule = f": {verdict.detail}" if verdict.detail and verdict.outcome != "no-rule" else ""
+    rule = f": {rule_of(verdict)}" if verdict.detail and verdict.outcome != "no-rule" else ""
     state = said.get(verdict.outcome, f"is {verdict.outcome}")
     return f"{verdict.op_name} {state} in {pass_label(verdict)}{rule}"
 
@@ -322,4 +332,4 @@ def _offers(turn: Turn) -> list[Step]:
 
 
 def _declined_offers(offers: list[Step]) -> str:
-    return f"{listed((each.detail for each in offers), 3)}, for any op, declined"
+    return f"{listed(map(pattern_name, offers), 3)}, for any op, declined"

@@ -15,7 +15,7 @@ from rewritedbg.report.why.wording import brief, first_few, listed, type_list
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import parse_location
-from rewritedbg.trace.messages import noted_ops
+from rewritedbg.trace.messages import noted_ops, quoted_in
 from rewritedbg.trace.snapshot import Location
 
 _READ, _COMPARED, _NAMED = 2000, 40, 4
@@ -59,15 +59,20 @@ def declined_body(facts: Facts, attempts: list[Step]) -> Inside | None:
 
 def ends_a_body(facts: Facts, op: int, at: Snapshot) -> bool:
     """Other than a function's or a module's."""
-    parent, after = at.parent(op), at.next(op)
+    parent = at.parent(op)
     is_inner = parent and at.parent(parent) and not facts.is_symbol(parent)
-    return bool(is_inner) and (not after or at.is_block(after))
+    return bool(is_inner) and not is_followed(op, at)
+
+
+def is_followed(op: int, at: Snapshot) -> bool:
+    """By another in its block."""
+    return bool(after := at.next(op)) and not at.is_block(after)
 
 
 def _body(at: Snapshot, op: int) -> list[int]:
     """Without the ops that end its blocks."""
     inside = islice(at.walk(op), 1, _READ)
-    return [each for each in inside if (after := at.next(each)) and not at.is_block(after)]
+    return [each for each in inside if is_followed(each, at)]
 
 
 def _taken_elsewhere(facts: Facts, attempt: Step) -> set[str]:
@@ -104,8 +109,7 @@ def spoken_of(facts: Facts, op: int, step: int, message: str) -> Inside | None:
         return None
 
     def words_in(text: str) -> int:
-        words = {e for e in re.findall(r"\w+", text.lower()) if len(e) >= _SHORTEST_WORD}
-        return sum(re.search(rf"\b{word}", own) is not None for word in words)
+        return sum(re.search(rf"\b{word}", own) is not None for word in _long_words(text.lower()))
 
     def rank(each: int) -> tuple[int, int]:
         entries = " ".join(brief(text) for text in facts.entries(each, at).values())
@@ -114,13 +118,19 @@ def spoken_of(facts: Facts, op: int, step: int, message: str) -> Inside | None:
     inside = list(islice(at.walk(op), 1, None))
     names = set(map(name_of, inside))
     names = {each for each in names if each in own or words_in(each.partition(".")[2])}
-    if not (ops := sorted((e for e in inside if name_of(e) in names), key=rank, reverse=True)):
+    ops = [each for each in inside if name_of(each) in names]
+    if not ops and (quoted := _long_words(" ".join(quoted_in(message)))):
+        quoting = set(facts.ops_with_entry(lambda text: any(each in text for each in quoted)))
+        ops = list(filter(quoting.__contains__, inside))
+    if not ops:
         return None
+    ops.sort(key=rank, reverse=True)
     types = at.op(ops[0]).result_types
     best = facts.placed(ops[0]) + (f" of the type {type_list(types)}" if types else "")
     others = f", and {len(ops) - 1} more" * (len(ops) > 1)
+    where = f"Inside that {name_of(op)}, " * bool(at.parent(op))
     found = Inside(
-        [f"Inside that {name_of(op)}, the error's words fit {best}{others}"],
+        [f"{where}the error's words fit {best}{others}"],
         [Evidence("inside it", step, first_few((facts.shown(e, step) for e in ops), len(ops)))],
         facts.location(ops[0]),
     )
@@ -128,6 +138,10 @@ def spoken_of(facts: Facts, op: int, step: int, message: str) -> Inside | None:
         found.sentences.append(origin.text)
         found.evidence.append(origin)
     return found
+
+
+def _long_words(text: str) -> set[str]:
+    return {each for each in re.findall(r"\w+", text) if len(each) >= _SHORTEST_WORD}
 
 
 def _size(type: str) -> int:

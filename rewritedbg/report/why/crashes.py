@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rewritedbg.report.why.blocked import Blockage, Turn
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
@@ -55,6 +57,9 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
         sentences.append(f"the stack points to {own.function}" + f", at {own}" * bool(own.file))
     elif printed:
         sentences.append(f"the stack points to {ends(printed)}")
+    innermost = re.match(r"[\w:]+::\w+(?=\()", "".join(event.frames[:1]))
+    if innermost and (own or printed) and innermost[0] not in sentences[-1]:
+        sentences[-1] += f", and ends in {innermost[0]}"
     cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
     explanation = Explanation(cause, sentences, evidence, number, [pass_name(step) if step else ""])
     op = rewrite.op if rewrite else 0

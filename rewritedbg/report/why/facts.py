@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import TypeVar
 
@@ -220,6 +220,16 @@ class Facts:
         """An op's properties and attributes."""
         state = (at or self.end).op(op)
         return state.properties | state.attributes
+
+    def ops_with_entry(self, fits: Callable[[str], object]) -> list[int]:
+        """Those that have such a property or attribute at some step."""
+        texts, fits = self.trace.texts, cache(fits)
+        shapes = {
+            number
+            for number, shape in enumerate(self.trace.shapes)
+            if any(fits(texts[each]) for each in (shape.properties | shape.attributes).values())
+        }
+        return sorted({op for _, ops in self.trace.ops_of_shapes(shapes) for op in ops})
 
     def is_symbol(self, op: int) -> bool:
         return "sym_name" in self.entries(op)

@@ -8,20 +8,20 @@ from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence, Explanation
 from rewritedbg.report.why.known import CLEANUP
 from rewritedbg.report.why.reasons import ending_of, is_offer, reason_of
-from rewritedbg.report.why.wording import first_few, pass_label, pass_name
+from rewritedbg.report.why.wording import actor, first_few, pass_label, pass_name
 from rewritedbg.trace.messages import disowns
 
 _TOLD = 2
 
 
 def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> None:
-    """Those that gave a reason, and the last to leave an op whose body may be why.
+    """Those that gave a reason; or the last to leave an op, if its body may be why.
 
     A clean-up's patterns decline nearly every op.
     """
     trace = facts.trace
     latest = {
-        each.detail: each
+        each.detail_number: each
         for each in facts.steps_on(op, "pattern")
         if each.outcome == "declined" and trace.form(trace.parent_of(each.number)).kind == "visit"
     }
@@ -29,11 +29,10 @@ def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> Non
     tried = [e for e in sorted(tried, key=attrgetter("number")) if not disowns(reason_of(e) or "")]
     last = [each for each in tried if pass_name(each) == pass_name(tried[-1])]
     body = declined_body(facts, last) if last else None
-    own = [each for each in tried if reason_of(each) or (body and each in last)]
-    lines = [
-        Evidence(f"pattern {e.detail} of {pass_label(e)} {ending_of(e)}", e.number, code_lines(e))
-        for e in own
-    ]
+    own = last if body else list(filter(reason_of, tried))
+    tried_on = f", tried on {facts.placed(op)},"
+    texts = (f"{actor(e)} of {pass_label(e)}{tried_on} {ending_of(e)}" for e in own)
+    lines = [Evidence(text, e.number, code_lines(e)) for text, e in zip(texts, own, strict=True)]
     explanation.sentences += (f"Earlier, {each.text}" for each in lines[-_TOLD:])
     explanation.evidence += first_few(lines, len(lines))
     if body:

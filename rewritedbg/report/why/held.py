@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
-from rewritedbg.report.why.bodies import declined_body, ends_a_body
+from rewritedbg.report.why.bodies import declined_body, ends_a_body, is_followed
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence, Explanation
+from rewritedbg.report.why.known import is_constant, is_module
 from rewritedbg.report.why.origins import origin_of, pedigree
 from rewritedbg.report.why.symbols import naming
 from rewritedbg.report.why.types import type_of
@@ -30,7 +31,7 @@ def tell_held(facts: Facts, at: Snapshot, explanation: Explanation) -> int:
         text += f", of the type {type}"
     if facts.is_symbol(op) and (users := naming(facts, op, at)):
         text += f", which is named by {listed(map(partial(pedigree, facts), users), _NAMED)}"
-    if rest := [each for each in ops[1:] if each != op][:_NAMED]:
+    if rest := [each for each in ops[1:] if each != op and is_followed(each, at)][:_NAMED]:
         text += f". Its stack also had {listed(map(facts.placed, rest))}"
     shown = [facts.shown(each, at.step) for each in dict.fromkeys([op, *ops])]
     explanation.sentences.append(text)
@@ -49,8 +50,10 @@ def tell_held_inside(facts: Facts, rewrite: Step, at: Snapshot, explanation: Exp
 
 
 def _held_ops(facts: Facts, at: Snapshot) -> list[int]:
-    """Innermost first. A function counts only if nothing in one was held, and the module never."""
+    """Innermost first. Functions, returns and constants count only if no other op was held."""
     events = facts.all(ev.Held)
     ops = [op for op in (events[-1][1].ops if events else ()) if at.exists(op) and at.parent(op)]
     ops = [op for op in ops if not facts.trace.is_cast(op)]
-    return [op for op in ops if not facts.is_symbol(op)] or ops[:1]
+    inner = [op for op in ops if not (facts.is_symbol(op) or is_module(facts.trace.op_name(op)))]
+    working = (op for op in inner if is_followed(op, at) or ends_a_body(facts, op, at))
+    return [op for op in working if not is_constant(facts.trace.op_name(op))] or (inner or ops)[:1]

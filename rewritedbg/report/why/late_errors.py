@@ -32,6 +32,7 @@ from rewritedbg.trace.messages import (
     failed_check,
     is_routine,
     op_names_in,
+    quoted_in,
     refuses_dialect,
 )
 from rewritedbg.trace.snapshot import Location
@@ -57,8 +58,9 @@ def late_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
         return facts.finding("error", op, explanation, location=place)
     op = subject_of(facts, error, notes)
     if not op:
-        explanation.sentences += telling_notes(notes)
-        words = " ".join(each.message for each in notes if not is_routine(each.message))
+        explanation.sentences += telling_notes(facts, error, notes)
+        own_notes = (each.message for each in notes if not is_routine(each.message))
+        words = " ".join([*own_notes, *(f"'{each}'" for each in quoted_in(error.message))])
         if inside := spoken_of(facts, facts.end.root, facts.last, words):
             inside.add_to(explanation)
             place = _in_a_source(facts, place) or inside.location
@@ -77,7 +79,7 @@ def late_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     elif name == CAST:
         explanation.lead_to(_unreconciled(facts, op))
     else:
-        explanation.sentences += telling_notes(notes)
+        explanation.sentences += telling_notes(facts, error, notes)
         explanation.tell(*past(facts, op, facts.last, error.message))
     return facts.finding("error", op, explanation, [name])
 

@@ -17,7 +17,7 @@ from rewritedbg.report.why.known import dialect_of, is_final, translates
 from rewritedbg.report.why.misuse import blame, slip_around
 from rewritedbg.report.why.misuse.deeds import events_of
 from rewritedbg.report.why.origins import origin_of
-from rewritedbg.report.why.past import past, splitter
+from rewritedbg.report.why.past import past, relays, splitter
 from rewritedbg.report.why.subjects import notes_of, op_written_at, printed_notes, subject_of
 from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
@@ -26,13 +26,15 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import complaint_in, parse_location
 from rewritedbg.trace.messages import is_routine, refuses_dialect
 
+_RELAYS = 3
+
 
 def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     notes, within = notes_of(facts, error), facts.pass_ending(step)
     speaker, place = _speaker(facts, step, error), parse_location(error.location)
     op = error.op or (speaker.op if speaker else subject_of(facts, error, notes))
     printed = printed_notes(facts)
-    sentences = [_lead(facts, op, within, error), *telling_notes(notes)]
+    sentences = [_lead(facts, op, within, error), *telling_notes(facts, error, notes)]
     sentences += (f'the command also printed "{brief(each)}"' for each in printed)
     explanation = from_error(facts, step, error, sentences)
     explanation.passes = [pass_name(within)] if within else []
@@ -74,9 +76,14 @@ def _speaker(facts: Facts, step: int, error: ev.Diagnostic) -> Step | None:
     return attempt if attempt and is_known and error in events_of(attempt) else None
 
 
-def telling_notes(notes: Sequence[ev.Diagnostic]) -> list[str]:
-    own = [brief(each.message) for each in notes if not is_routine(each.message)]
-    return [f'a note adds: "{each}"' for each in own[:2]]
+def telling_notes(facts: Facts, error: ev.Diagnostic, notes: Sequence[ev.Diagnostic]) -> list[str]:
+    sentences = []
+    for note in [each for each in notes if not is_routine(each.message)][:2]:
+        is_elsewhere = note.location not in ("", error.location)
+        op = subject_of(facts, note, ()) if is_elsewhere else 0
+        where = f" on {facts.placed(op)}" if op else ""
+        sentences.append(f'a note{where} adds: "{brief(note.message)}"')
+    return sentences
 
 
 def unconverted_by(facts: Facts, op: int, error: ev.Diagnostic) -> tuple[int, Explanation] | None:
@@ -131,7 +138,8 @@ def _trace_back(
     if "ir" not in facts.trace.header.missing:
         _tell_split(facts, op, step, error, explanation)
     if not origin_of(facts, op):  # Perhaps a pass should have taken it away.
-        tell_greedy_declines(facts, op, explanation)
+        for each in relays(op, facts.end)[:_RELAYS] or [op]:
+            tell_greedy_declines(facts, each, explanation)
     if inside := spoken_of(facts, op, step, error.message):
         inside.add_to(explanation)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -40,11 +41,13 @@ def past(facts: Facts, op: int, step: int, message: str, told: int = 0) -> Itera
     if "ir" in facts.trace.header.missing:
         return
     at = Snapshot(facts.trace, step)
-    if not told_types and not offending_type(message) and (at.operands(op) or at.op(op).results):
+    has_values = at.operands(op) or at.op(op).results
+    if has_values and not told_types and complaint_in(message).may_mean_unquoted_types:
         yield Evidence(f"That {at.op(op).name} has the type {type_of(facts, op, at)}", step or None)
     if facts.birth(op) and not facts.end.parent(facts.source_of(op)) and not told_types:
         yield from producers(facts, op, at)  # It has no one op behind it.
     yield from _type_in_the_input(facts, op, message)
+    yield from _named_attribute(facts, op, at, message)
     yield from _symbols(facts, op, at, message)
     if not facts.birth(op):
         yield from _destination(facts, op, at)
@@ -135,16 +138,33 @@ def _symbols(facts: Facts, op: int, at: Snapshot, message: str) -> Iterator[Evid
             yield Evidence(text + f", as do {listed(others)}" * bool(others), at.step or None)
 
 
+def _named_attribute(facts: Facts, op: int, at: Snapshot, message: str) -> Iterator[Evidence]:
+    """An error may speak of a kind of attribute, such as a target, that an op around it has."""
+    kinds = tuple(f"{each}<" for each in re.findall(r"#\w+(?:\.\w+)+(?![\w<])", message))
+    for holder in (op, *at.ancestors(op)) if kinds else ():
+        for text in (each for each in facts.entries(holder, at).values() if each.startswith(kinds)):
+            yield Evidence(f"{facts.title(holder)} has {brief(text)}", at.step or None)
+            return
+
+
+def relays(op: int, at: Snapshot) -> list[int]:
+    """The casts and copies through which a value goes, from `op` on; none if that is neither."""
+    found, pending = dict[int, None](), [op]
+    while pending and len(found) < _FOLLOWED:
+        if (each := pending.pop()) not in found and passes_on(at.op(each).name):
+            found[each] = None
+            pending += _users(each, at)
+    return list(found)
+
+
+def _users(op: int, at: Snapshot) -> list[int]:
+    return [user for value in at.op(op).results for user in at.users(value)]
+
+
 def _destination(facts: Facts, op: int, at: Snapshot) -> Iterator[Evidence]:
     """An op that only passes a value on is there for the sake of what takes it in the end."""
-    ends, pending, seen = list[int](), [op], {op}
-    while pending and len(seen) < _FOLLOWED:
-        if passes_on(at.op(each := pending.pop()).name):
-            users = {user for value in at.op(each).results for user in at.users(value)} - seen
-            pending += sorted(users)
-            seen |= users
-        elif each != op:
-            ends.append(at.parent(each) if ends_a_body(facts, each, at) else each)
-    if ends:
+    chain = relays(op, at)
+    users = sorted({user for each in chain for user in _users(each, at)} - set(chain))
+    if ends := [at.parent(each) if ends_a_body(facts, each, at) else each for each in users]:
         text = f"That {at.op(op).name} passes its value on to {listed(map(facts.placed, ends))}"
         yield Evidence(text, at.step or None)

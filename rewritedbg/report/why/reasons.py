@@ -8,7 +8,7 @@ from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import illegal_op
 from rewritedbg.trace.messages import disowns
 
-_COMPARED = 40
+_COMPARED, _LONGEST_REASON = 40, 600
 
 
 def reason_of(attempt: Step) -> str | None:
@@ -46,7 +46,7 @@ def got_further(attempt: Step) -> bool:
 def ending_of(attempt: Step) -> str:
     """The rest of a sentence that begins with the pattern, for an attempt that did not hold."""
     reason = reason_of(attempt)
-    said = f': "{brief(reason)}"' if reason else ""
+    said = f': "{brief(reason, _LONGEST_REASON)}"' if reason else ""
     if attempt.outcome == "rolled-back":
         return f"applied, and was rolled back{said}"
     if got_further(attempt):

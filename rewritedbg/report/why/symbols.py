@@ -24,26 +24,14 @@ def _names_in(entry: str) -> list[str]:
 
 def naming(facts: Facts, symbol: int, at: Snapshot) -> list[int]:
     """The ops that refer to one by its name."""
-    trace, name = facts.trace, facts.entries(symbol, at)["sym_name"].strip('"')
-    shapes = {
-        number
-        for number, shape in enumerate(trace.shapes)
-        for text in (shape.properties | shape.attributes).values()
-        if name in _names_in(trace.texts[text])
-    }
-    ops = sorted({op for _, some in trace.ops_of_shapes(shapes) for op in some})
+    name = facts.entries(symbol, at)["sym_name"].strip('"')
+    ops = facts.ops_with_entry(lambda text: name in _names_in(text))
     return [op for op in ops if _is_there(op, at) and name in references_of(facts, op, at)]
 
 
 def ever_called(facts: Facts, name: str) -> list[int]:
-    """The ops that have this symbol at some step."""
-    trace, quoted = facts.trace, f'"{name}"'
-    shapes = {
-        number
-        for number, shape in enumerate(trace.shapes)
-        if trace.texts[(shape.properties | shape.attributes).get("sym_name", 0)] == quoted
-    }
-    return sorted({op for _, ops in trace.ops_of_shapes(shapes) for op in ops})
+    """The ops that may have this symbol at some step."""
+    return facts.ops_with_entry(f'"{name}"'.__eq__)
 
 
 def is_called(facts: Facts, op: int, name: str, at: Snapshot) -> bool:

@@ -8,7 +8,7 @@ from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.origins import origin_of
-from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name
+from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name, pattern_name
 from rewritedbg.trace import ConversionRun, Snapshot, Step
 
 
@@ -54,7 +54,7 @@ def _passed_over(facts: Facts, op: int, lowerer: Lowerer) -> Explanation:
         text = f"{has}, but its target accepts this one as it is{rule}"
         cause, step = Cause("accepted", name), verdicts[-1].number
     elif tried:
-        text = f"{label} tried {listed(each.detail for each in tried)} on it, and it stayed"
+        text = f"{label} tried {listed(map(pattern_name, tried))} on it, and it stayed"
     elif verdicts or {"outcomes", "verdicts"} & facts.trace.header.missing.keys():
         text = f"{has}, but the trace shows no attempt on this one"
     else:
@@ -118,5 +118,5 @@ def _without_pattern(facts: Facts, op: int, step: int) -> Explanation:
 def _general_patterns(attempts: list[Step]) -> str:
     """Those of conversions."""
     own = (each for each in attempts if not (each.parent and each.parent.kind == "visit"))
-    names = listed(each.detail for each in own)
+    names = listed(map(pattern_name, own))
     return f" in particular; it was offered to {names}" if names else ""

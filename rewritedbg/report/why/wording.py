@@ -7,6 +7,9 @@ from itertools import islice
 from rewritedbg.pass_options import name_and_options, settings
 from rewritedbg.report.why.finding import Evidence
 from rewritedbg.trace import Step
+from rewritedbg.trace.diagnostics import asks_callback
+from rewritedbg.trace.pattern_names import UNNAMED, short_name
+from rewritedbg.views.sites import actor_frame
 
 _LISTED = 8
 """How many like lines of evidence are shown before the rest are only counted."""
@@ -31,9 +34,21 @@ def pass_label(step: Step) -> str:
     return f"{name}{{{shown}}}" if 0 < len(shown) <= 48 else name
 
 
+def pattern_name(attempt: Step) -> str:
+    """One that was given no name goes by its class, if its code has symbols."""
+    frame = actor_frame(attempt) if attempt.detail == UNNAMED else None
+    return (short_name(frame.function.rpartition("::")[0]) if frame else "") or attempt.detail
+
+
 def actor(step: Step) -> str:
     """The pattern or fold that a step is."""
-    return f"pattern {step.detail}" if step.kind == "pattern" else "a fold"
+    return f"pattern {pattern_name(step)}" if step.kind == "pattern" else "a fold"
+
+
+def rule_of(verdict: Step) -> str:
+    """With what its callback said, where that is why the op is illegal."""
+    is_denied = verdict.outcome == "illegal" and asks_callback(verdict.detail)
+    return verdict.detail + ", which is not so here" * is_denied
 
 
 def sentence(text: str) -> str:

@@ -19,6 +19,7 @@ from rewritedbg.rerun.first_run import FirstRun
 from rewritedbg.rerun.runs import Unrepeatable
 from rewritedbg.rerun.shell_test import BadTest
 from rewritedbg.trace import Step, Trace
+from rewritedbg.trace.pattern_names import UNNAMED
 
 _LEAST_SECONDS = 60
 _TIMES_SLOWER = 10
@@ -164,7 +165,7 @@ class _Search:
         return next(filter(None, each), None)
 
     def _among_patterns(self, likely: Sequence[Step]) -> _Found | None:
-        names = _by_count(e.detail for e in likely if e.pattern and e.detail != "(unnamed)")
+        names = _by_count(e.detail for e in likely if e.pattern and e.detail != UNNAMED)
         return self._among(names, lambda some: Scope(Holding(0, "named"), tuple(some)), [])
 
     def _among(

@@ -10,6 +10,7 @@ from rewritedbg.record.source import Stop
 from rewritedbg.report.ir_text import comparable_text
 from rewritedbg.trace import Snapshot, Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.pattern_names import UNNAMED
 
 
 class _Mark(NamedTuple):
@@ -105,7 +106,7 @@ def _turns(trace: Trace) -> Iterator[tuple[int, range]]:
 
 
 def _full_name(pattern: ev.Pattern) -> str:
-    return pattern.full_name or pattern.name.replace("(unnamed)", "")
+    return pattern.full_name or pattern.name.replace(UNNAMED, "")
 
 
 def _position(step: Step) -> str:

@@ -1,7 +1,7 @@
 // REPORT: https://github.com/llvm/llvm-project/issues/218097
 // COMMAND: mlir-opt %s --sparsifier -o /dev/null
 // CAUSE: The sparsifier cannot build a sparse loop for the arith.minsi in this kernel and silently leaves the linalg.generic alone. That op still uses the sparse tensor when sparse-tensor-conversion turns it into a pointer; with arith.addi the file compiles.
-// MENTIONS: GenericOpSparsifier of sparsification declined ; holds arith.minsi
+// MENTIONS: GenericOpSparsifier of sparsification ; holds arith.minsi
 // AT: %r = linalg.generic
 #vec = #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>
 #id = affine_map<(i) -> (i)>

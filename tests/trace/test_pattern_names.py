@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from rewritedbg.record.pattern_names import expression_for, short_name
+from rewritedbg.trace.pattern_names import expression_for, short_name
 
 NAMES = {
     "(anonymous namespace)::LoadOpLowering": "LoadOpLowering",

@@ -2,6 +2,7 @@
 
 import re
 
+UNNAMED = "(unnamed)"
 _QUALIFIER = r"(\(anonymous namespace\)|\{anonymous\}|[A-Za-z0-9_]+)::"
 _TOKEN = re.compile(r"[A-Za-z0-9_]+|.", re.DOTALL)
 _SPECIAL = frozenset(r"\.[](){}*+?|^$")
