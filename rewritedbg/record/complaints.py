@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -19,7 +19,7 @@ _PIPED = "<stdin>:"
 _CARET = re.compile(r"\s*\^[~^]*\s*")
 _LAST_RESORT = re.compile(r"\w[\w.]*(Error|Exception): |.*\b(error|fatal)\b *:", re.IGNORECASE)
 _OF_A_PROGRAM = re.compile(r"[\w.+-]+: (fatal )?error: |ptxas\b.*\b(error|fatal) *:")
-_INSTRUCTION = re.compile(r"  (%\S+ = )?[a-z]+ |(ptr|label|i\d+) [@%]|![0-9]+ = ")
+_INSTRUCTION = re.compile(r"( \S+)?  (%\S+ = [a-z]+ |(store|call|br|ret|fence) )|(ptr|label) [@%]")
 _LONGEST_LINE = 2000
 
 
@@ -50,12 +50,11 @@ def other_programs_errors(stderr: str) -> list[ev.Diagnostic]:
 
 def _leading_up(lines: list[str], message: str) -> list[ev.Diagnostic]:
     """LLVM's verifier gives a line and the instructions that it means, with no `error:`."""
-    before = list(takewhile(lambda each: message not in each, lines))
-    quoted = list(takewhile(_INSTRUCTION.match, reversed(before)))
-    if not quoted or len(quoted) == len(before):
-        return []
-    text = " ".join([f"{before[-len(quoted) - 1]}:", *(e.strip() for e in reversed(quoted))])
-    return [ev.Diagnostic("note", _clipped(text), origin="stderr")]
+    before = takewhile(lambda each: message not in each, lines)
+    for said, quoted in pairwise(before):
+        if _INSTRUCTION.match(quoted):
+            return [ev.Diagnostic("note", _clipped(f"{said}: {quoted.strip()}"), origin="stderr")]
+    return []
 
 
 def _clipped(line: str) -> str:

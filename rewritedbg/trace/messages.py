@@ -35,7 +35,7 @@ _PRODUCERS = re.compile(
 _NOT_MINE = re.compile(
     r"(?:not|n't|unsupported|unhandled|unexpected|expected)\b[\w ']{0,60}"
     r"\b(?:ops?|operation|variant|interface|trait|semantics|ours|mine)\.?$"
-    r"|\bno \w+ (?:is )?(?:necessary|needed)|\bnothing to\b",
+    r"|\bno \w+ (?:is )?(?:necessary|needed)|\bnothing to\b|\bis not (?:an? )?(?-i:\w+Op)\.?$",
     re.IGNORECASE,
 )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rewritedbg.trace import Step, Trace
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.pattern_names import UNNAMED, short_name
 
 Frame = ev.Frame
 _WITH_SITE = (ev.Create, ev.Erase, ev.Modify, ev.Replace, ev.ConvertType, ev.Diagnostic, ev.Crash)
@@ -21,6 +22,12 @@ def pattern_frame(trace: Trace, pattern: ev.Pattern) -> Frame | None:
     if pattern.file:
         return Frame(pattern.name, pattern.file, pattern.line)
     return frame_at(trace, pattern.site)
+
+
+def pattern_name(attempt: Step) -> str:
+    """One that was given no name goes by its class, if its code has symbols."""
+    frame = actor_frame(attempt) if attempt.detail == UNNAMED else None
+    return (short_name(frame.function.rpartition("::")[0]) if frame else "") or attempt.detail
 
 
 def actor_frame(step: Step) -> Frame | None:

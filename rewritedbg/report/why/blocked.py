@@ -28,7 +28,6 @@ from rewritedbg.report.why.wording import (
     listed,
     pass_label,
     pass_name,
-    pattern_name,
     rule_of,
 )
 from rewritedbg.text import counted
@@ -36,6 +35,7 @@ from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import ground_of
 from rewritedbg.trace.messages import disowns, speaks_of_producers
+from rewritedbg.views.sites import pattern_name
 
 _ENDS_SHOWN = 3
 """Of a long chain of rewrites, this many are shown at each end."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Collection
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -38,20 +39,24 @@ class Inside(NamedTuple):
 def declined_body(facts: Facts, attempts: list[Step]) -> Inside | None:
     """What a wrapper holds, unless its patterns said that they declined it for something else."""
     first, reasons = attempts[0], list(filter(None, map(reason_of, attempts)))
-    at = facts.before(first)
-    if facts.is_symbol(first.op):
-        return None
-    if reasons and not any(map(_OF_THE_BODY.search, reasons)):
+    if facts.is_symbol(first.op) or (reasons and not any(map(_OF_THE_BODY.search, reasons))):
         return None
     if "ir" in facts.trace.header.missing:
         return _noted_body(facts, first)
-    body, taken = _body(at, first.op), _taken_elsewhere(facts, first)
-    ops = [op for op in body if facts.trace.op_name(op) not in taken]
+    at = facts.before(first)
+    return body_of(facts, first.op, at, _taken_elsewhere(facts, first))
+
+
+def body_of(facts: Facts, outer: int, at: Snapshot, taken: Collection[str] = ()) -> Inside | None:
+    """If that is of few kinds, and no function's. `taken` are those that patterns could handle."""
+    if facts.is_symbol(outer):
+        return None
+    ops = [op for op in _body(at, outer) if facts.trace.op_name(op) not in taken]
     names = dict.fromkeys(map(facts.trace.op_name, ops))
     if not 0 < len(names) <= _NAMED:
         return None
     text = f"its body holds {listed(map(facts.placed, ops))}"
-    text += f", as no {first.op_name} did that these patterns took" * bool(taken)
+    text += f", as no {at.op(outer).name} did that these patterns took" * bool(taken)
     lines = first_few((facts.shown(op, at.step) for op in ops), len(ops))
     location = facts.location(ops[0]) if len(ops) == 1 else None
     return Inside([text], [Evidence("in its body", at.step, lines)], location)
@@ -104,7 +109,8 @@ def _noted_body(facts: Facts, attempt: Step) -> Inside | None:
 def spoken_of(facts: Facts, op: int, step: int, message: str) -> Inside | None:
     """The ops inside one that an error's words fit, as `alloca` does `allocation`."""
     at, name_of = Snapshot(facts.trace, step), facts.trace.op_name
-    own = message.replace(name_of(op), "").lower()
+    message = message.replace(name_of(op), "")
+    own = message.lower()
     if not (own and op and at.regions(op)) or "ir" in facts.trace.header.missing:
         return None
 

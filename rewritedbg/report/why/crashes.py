@@ -68,8 +68,8 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
         _add_circumstances(facts, rewrite, explanation)
         tell_held_inside(facts, rewrite, Snapshot(facts.trace, last), explanation)
     elif not event.was_killed:
-        op = tell_held(facts, Snapshot(facts.trace, last), explanation)
         explanation.location = parse_location(error.location) if error else None
+        op = tell_held(facts, Snapshot(facts.trace, last), explanation)
     explanation.culprit = 0 if event.was_killed else number
     evidence.append(ending)
     explanation.frame = explanation.frame or own

@@ -9,6 +9,7 @@ from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Finding
 from rewritedbg.report.why.greedy import tell_greedy_declines
+from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.late_errors import late_error
 from rewritedbg.report.why.live_casts import live_cast
 from rewritedbg.report.why.logged_casts import logged_cast
@@ -102,9 +103,19 @@ def _blocked(facts: Facts, turn: Turn, *caveats: str) -> Finding:
         )
         explanation = missed
     if blockage.kind == "no-pattern":
+        explanation.sentences += _foreign_dialect(facts, op)
         tell_greedy_declines(facts, op, explanation)
     explanation.sentences += caveats
     return facts.finding(blockage.kind, op, explanation)
+
+
+def _foreign_dialect(facts: Facts, op: int) -> list[str]:
+    """An op of the input that went through other conversions, none of which knew its dialect."""
+    dialect, passes = dialect_of(facts.trace.op_name(op)), facts.lowerers
+    is_known = len(passes) > 1 and all(each.lists_patterns for each in passes)
+    if facts.birth(op) or not is_known or any(dialect in each.dialects for each in passes):
+        return []
+    return [f"It came with the input, and no conversion so far had a pattern for any {dialect} op"]
 
 
 def _kept_alive(facts: Facts, verdict: Step, user: int) -> Finding:

@@ -46,6 +46,10 @@ def is_constant(name: str) -> bool:
     return re.search(r"\.([Cc]onst(ant)?|literal)(\.|$)", name) is not None
 
 
+def is_terminator(name: str) -> bool:
+    return name.lower().endswith(("return", "yield", "terminator"))
+
+
 def passes_on(name: str) -> bool:
     """Whether an op only gives its operand another type or home."""
     return re.search(r"[._](cast|copy)\b", name) is not None

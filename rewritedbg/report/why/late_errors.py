@@ -46,8 +46,7 @@ def late_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
     if facts.failed_passes:
         lead = f"{pass_label(facts.failed_passes[-1])} failed, and the command printed"
     elif facts.passes:
-        last = pass_label(facts.step(facts.passes[-1]))
-        lead = f"After the last pass, {last}, the command failed"
+        lead = "After the last pass had ended, the command failed"
     else:
         lead = "the command failed before any pass was recorded"
     explanation = from_error(facts, step, error, [f'{lead}: "{said}"'])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
+from rewritedbg.report.why.known import is_terminator
 from rewritedbg.report.why.wording import actor, first_few, pass_label, pass_name
 from rewritedbg.trace import Step
 from rewritedbg.views.history.lineage import Origin
@@ -29,7 +30,7 @@ def origin_of(facts: Facts, op: int, asker: Step | None = None) -> Evidence | No
     text += f" from {facts.kind_of(rewrite.op)}" if rewrite else ""
     is_told = rewrite and name_of(first) == rewrite.op_name
     if _is_written(facts, first) and not is_told:
-        text += f", and it goes back to {facts.placed(first)}"
+        text += f", and it goes back to {facts.placed(first)}{_addition(facts, links, made)}"
     return Evidence(text, born, _renamings(facts, links))
 
 
@@ -39,19 +40,35 @@ def source_op(facts: Facts, op: int) -> Evidence | None:
     first = links[-1][1].op if links else op
     if not _is_written(facts, first) or name_of(first) == name_of(op):
         return None
-    text = f"That {name_of(op)} goes back to {facts.placed(first)}"
+    text = f"That {name_of(op)} goes back to {facts.placed(first)}{_addition(facts, links)}"
     return Evidence(text, facts.birth(op), _renamings(facts, links))
+
+
+def _addition(facts: Facts, links: list[tuple[int, Origin]], told: int = 0) -> str:
+    """The latest forebear that was no rewrite of another op, as a copy that a pass put in."""
+    name_of = facts.trace.op_name
+    added = (new for new, old in links if _is_guess(old) and name_of(new) != name_of(old.op))
+    op = next(added, told)
+    if op == told or is_terminator(name_of(op)):
+        return ""
+    return f", by way of {name_of(op)}, which {pass_label(facts.step(facts.birth(op)))} made"
+
+
+def _is_guess(origin: Origin) -> bool:
+    return origin.basis in ("location", "step")
 
 
 def _renamings(facts: Facts, links: list[tuple[int, Origin]]) -> list[Evidence]:
     """A lone one is in the sentence already."""
     name_of, lines = facts.trace.op_name, []
     for new, old in links:
-        if name_of(new) != name_of(old.op):
+        # A body's last op has the place of what is in the body, and so is mistaken for its heir.
+        is_false = _is_guess(old) and any(map(is_terminator, map(name_of, (new, old.op))))
+        if name_of(new) != name_of(old.op) and not is_false:
             step, rewrite = facts.step(born := facts.birth(new)), facts.rewrite_around(born)
             who = f"{actor(rewrite)} of {pass_label(step)}" if rewrite else pass_label(step)
             frame = maker_frame(facts.trace, new)
-            how = " (linked only by location or step)" * (old.basis in ("location", "step"))
+            how = " (linked only by location or step)" * _is_guess(old)
             text = f"{name_of(new)} from {name_of(old.op)}{how}, by {who}"
             lines.append(Evidence(f"{text}, at {frame}" if frame else text, born))
     return first_few(lines, len(lines)) if len(lines) > 1 else []

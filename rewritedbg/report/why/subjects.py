@@ -33,7 +33,7 @@ def subject_of(facts: Facts, error: ev.Diagnostic, notes: Sequence[ev.Diagnostic
     if error.op or not facts.end.root or "ir" in facts.trace.header.missing:
         return error.op
     words, place = "\n".join(e.message for e in (error, *notes)), parse_location(error.location)
-    here = _ops_at(facts, place) if place else []
+    here = ops_at(facts, place) if place else []
     names = [each for each in dict.fromkeys(op_names_in(words)) if each in facts.survivors.counts()]
     for name in names:
         if named := [op for op in here if facts.survivors[op] == name]:
@@ -53,7 +53,7 @@ def op_written_at(facts: Facts, place: Location) -> str:
     return name if place.file.endswith(".mlir") and text.startswith(name) else ""
 
 
-def _ops_at(facts: Facts, place: Location) -> list[int]:
+def ops_at(facts: Facts, place: Location) -> list[int]:
     """In printed order. A tool may spell a file's path in more than one way."""
     trace, file = facts.trace, os.path.basename(place.file)
     ops = (op for _, some in trace.ops_from_line(place.line) for op in some)

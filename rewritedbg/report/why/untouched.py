@@ -8,8 +8,9 @@ from rewritedbg.report.why.finding import Cause, Evidence, Explanation
 from rewritedbg.report.why.greedy import tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.origins import origin_of
-from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name, pattern_name
+from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name
 from rewritedbg.trace import ConversionRun, Snapshot, Step
+from rewritedbg.views.sites import pattern_name
 
 
 def explain_untouched(facts: Facts, op: int) -> Explanation:

@@ -8,8 +8,7 @@ from rewritedbg.pass_options import name_and_options, settings
 from rewritedbg.report.why.finding import Evidence
 from rewritedbg.trace import Step
 from rewritedbg.trace.diagnostics import asks_callback
-from rewritedbg.trace.pattern_names import UNNAMED, short_name
-from rewritedbg.views.sites import actor_frame
+from rewritedbg.views.sites import pattern_name
 
 _LISTED = 8
 """How many like lines of evidence are shown before the rest are only counted."""
@@ -32,12 +31,6 @@ def pass_label(step: Step) -> str:
     name, options = name_and_options(enclosing.detail)
     shown = " ".join(each.spelling for each in settings(options) if each.value not in _UNSET)
     return f"{name}{{{shown}}}" if 0 < len(shown) <= 48 else name
-
-
-def pattern_name(attempt: Step) -> str:
-    """One that was given no name goes by its class, if its code has symbols."""
-    frame = actor_frame(attempt) if attempt.detail == UNNAMED else None
-    return (short_name(frame.function.rpartition("::")[0]) if frame else "") or attempt.detail
 
 
 def actor(step: Step) -> str:

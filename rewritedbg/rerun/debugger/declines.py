@@ -23,7 +23,7 @@ from rewritedbg.rerun.tool_runs import ToolRerun, is_embedded
 from rewritedbg.trace import Step, Trace
 from rewritedbg.views.code_files import CodeFiles
 from rewritedbg.views.returns import Passage, Return
-from rewritedbg.views.sites import actor_frame
+from rewritedbg.views.sites import actor_frame, pattern_name
 
 _MOST_PATTERNS = 3
 """Of those that declined one op. Each takes a rerun."""
@@ -33,7 +33,7 @@ _MOST_LINES = 6
 
 def return_taken(subjects: Iterable[Subject], attempt: Step, progress: Progress) -> Return:
     """Raises `UserError` if it cannot be found."""
-    body, name = actor_frame(attempt), attempt.detail
+    body, name = actor_frame(attempt), pattern_name(attempt)
     if attempt.outcome == "unknown":
         raise Unrepeatable(f"{name} was not seen to return")
     if not (body and body.file):
@@ -59,7 +59,7 @@ def _with_returns(first: FirstRun, finding: Finding, progress: Progress) -> Find
         try:
             found = return_taken(subjects_for(first, attempt, False), attempt, progress)
         except UserError as why:
-            text = f"which `return` {attempt.detail} took is not known: {why}"
+            text = f"which `return` {pattern_name(attempt)} took is not known: {why}"
             unknown = Evidence(text, attempt.number, _other_way(first, attempt))
             return replace(finding, evidence=[*finding.evidence, unknown])
         did = "tested" if found.is_optimized else "ran"

@@ -236,3 +236,12 @@ def test_an_error_on_a_function_leads_to_what_its_words_fit(tmp_path):
     assert_says(
         finding, "error", "func.func", "memref.alloca (line 3) of the type memref<65536xf32>"
     )
+
+
+def test_an_error_that_quotes_only_its_own_op_fits_nothing_inside_it(tmp_path):
+    text = """spirv.module @shader Logical GLSL450 {
+      spirv.func @idle() "None" { spirv.Return }
+    }"""
+    (finding,) = tool_why(tmp_path, text, "--spirv-lower-abi-attrs")
+    assert_says(finding, "error", "spirv.module", "missing SPIR-V target env")
+    assert "spirv.func" not in finding.summary
