@@ -48,6 +48,13 @@ def other_programs_errors(stderr: str) -> list[ev.Diagnostic]:
     return [ev.Diagnostic("note", each, origin="stderr") for each in islice(found, 2)]
 
 
+def errors_before_death(stderr: str) -> list[ev.Diagnostic]:
+    """As notes. LLVM's back end may say what it cannot do, and then abort in other words."""
+    before = re.split(r"(?m)^(?:LLVM ERROR|PLEASE submit|Stack dump)", re.sub(COLOUR, "", stderr))
+    found = re.findall(r"(?m)^error: .*", before[0]) if before[1:] else []
+    return [ev.Diagnostic("note", _clipped(each), origin="stderr") for each in found[-1:]]
+
+
 def _leading_up(lines: list[str], message: str) -> list[ev.Diagnostic]:
     """LLVM's verifier gives a line and the instructions that it means, with no `error:`."""
     before = takewhile(lambda each: message not in each, lines)

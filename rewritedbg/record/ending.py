@@ -4,7 +4,7 @@ import re
 import signal
 from dataclasses import dataclass
 
-from rewritedbg.record.complaints import complaint_in, other_programs_errors
+from rewritedbg.record.complaints import complaint_in, errors_before_death, other_programs_errors
 from rewritedbg.record.stack_dump import last_stack
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import mismatches_in
@@ -44,6 +44,7 @@ class Ended:
         if self.code < 0 or has_dump or (status and died_at_work):
             return [
                 *said,
+                *(() if has_error else errors_before_death(self.stderr)),
                 self._crash(status),
                 ev.End("crashed" if status else "succeeded", status),
             ]

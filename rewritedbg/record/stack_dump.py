@@ -11,7 +11,7 @@ _SOURCE = re.compile(r" (\S+):\d+:\d+$")
 _HANDLING = re.compile(r"^llvm::sys::|SignalHandler")
 _OURS = re.compile(r"rewritedbg::|^__wrap_|/rewritedbg[^/]*/.*\.so$|^(probe|gate)\.so$")
 _LIBRARY_SOURCE = re.compile(
-    r"^/usr/(include|lib)|^\./\w+/(\.\./|\./)|/include/(mlir|llvm|c\+\+)/|"
+    r"^/usr/(include|lib)|^\./.*\.[chS]$|/include/(mlir|llvm|c\+\+)/|"
     r"/(mlir|llvm)/lib/(IR|Pass|Rewrite|Support|Tools|Transforms/Utils)/"
 )
 _LIBRARY_NAME = re.compile(r"(\S+ )?(llvm|std|mlir(?!::[a-z_]+::(?<!detail::)))::")

@@ -49,7 +49,9 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "agreement": re.compile(r"requires (?:the|all operands to have the) same|' to match '"),
     "values": re.compile(r"(?:operand|result) '\w+' must be"),
     "sources": re.compile(r"(?:used as a|be a(?: valid)?) (?:dimension|symbol)\b"),
-    "arity": re.compile(r"number of (?:operands|results).{0,20} for callee"),
+    "arity": re.compile(
+        r"number of (?:operands|results).{0,20} for callee|has \d+ operands, but enclosing"
+    ),
     "types": re.compile(r"\btypes?\b"),
 }
 _OF_BODY = re.compile(r"region|block|body|yield|return|terminator|argument|successor|branch", re.I)

@@ -493,6 +493,8 @@ class Held(_Event, tag="held"):
     """The ops whose addresses dying code had in its registers and frames, innermost first."""
 
     ops: Ids
+    in_registers: Ids = ()
+    """Those that were surely in use. A frame may still have what an earlier call left there."""
 
 
 class End(_Event, tag="end"):

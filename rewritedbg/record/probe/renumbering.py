@@ -60,7 +60,7 @@ SPACES: dict[type, dict[str, str]] = {
     ev.Hazard: {"op": "nodes"},
     ev.Diagnostic: {"op": "nodes", **_SITE},
     ev.Crash: _SITE,
-    ev.Held: {"ops": "nodes"},
+    ev.Held: {"ops": "nodes", "in_registers": "nodes"},
 }
 """The space of each field that holds ids."""
 

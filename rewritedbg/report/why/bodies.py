@@ -123,7 +123,13 @@ def spoken_of(facts: Facts, op: int, step: int, message: str) -> Inside | None:
 
     inside = list(islice(at.walk(op), 1, None))
     names = set(map(name_of, inside))
-    names = {each for each in names if each in own or words_in(each.partition(".")[2])}
+    # C's math functions, and LLVM's names for them, have an `f` at one end.
+    functions = {a or b for a, b in re.findall(r"\bf(\w{3,})\b|\b(\w{3,})f\b", own)}
+    names = {
+        each
+        for each in names
+        if each in own or words_in(each.partition(".")[2]) or each.rpartition(".")[2] in functions
+    }
     ops = [each for each in inside if name_of(each) in names]
     if not ops and (quoted := _long_words(" ".join(quoted_in(message)))):
         quoting = set(facts.ops_with_entry(lambda text: any(each in text for each in quoted)))

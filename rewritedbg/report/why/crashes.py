@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 
 from rewritedbg.report.why.blocked import Blockage, Turn
+from rewritedbg.report.why.bodies import spoken_of
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.held import tell_held, tell_held_inside
-from rewritedbg.report.why.origins import origin_of
+from rewritedbg.report.why.origins import origin_of, retyping
 from rewritedbg.report.why.subjects import printed_notes
 from rewritedbg.report.why.types import answers, type_failure, type_of
 from rewritedbg.report.why.wording import actor, brief, ends, gist, pass_label, pass_name
@@ -47,19 +48,12 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
     sentences = [f"the run {ended} {_where(facts, step)}{doing}: {brief(event.message)}"]
     evidence = [Evidence(frame_line(facts, each), each.number) for each in stack[-6:]]
-    sentences += (f'it printed "{ends(each)}"' for each in printed_notes(facts))
+    notes = printed_notes(facts)
+    sentences += (f'it printed "{ends(each)}"' for each in notes)
     if error := None if event.was_killed else _last_error(facts, step):
         sentences.append(f'Before that, it gave the error "{ends(error.message)}"')
     own = frame_at(facts.trace, event.site)
-    is_printed = event.own_frame is not None and not event.was_killed
-    printed = "".join(event.frames[event.own_frame :][:1]) if is_printed else ""
-    if own and not printed.startswith(f"{own}:"):  # Python's own line also quotes the code.
-        sentences.append(f"the stack points to {own.function}" + f", at {own}" * bool(own.file))
-    elif printed:
-        sentences.append(f"the stack points to {ends(printed)}")
-    innermost = re.match(r"[\w:]+::\w+(?=\()", "".join(event.frames[:1]))
-    if innermost and (own or printed) and innermost[0] not in sentences[-1]:
-        sentences[-1] += f", and ends in {innermost[0]}"
+    sentences += _pointer(event, own)
     cause = Cause("crash", rewrite.detail if rewrite else "", gist(event.message))
     explanation = Explanation(cause, sentences, evidence, number, [pass_name(step) if step else ""])
     op = rewrite.op if rewrite else 0
@@ -69,11 +63,29 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
         tell_held_inside(facts, rewrite, Snapshot(facts.trace, last), explanation)
     elif not event.was_killed:
         explanation.location = parse_location(error.location) if error else None
-        op = tell_held(facts, Snapshot(facts.trace, last), explanation)
+        op = tell_held(facts, Snapshot(facts.trace, last), event.frames, explanation)
+        if not op and (fit := spoken_of(facts, facts.end.root, last, " ".join(notes))):
+            fit.add_to(explanation)
+            explanation.location = fit.location
     explanation.culprit = 0 if event.was_killed else number
     evidence.append(ending)
     explanation.frame = explanation.frame or own
     return facts.finding("crash", op, explanation)
+
+
+def _pointer(event: ev.Crash, own: ev.Frame | None) -> list[str]:
+    is_printed = event.own_frame is not None and not event.was_killed
+    printed = "".join(event.frames[event.own_frame :][:1]) if is_printed else ""
+    if own and not printed.startswith(f"{own}:"):  # Python's own line also quotes the code.
+        text = f"the stack points to {own.function}" + f", at {own}" * bool(own.file)
+    elif printed:
+        text = f"the stack points to {ends(printed)}"
+    else:
+        return []
+    innermost = re.match(r"[\w:]+::\w+(?=\()", "".join(event.frames[:1]))
+    if innermost and innermost[0] not in text:
+        text += f", and ends in {innermost[0]}"
+    return [text]
 
 
 def rewrite_in_hand(facts: Facts, last: int) -> Step | None:
@@ -112,7 +124,7 @@ def _add_circumstances(facts: Facts, rewrite: Step, explanation: Explanation) ->
         )
     elif type := type_of(facts, rewrite.op, facts.before(rewrite)):
         sentences.append(f"the op has the type {type}")
-    if origin := origin_of(facts, rewrite.op, rewrite):
+    if origin := origin_of(facts, rewrite.op, rewrite) or retyping(facts, rewrite):
         sentences.append(origin.text)
         evidence.append(origin)
 

@@ -20,6 +20,7 @@ from rewritedbg.report.why.other_errors import (
     other_error,
 )
 from rewritedbg.report.why.suppliers import keeper
+from rewritedbg.report.why.untouched import main_lowerer
 from rewritedbg.report.why.wording import listed, pass_label
 from rewritedbg.trace import ConversionRun, Step
 from rewritedbg.trace import events as ev
@@ -103,19 +104,23 @@ def _blocked(facts: Facts, turn: Turn, *caveats: str) -> Finding:
         )
         explanation = missed
     if blockage.kind == "no-pattern":
-        explanation.sentences += _foreign_dialect(facts, op)
+        explanation.sentences += _earlier_conversions(facts, turn.step)
         tell_greedy_declines(facts, op, explanation)
     explanation.sentences += caveats
     return facts.finding(blockage.kind, op, explanation)
 
 
-def _foreign_dialect(facts: Facts, op: int) -> list[str]:
-    """An op of the input that went through other conversions, none of which knew its dialect."""
-    dialect, passes = dialect_of(facts.trace.op_name(op)), facts.lowerers
-    is_known = len(passes) > 1 and all(each.lists_patterns for each in passes)
-    if facts.birth(op) or not is_known or any(dialect in each.dialects for each in passes):
+def _earlier_conversions(facts: Facts, verdict: Step) -> list[str]:
+    """What they could do for the op's dialect. The one that failed may be only a closing check."""
+    name, passes = verdict.op_name, facts.lowerers
+    if len(passes) < 2 or not all(each.lists_patterns for each in passes):
         return []
-    return [f"It came with the input, and no conversion so far had a pattern for any {dialect} op"]
+    if not (main := main_lowerer(facts, dialect := dialect_of(name))):
+        text = f"It came with the input, and no conversion so far could take any {dialect} op"
+        return [] if facts.birth(verdict.op) else [text]
+    if main.label == pass_label(verdict) or any(name in each.roots for each in passes):
+        return []
+    return [f"Before it, {main.label} took other {dialect} ops, but has no pattern for {name}"]
 
 
 def _kept_alive(facts: Facts, verdict: Step, user: int) -> Finding:

@@ -9,6 +9,7 @@ from rewritedbg.report.why.finding import Evidence, Explanation
 from rewritedbg.report.why.known import CLEANUP
 from rewritedbg.report.why.reasons import ending_of, is_offer, reason_of
 from rewritedbg.report.why.wording import actor, first_few, pass_label, pass_name
+from rewritedbg.trace import Step
 from rewritedbg.trace.messages import disowns
 
 _TOLD = 2
@@ -19,14 +20,8 @@ def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> Non
 
     A clean-up's patterns decline nearly every op.
     """
-    trace = facts.trace
-    latest = {
-        each.detail_number: each
-        for each in facts.steps_on(op, "pattern")
-        if each.outcome == "declined" and trace.form(trace.parent_of(each.number)).kind == "visit"
-    }
-    tried = [e for e in latest.values() if pass_name(e) != CLEANUP and not is_offer(e)]
-    tried = [e for e in sorted(tried, key=attrgetter("number")) if not disowns(reason_of(e) or "")]
+    latest = {each.detail_number: each for each in facts.steps_on(op, "pattern")}
+    tried = sorted(filter(_is_own_decline, latest.values()), key=attrgetter("number"))
     last = [each for each in tried if pass_name(each) == pass_name(tried[-1])]
     body = declined_body(facts, last) if last else None
     own = last if body else list(filter(reason_of, tried))
@@ -37,3 +32,16 @@ def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> Non
     explanation.evidence += first_few(lines, len(lines))
     if body:
         body.add_to(explanation)
+
+
+def is_telling(attempt: Step) -> bool:
+    """Whether it is a greedy pattern's decline, for a reason that is about this op."""
+    return _is_own_decline(attempt) and bool(reason_of(attempt))
+
+
+def _is_own_decline(attempt: Step) -> bool:
+    trace = attempt.trace
+    if attempt.outcome != "declined" or trace.form(trace.parent_of(attempt.number)).kind != "visit":
+        return False
+    is_idle = pass_name(attempt) == CLEANUP or disowns(reason_of(attempt) or "")
+    return not (is_idle or is_offer(attempt))

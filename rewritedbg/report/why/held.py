@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from rewritedbg.report.why.bodies import body_of, declined_body, ends_a_body, is_followed
@@ -13,14 +13,14 @@ from rewritedbg.report.why.origins import origin_of, pedigree
 from rewritedbg.report.why.subjects import ops_at
 from rewritedbg.report.why.symbols import naming
 from rewritedbg.report.why.types import type_of
-from rewritedbg.report.why.wording import listed
+from rewritedbg.report.why.wording import first_few, listed
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
 
-_NAMED = 3
+_NAMED, _SHORTEST_WORD = 3, 6
 
 
-def tell_held(facts: Facts, at: Snapshot, explanation: Explanation) -> int:
+def tell_held(facts: Facts, at: Snapshot, frames: Sequence[str], explanation: Explanation) -> int:
     """Gives the op that the crash is likeliest to be about; 0 if the code held none.
 
     If the explanation has the place of an error, only the ops there count.
@@ -32,8 +32,13 @@ def tell_held(facts: Facts, at: Snapshot, explanation: Explanation) -> int:
         text = f"That error has the place of {facts.placed(op)}{_typed(facts, op, at)}"
         explanation.tell(Evidence(text, at.step or None))
         return op
-    if not ops:
-        return 0
+    if erased := _just_erased(facts, at):
+        text = f"the last edit before it died had erased {facts.placed(erased)}"
+        explanation.tell(Evidence(text, at.step))
+    if not ops or (erased and ops[0] not in _held(facts).in_registers):
+        return erased
+    if not at.regions(ops[0]) and (named := _named_by_frames(facts, ops, at, frames)):
+        ops = list(dict.fromkeys([named, *ops]))
     op = ops[0]
     while ends_a_body(facts, op, at):  # Such an op says little by itself.
         op = at.parent(op)
@@ -45,8 +50,11 @@ def tell_held(facts: Facts, at: Snapshot, explanation: Explanation) -> int:
     rest = [each for each in ops[1:] if each != op and is_followed(each, at)]
     if rest := [each for each in rest if each == rest[0] or at.regions(each)][:_NAMED]:
         text += f". Its stack also had {listed(map(facts.placed, rest))}"
-    shown = [facts.shown(each, at.step) for each in dict.fromkeys([op, *ops])]
+    every = dict.fromkeys([op, *ops])
+    shown = first_few((facts.shown(each, at.step) for each in every), len(every))
     explanation.sentences.append(text)
+    if ops[0] not in _held(facts).in_registers:
+        explanation.sentences.append("That goes by its frames, which may also hold earlier work")
     explanation.evidence.append(Evidence("in its registers and frames", at.step or None, shown))
     if op == ops[0] and (body := body_of(facts, op, at)):
         body.add_to(explanation)
@@ -67,11 +75,35 @@ def _typed(facts: Facts, op: int, at: Snapshot) -> str:
     return f", of the type {type}" if (type := type_of(facts, op, at)) else ""
 
 
+def _held(facts: Facts) -> ev.Held:
+    return next((each for _, each in reversed(facts.all(ev.Held))), ev.Held(()))
+
+
 def _held_ops(facts: Facts, at: Snapshot, among: Collection[int] = ()) -> list[int]:
-    """Innermost first. Functions, returns and constants count only if no other op was held."""
-    events = facts.all(ev.Held)
-    ops = [op for op in (events[-1][1].ops if events else ()) if at.exists(op) and at.parent(op)]
+    """Innermost first. Functions and constants count only if no other op was held."""
+    held, name_of = _held(facts), facts.trace.op_name
+    ops = [op for op in held.ops if at.exists(op) and at.parent(op)]
     ops = [op for op in ops if not facts.trace.is_cast(op) and (not among or op in among)]
-    inner = [op for op in ops if not (facts.is_symbol(op) or is_module(facts.trace.op_name(op)))]
-    working = (op for op in inner if is_followed(op, at) or ends_a_body(facts, op, at))
-    return [op for op in working if not is_constant(facts.trace.op_name(op))] or (inner or ops)[:1]
+    inner = [op for op in ops if not (facts.is_symbol(op) or is_module(name_of(op)))]
+    # Every walk over a function ends with its return, which is then left in some frame.
+    working = (
+        op
+        for op in inner
+        if op in held.in_registers or is_followed(op, at) or ends_a_body(facts, op, at)
+    )
+    return [op for op in working if not is_constant(name_of(op))] or (inner or ops)[:1]
+
+
+def _named_by_frames(facts: Facts, ops: list[int], at: Snapshot, frames: Sequence[str]) -> int:
+    """One with a body that a function is named for, as `createTaskloop` is for `omp.taskloop`."""
+    called = " ".join(each.partition("(")[0].rpartition("::")[2] for each in frames).lower()
+    words = ((op, facts.trace.op_name(op).rpartition(".")[2].replace("_", "")) for op in ops)
+    fitting = (op for op, word in words if len(word) >= _SHORTEST_WORD and word in called)
+    return next(filter(at.regions, fitting), 0)
+
+
+def _just_erased(facts: Facts, at: Snapshot) -> int:
+    """The op that the dying pass erased in its last step, and may have died of using."""
+    step = facts.step(at.step) if at.step and facts.unfinished_pass else None
+    erasure = next(step.events(ev.Erase), None) if step and step.kind == "rewrite" else None
+    return erasure.id if erasure and not at.is_block(erasure.id) else 0

@@ -44,6 +44,16 @@ def source_op(facts: Facts, op: int) -> Evidence | None:
     return Evidence(text, facts.birth(op), _renamings(facts, links))
 
 
+def retyping(facts: Facts, attempt: Step) -> Evidence | None:
+    """For an op that keeps the input's name, the earlier pass that gave it its result types."""
+    for new, old in facts.ancestry(attempt.op):
+        step = facts.step(facts.birth(new))
+        if facts.end.op(new).result_types != facts.end.op(old.op).result_types:
+            text = f"It has had that result type since {pass_label(step)} made it anew"
+            return Evidence(text, step.number) if pass_label(step) != pass_label(attempt) else None
+    return None
+
+
 def _addition(facts: Facts, links: list[tuple[int, Origin]], told: int = 0) -> str:
     """The latest forebear that was no rewrite of another op, as a copy that a pass put in."""
     name_of = facts.trace.op_name

@@ -10,7 +10,7 @@ from rewritedbg.report.why.bodies import ends_a_body
 from rewritedbg.report.why.casts import Casts
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
-from rewritedbg.report.why.known import passes_on
+from rewritedbg.report.why.known import is_terminator, passes_on
 from rewritedbg.report.why.origins import origin_of, pedigree, source_op
 from rewritedbg.report.why.producers import producers
 from rewritedbg.report.why.symbols import naming, symbols_named_by
@@ -46,6 +46,8 @@ def past(facts: Facts, op: int, step: int, message: str, told: int = 0) -> Itera
         yield Evidence(f"That {at.op(op).name} has the type {type_of(facts, op, at)}", step or None)
     if facts.birth(op) and not facts.end.parent(facts.source_of(op)) and not told_types:
         yield from producers(facts, op, at)  # It has no one op behind it.
+    if (around := at.parent(op)) and facts.is_symbol(around) and is_terminator(at.op(op).name):
+        yield Evidence(f"It ends {facts.placed(around)}, of the type {type_of(facts, around, at)}")
     yield from _type_in_the_input(facts, op, message)
     yield from _named_attribute(facts, op, at, message)
     yield from _symbols(facts, op, at, message)

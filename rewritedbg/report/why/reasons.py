@@ -47,6 +47,10 @@ def ending_of(attempt: Step) -> str:
     """The rest of a sentence that begins with the pattern, for an attempt that did not hold."""
     reason = reason_of(attempt)
     said = f': "{brief(reason, _LONGEST_REASON)}"' if reason else ""
+    first, *later = (reason or "").split("; ")
+    if later and len(later) + 1 == len(attempt.trace.form(attempt.number).sites):
+        rest = brief("; ".join(later))  # These are mostly its callers', and say less.
+        said = f': "{brief(first, _LONGEST_REASON)}" (and after that, "{rest}")'
     if attempt.outcome == "rolled-back":
         return f"applied, and was rolled back{said}"
     if got_further(attempt):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rewritedbg.report.why.blocked import verdict_line
 from rewritedbg.report.why.facts import Facts, Lowerer
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation
-from rewritedbg.report.why.greedy import tell_greedy_declines
+from rewritedbg.report.why.greedy import is_telling, tell_greedy_declines
 from rewritedbg.report.why.known import dialect_of
 from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.wording import first_few, listed, pass_label, pass_name
@@ -104,16 +104,28 @@ def _without_pattern(facts: Facts, op: int, step: int) -> Explanation:
         each.lists_patterns for each in near or facts.lowerers
     )
     has = "has" if is_known else "shows"
-    if not near:
+    if not (main := main_lowerer(facts, dialect)):
         text = f"no conversion in the run {has} a pattern for the {dialect} dialect{general}"
         return Explanation(Cause("no-pass", dialect), [text], [], step)
-    main = max(reversed(near), key=lambda each: sum(dialect_of(e) == dialect for e in each.roots))
     first, fact = main.first, f"{has} no pattern for {name}"
     text = f"the conversion in {main.label} takes other {dialect} ops, but {fact}"
     evidence = [Evidence(text, first.number)]
     met = [each for each in facts.steps_on(op, "verdict") if pass_label(each) == main.label]
     cause, step = Cause("no-pattern", name), met[-1].number if met else step
-    return Explanation(cause, [text + general], evidence, step, [pass_name(first)])
+    # The pass may have one outside its conversion, which is then told with its reason.
+    attempts = facts.steps_on(op, "pattern")
+    has_other = any(pass_label(e) == main.label and is_telling(e) for e in attempts)
+    return Explanation(
+        cause, [text + general] * (not has_other), evidence, step, [pass_name(first)]
+    )
+
+
+def main_lowerer(facts: Facts, dialect: str) -> Lowerer | None:
+    """The pass that has patterns for the most of a dialect's ops."""
+    near = (each for each in reversed(facts.lowerers) if dialect in each.dialects)
+    return max(
+        near, key=lambda each: sum(dialect_of(e) == dialect for e in each.roots), default=None
+    )
 
 
 def _general_patterns(attempts: list[Step]) -> str:

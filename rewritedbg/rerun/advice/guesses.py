@@ -19,7 +19,7 @@ _SIMPLIFIES = re.compile(
 )
 """A pass that makes ops plainer."""
 _NO_CURE = re.compile(
-    r"(^|-)(test|print|view|dump|snapshot|verify|validate|check|strip|erase|drop|remove|dce"
+    r"(^|-)(test|print|view|dump|snapshot|verify|validate|check|strip|erase|drop|remove|dce|eliminate"
     r"|ignore|skip|unknown|unchecked|only|disable|no)(-|$)"
 )
 """These look on, or get rid of the code or of the check that objects to it."""

@@ -148,7 +148,7 @@ class Validator:
                 blocks(_field("old")), blocks(_field("new")), values(_field("arguments", 2))
             ],
             ev.Hazard: [ops(_field("op"))],
-            ev.Held: [ops(_field("ops", 1))],
+            ev.Held: [ops(_field("ops", 1)), ops(_field("in_registers", 1))],
             ev.Diagnostic: [ops(_optional("op"))],
         }  # fmt: skip
 

@@ -55,7 +55,8 @@ class Aspects:
             state = at.op(op)
             yield Aspect("the number of operands of {}", str(len(state.operands)), (op,))
             yield Aspect("the number of results of {}", str(len(state.results)), (op,))
-            yield from (each._replace(state=_arity(each.state)) for each in self._symbols(op, at))
+            others = [*self._symbols(op, at)] or [self._around(op, at)]
+            yield from (each._replace(state=_arity(each.state)) for each in others)
         elif about == "attribute":
             yield self._entry(op, which, at)
             yield from self._symbols(op, at)

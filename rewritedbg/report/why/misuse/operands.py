@@ -8,17 +8,22 @@ from rewritedbg.report.why.misuse.deeds import Deed, doer, frame_of_edit
 from rewritedbg.report.why.wording import brief, type_list
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
+from rewritedbg.trace.diagnostics import complaint_in
 
 
-def old_operand(facts: Facts, op: int, step: int) -> Deed | None:
-    """In an op that is wrong at a step, or in those from which the same attempt built it."""
+def old_operand(facts: Facts, op: int, step: int, complaint: str = "") -> Deed | None:
+    """In an op that is wrong at a step, or in those from which the same attempt built it.
+
+    Those do not matter to a complaint that counts operands.
+    """
     trace, now = facts.trace, Snapshot(facts.trace, step)
     if trace.cast_event(op):
         return None
     for number in reversed([facts.birth(op), *trace.changing_steps(op)]):
         if number and trace.stands(number, step) and trace.is_converting(number):
             attempt = facts.step(number)
-            for each in _with_its_inputs(facts, op, attempt):
+            is_counted = complaint_in(complaint).about == "arity"
+            for each in [op] if is_counted else _with_its_inputs(facts, op, attempt):
                 if deed := _in_op(facts, each, attempt, now):
                     return deed
     return None

@@ -23,7 +23,7 @@ def slip_around(facts: Facts, op: int, step: int, complaint: str) -> Deed | None
 
 def _slips(facts: Facts, op: int, at: Snapshot, complaint: str) -> Iterator[Deed | None]:
     trace = facts.trace
-    yield old_operand(facts, op, at.step)
+    yield old_operand(facts, op, at.step, complaint)
     owners = list(map(trace.owner, at.operands(op)))
     # Other blocks than the first are left to the patterns of branches, often in another pass.
     blocks = [entry for region in at.regions(op) if (entry := at.next(region))]

@@ -12,11 +12,25 @@ public:
   static void write(Spool &out, Mirror &mirror, const Sites &sites, Death death) {
     Holdings found(mirror);
     survives([&] { found.read(sites, death); });
-    if (found.count)
-      out.event("held", Span<const Id>{found.ids, found.count});
+    if (found.all.count)
+      out.event("held", found.all.ids(), found.inRegisters.ids());
   }
 
 private:
+  /// Each once, and only the first few.
+  struct List {
+    Id items[24];
+    size_t count = 0;
+
+    Span<const Id> ids() const { return {items, count}; }
+    bool isFull() const { return count == std::size(items); }
+
+    void add(Id id) {
+      if (id && !isFull() && std::find(items, items + count, id) == items + count)
+        items[count++] = id;
+    }
+  };
+
   explicit Holdings(Mirror &mirror) : mirror(mirror) {}
 
   /// A frame's registers come before its slots, in which an earlier call may have left anything.
@@ -25,19 +39,20 @@ private:
     sites.forEachDyingFrame(death, [&](const StackFrame &frame) {
       if (inner && frame.slot - inner < mostWords)
         for (const Address *slot = inner + 1; slot < frame.slot; ++slot)
-          note(*slot);
+          all.add(idAt(*slot));
       inner = sites.files.isProbes(frame.address) ? nullptr : frame.slot;
       if (inner)
-        forEachRegister(frame.context, frame.isInterrupted, [&](Address word) { note(word); });
-      return count < mostOps;
+        forEachRegister(frame.context, frame.isInterrupted, [&](Address word) {
+          Id id = idAt(word);
+          all.add(id), inRegisters.add(id);
+        });
+      return !all.isFull();
     });
   }
 
-  void note(Address word) {
+  Id idAt(Address word) {
     Op *op = word % 8 ? nullptr : ownerOf(word);
-    if (Id id = op ? mirror.find(op)->id : 0;
-        id && count < mostOps && std::find(ids, ids + count, id) == ids + count)
-      ids[count++] = id;
+    return op ? mirror.find(op)->id : 0;
   }
 
   /// The op that a word points to, or to one of whose results or operands. It may be any number.
@@ -59,12 +74,11 @@ private:
     return nullptr;
   }
 
-  static constexpr size_t mostOps = 8, farthestOperand = 512;
+  static constexpr size_t farthestOperand = 512;
   static constexpr ptrdiff_t mostWords = 1 << 13;
 
   Mirror &mirror;
-  Id ids[mostOps];
-  size_t count = 0;
+  List all, inRegisters;
 };
 
 } // namespace rewritedbg
