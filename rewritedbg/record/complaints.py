@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rewritedbg.record.sharing.weights import ir_without_weights
 from rewritedbg.text import COLOUR
 from rewritedbg.trace import events as ev
-from rewritedbg.trace.messages import NOWHERE, printed_diagnostic
+from rewritedbg.trace.messages import CURRENT_OP, NOWHERE, printed_diagnostic
 
 _NOTES = 6
 _LIT = "# | "
@@ -76,7 +76,9 @@ def _diagnostics(lines: list[str]) -> Iterator[ev.Diagnostic]:
         if found := printed_diagnostic(line):
             found.origin = "stderr"
             # What went through a pipe is in no file, so its line is kept.
-            is_piped = found.severity == "note" and found.location.startswith(_PIPED)
-            if is_piped and _CARET.fullmatch(caret):
+            is_piped = found.location.startswith(_PIPED) and _CARET.fullmatch(caret)
+            if is_piped and found.severity == "note":
                 found.message += f": {quoted.strip()}"
             yield found
+            if is_piped and found.severity == "error":
+                yield replace(found, severity="note", message=f"{CURRENT_OP} {quoted.strip()}")

@@ -141,6 +141,12 @@ def asks_callback(rule: str) -> bool:
     return " is legal if " in rule
 
 
+def callback_subject(rule: str) -> str:
+    """What a callback is for, if its condition is not known; else empty."""
+    subject, is_opaque, _ = rule.partition(" is legal if its callback says so")
+    return subject.replace("any other op", "ops with no other rule") * bool(is_opaque)
+
+
 def is_rule_for_op(rule: str) -> bool:
     """Whether it was made for one op, and not for a dialect or for all others."""
     return rule.startswith("op '")

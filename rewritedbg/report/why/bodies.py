@@ -110,7 +110,7 @@ def spoken_of(facts: Facts, op: int, step: int, message: str) -> Inside | None:
     """The ops inside one that an error's words fit, as `alloca` does `allocation`."""
     at, name_of = Snapshot(facts.trace, step), facts.trace.op_name
     message = message.replace(name_of(op), "")
-    own = message.lower()
+    own = re.sub(r"\d+ bytes", "allocation", message.lower())
     if not (own and op and at.regions(op)) or "ir" in facts.trace.header.missing:
         return None
 

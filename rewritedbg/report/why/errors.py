@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.blocked import Blockage, Turn, last_failed_turn, verdict_line
 from rewritedbg.report.why.casts import Casts
@@ -21,7 +23,7 @@ from rewritedbg.report.why.other_errors import (
 )
 from rewritedbg.report.why.suppliers import keeper
 from rewritedbg.report.why.untouched import main_lowerer
-from rewritedbg.report.why.wording import listed, pass_label
+from rewritedbg.report.why.wording import brief, listed, pass_label, sentence
 from rewritedbg.trace import ConversionRun, Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import illegal_op, is_live_cast, parse_location
@@ -54,11 +56,27 @@ def failures(facts: Facts, errors: Errors, is_last: bool) -> list[Finding]:
         fatal = [run for run in failed if not _went_on(facts, run.last)]
         found = [each for run in fatal if (each := _failed_conversion(facts, run))]
     if found or not (facts.failed_passes or is_last):
-        return found
+        return [*(_after_survived_error(facts, each) for each in found[:1]), *found[1:]]
     if errors:
-        explain = late_error if errors[0][1].origin == "stderr" else other_error
-        return [explain(facts, *errors[0])]
+        # A log does not show which errors a pass survived. Those about the whole file mostly are.
+        placed = (each for each in errors if each[1].op or not each[1].location.endswith(":0:0"))
+        step, error = next(placed, errors[0])
+        return [(late_error if error.origin == "stderr" else other_error)(facts, step, error)]
     return [mute_failure(facts, each) for each in facts.failed_passes if not each.depth][:1]
+
+
+def _after_survived_error(facts: Facts, finding: Finding) -> Finding:
+    """A pass may report an op and go on, and leave the IR so that a later one fails."""
+    for step, error in facts.all(ev.Diagnostic):
+        is_of_an_op = error.severity == "error" and error.op and facts.end.parent(error.op)
+        is_of_an_op = is_of_an_op and not illegal_op(error.message)
+        if is_of_an_op and step < finding.step and _went_on(facts, step):
+            who = f"{pass_label(facts.step(step))} gave an error at {facts.placed(error.op)}"
+            text = f'First, {who}, and went on: "{brief(error.message)}"'
+            summary = f"{sentence(text)} {finding.summary}"
+            evidence = [Evidence(text, step), *finding.evidence]
+            return replace(finding, summary=summary, evidence=evidence)
+    return finding
 
 
 def driver_errors(facts: Facts, errors: Errors) -> list[Finding]:

@@ -250,7 +250,7 @@ class Facts:
 
     def placed(self, op: int) -> str:
         """`title`, with the op's line."""
-        location, holder = self.location(op), self._holder(op)
+        location, holder = self.location(op), self.holder(op)
         inside = f" in {self.title(holder)}" if holder else ""
         return self.title(op) + inside + (f" (line {location.line})" if location else "")
 
@@ -269,7 +269,7 @@ class Facts:
         places = ((each, at.op(each).location) for each in chain([op], at.ancestors(op)))
         return next((each for each in places if each[1]), (0, None))
 
-    def _holder(self, op: int) -> int:
+    def holder(self, op: int) -> int:
         """For a part of a body that nobody wrote, as in `linalg.matmul`, the op that has it."""
         holder = 0 if self.birth(op) else self._located(op)[0]
         return holder * (holder != self.first_self(op))
@@ -311,7 +311,7 @@ class Facts:
         """An op that lost its location is shown where the one was that it came from."""
         earlier = (old.op for _, old in self.ancestry(op))
         places = (self.end.op(each).location for each in chain([self.first_self(op)], earlier))
-        if self._holder(first := self.source_of(op)):
+        if self.holder(first := self.source_of(op)):
             return self.location(first)
         return next(filter(None, places), None) or self.location(op)
 

@@ -46,6 +46,11 @@ def is_constant(name: str) -> bool:
     return re.search(r"\.([Cc]onst(ant)?|literal)(\.|$)", name) is not None
 
 
+def is_bridge(name: str) -> bool:
+    """Whether a lowering puts such an op between what it has converted and what it has not."""
+    return re.search(r"\.(to|from)_(builtin_)?(tensor|buffer|memref)$", name) is not None
+
+
 def is_terminator(name: str) -> bool:
     return name.lower().endswith(("return", "yield", "terminator"))
 

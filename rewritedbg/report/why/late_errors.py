@@ -15,6 +15,7 @@ from rewritedbg.report.why.known import RECONCILE
 from rewritedbg.report.why.leftovers import leftovers
 from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.other_errors import (
+    beside,
     explain_unconverted,
     from_error,
     telling_notes,
@@ -66,7 +67,7 @@ def late_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
         return facts.finding("error", 0, explanation, location=_in_a_source(facts, place))
     explanation.evidence[0].children.insert(0, facts.shown(op, facts.last))
     name = facts.survivors[op]
-    is_refused = refuses_dialect(error.message) or name == CAST
+    is_refused = name == CAST or (refuses_dialect(error.message) and not beside(facts, op))
     if is_refused and (left := _left(facts, name)):
         summary = f"{facts.finding('error', op, explanation).summary} {left.summary}"
         evidence = explanation.evidence + left.evidence

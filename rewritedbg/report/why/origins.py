@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
 from rewritedbg.report.why.known import is_terminator
@@ -28,9 +30,10 @@ def origin_of(facts: Facts, op: int, asker: Step | None = None) -> Evidence | No
         return None
     text = f"{name} is not in the input: {pass_label(step)} made it"
     text += f" from {facts.kind_of(rewrite.op)}" if rewrite else ""
+    told = {made, rewrite.op if rewrite else 0}
     is_told = rewrite and name_of(first) == rewrite.op_name
     if _is_written(facts, first) and not is_told:
-        text += f", and it goes back to {facts.placed(first)}{_addition(facts, links, made)}"
+        text += f", and it goes back to {facts.placed(first)}{_addition(facts, links, told)}"
     return Evidence(text, born, _renamings(facts, links))
 
 
@@ -54,12 +57,11 @@ def retyping(facts: Facts, attempt: Step) -> Evidence | None:
     return None
 
 
-def _addition(facts: Facts, links: list[tuple[int, Origin]], told: int = 0) -> str:
+def _addition(facts: Facts, links: list[tuple[int, Origin]], told: Collection[int] = ()) -> str:
     """The latest forebear that was no rewrite of another op, as a copy that a pass put in."""
     name_of = facts.trace.op_name
     added = (new for new, old in links if _is_guess(old) and name_of(new) != name_of(old.op))
-    op = next(added, told)
-    if op == told or is_terminator(name_of(op)):
+    if not (op := next(added, 0)) or op in told or is_terminator(name_of(op)):
         return ""
     return f", by way of {name_of(op)}, which {pass_label(facts.step(facts.birth(op)))} made"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import filterfalse
 
+from rewritedbg.ir.dialects.builtin import CAST
 from rewritedbg.report.why.blocked import Blockage, last_failed_turn
 from rewritedbg.report.why.bodies import spoken_of
 from rewritedbg.report.why.casts import Casts
@@ -13,18 +14,24 @@ from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.greedy import tell_greedy_declines
-from rewritedbg.report.why.known import dialect_of, is_final, translates
+from rewritedbg.report.why.known import dialect_of, is_bridge, is_final, translates
 from rewritedbg.report.why.misuse import blame, slip_around
 from rewritedbg.report.why.misuse.deeds import events_of
 from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.past import past, relays, splitter
-from rewritedbg.report.why.subjects import notes_of, op_written_at, printed_notes, subject_of
+from rewritedbg.report.why.subjects import (
+    notes_of,
+    op_written_at,
+    printed_notes,
+    subject_of,
+)
 from rewritedbg.report.why.untouched import explain_untouched
 from rewritedbg.report.why.wording import actor, brief, gist, pass_label, pass_name
 from rewritedbg.trace import Step
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import complaint_in, parse_location
 from rewritedbg.trace.messages import is_routine, refuses_dialect
+from rewritedbg.views.sites import frame_at
 
 _RELAYS = 3
 
@@ -49,12 +56,14 @@ def other_error(facts: Facts, step: int, error: ev.Diagnostic) -> Finding:
         return facts.finding("error", left[0], explanation, [facts.trace.op_name(op)])
     elif within and (inside := spoken_of(facts, within.op, step, " ".join(printed))):
         inside.add_to(explanation)
-        place = inside.location or place
+        explanation.location = inside.location
     elif op:
         _trace_back(facts, op, step, error, explanation)
     elif place and (written := op_written_at(facts, place)):
         explanation.sentences.append(f"Its place is that of {written} (line {place.line})")
-    return facts.finding("error", op, explanation, location=place)
+    if error.origin == "compiler" and not speaker and (frame := frame_at(facts.trace, error.site)):
+        explanation.evidence[0].children.append(Evidence(f"given at {frame}", step or None))
+    return facts.finding("error", op, explanation, location=explanation.location or place)
 
 
 def _lead(facts: Facts, op: int, within: Step | None, error: ev.Diagnostic) -> str:
@@ -88,24 +97,30 @@ def telling_notes(facts: Facts, error: ev.Diagnostic, notes: Sequence[ev.Diagnos
 
 def unconverted_by(facts: Facts, op: int, error: ev.Diagnostic) -> tuple[int, Explanation] | None:
     """The op that no pass lowered, if that is why a cast is there or a translation stops."""
-    trace, casts = facts.trace, Casts(facts)
-    if not casts.is_cast(op):
-        is_left = refuses_dialect(error.message) and not translates(trace.op_name(op))
-        return (op, explain_unconverted(facts, op)) if is_left and facts.lowerers else None
-    if "ir" in trace.header.missing:
-        return None
+    name = facts.trace.op_name(op)
+    if left := beside(facts, op):
+        explanation = explain_unconverted(facts, left)
+        what = "cast" if name == CAST else name
+        text = f"That {what} is there since {facts.placed(left)} was not lowered"
+        explanation.sentences.insert(0, text)
+        return left, explanation
+    is_left = name != CAST and refuses_dialect(error.message) and not translates(name)
+    return (op, explain_unconverted(facts, op)) if is_left and facts.lowerers else None
+
+
+def beside(facts: Facts, op: int) -> int:
+    """The older, unlowered op for whose sake a cast or a like op is there; 0 if there is none."""
+    trace = facts.trace
+
+    def is_link(each: int) -> bool:
+        return trace.op_name(each) == CAST or is_bridge(trace.op_name(each))
+
+    if not is_link(op) or "ir" in trace.header.missing:
+        return 0
     inputs = (trace.owner(each) for each in facts.end.operands(op) if each)
-    ends = [*casts.users(op, facts.end), *filterfalse(trace.is_block, inputs)]
-    older = (
-        each for each in ends if facts.birth(each) < facts.birth(op) and not casts.is_cast(each)
-    )
-    if not (left := next((each for each in older if not is_final(trace.op_name(each))), 0)):
-        return None
-    explanation = explain_unconverted(facts, left)
-    explanation.sentences.insert(
-        0, f"That cast is there since {facts.placed(left)} was not lowered"
-    )
-    return left, explanation
+    ends = [*Casts(facts).users(op, facts.end), *filterfalse(trace.is_block, inputs)]
+    older = (each for each in ends if facts.birth(each) < facts.birth(op) and not is_link(each))
+    return next((each for each in older if not is_final(trace.op_name(each))), 0)
 
 
 def _trace_back(
@@ -142,6 +157,7 @@ def _trace_back(
             tell_greedy_declines(facts, each, explanation)
     if inside := spoken_of(facts, op, step, error.message):
         inside.add_to(explanation)
+        explanation.location = inside.location if facts.is_symbol(op) else None
 
 
 def _tell_split(

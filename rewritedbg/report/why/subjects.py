@@ -6,9 +6,10 @@ import os
 from collections.abc import Sequence
 
 from rewritedbg.report.why.facts import Facts
+from rewritedbg.report.why.symbols import ever_called
 from rewritedbg.trace import events as ev
 from rewritedbg.trace.diagnostics import parse_location
-from rewritedbg.trace.messages import op_names_in
+from rewritedbg.trace.messages import op_names_in, quoted_in
 from rewritedbg.trace.snapshot import Location
 
 _COMPARED, _NAMES = 500, 4
@@ -38,12 +39,21 @@ def subject_of(facts: Facts, error: ev.Diagnostic, notes: Sequence[ev.Diagnostic
     for name in names:
         if named := [op for op in here if facts.survivors[op] == name]:
             return _likest(facts, named, words)
+    if symbol := _quoted_symbol(facts, error.message):
+        return symbol
     if len(here) == 1:
         return here[0]
     # Its place is that of a function, or one in the text that a tool printed for the next.
     elsewhere = [_likest(facts, facts.survivors.named([name]), words) for name in names[:_NAMES]]
     is_listed = any(name in each.message for name in names for each in notes)
     return max(elsewhere, key=lambda op: is_listed and bool(facts.end.operands(op)), default=0)
+
+
+def _quoted_symbol(facts: Facts, message: str) -> int:
+    """The last with a body: an executable and its function may share a name."""
+    ops = (op for name in sorted(quoted_in(message))[:_NAMES] for op in ever_called(facts, name))
+    standing = [op for op in ops if op in facts.survivors and facts.is_symbol(op)]
+    return max(filter(facts.end.regions, standing), key=facts.survivors.place, default=0)
 
 
 def op_written_at(facts: Facts, place: Location) -> str:

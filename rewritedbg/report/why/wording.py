@@ -7,7 +7,7 @@ from itertools import islice
 from rewritedbg.pass_options import name_and_options, settings
 from rewritedbg.report.why.finding import Evidence
 from rewritedbg.trace import Step
-from rewritedbg.trace.diagnostics import asks_callback
+from rewritedbg.trace.diagnostics import asks_callback, callback_subject
 from rewritedbg.views.sites import pattern_name
 
 _LISTED = 8
@@ -40,8 +40,11 @@ def actor(step: Step) -> str:
 
 def rule_of(verdict: Step) -> str:
     """With what its callback said, where that is why the op is illegal."""
-    is_denied = verdict.outcome == "illegal" and asks_callback(verdict.detail)
-    return verdict.detail + ", which is not so here" * is_denied
+    if verdict.outcome != "illegal" or not asks_callback(verdict.detail):
+        return verdict.detail
+    if subject := callback_subject(verdict.detail):
+        return f"the legality callback for {subject} said no"
+    return f"{verdict.detail}, which is not so here"
 
 
 def sentence(text: str) -> str:
