@@ -45,7 +45,7 @@ class Ended:
             return [
                 *said,
                 *(() if has_error else errors_before_death(self.stderr)),
-                self._crash(status),
+                self._crash(status, has_dump),
                 ev.End("crashed" if status else "succeeded", status),
             ]
         if status and not (has_error or said) and (lines := self.last_lines()):
@@ -75,17 +75,16 @@ class Ended:
         before = (e for e in self.stderr[: found.start()].splitlines()[-1:] if e == e.lstrip())
         return "\n".join([*before, _without_signature(found[0])]).strip()
 
-    def _crash(self, status: int) -> ev.Crash:
+    def _crash(self, status: int, has_dump: bool) -> ev.Crash:
         stack, last_words = last_stack(self.stderr), _LAST_WORDS.findall(self.stderr)[-1:]
         if self.code < 0:
             how = f"the tool died of {_named(-self.code)}"
         elif number := _signal_in(status):
             how = f"the tool died, and the command's status, {status}, stands for {_named(number)}"
-        elif last_words or _STACK_DUMP.search(self.stderr) or status == 1:
+        elif last_words or has_dump or status == 1:
             how = "the tool died"
         else:
             how = f"the tool died, and the command ended with status {status}"
-        has_dump = _STACK_DUMP.search(self.stderr)
         if not (last_words or stack.frames or has_dump) and (line := self.last_lines(1)):
             how += f'; the last line printed was "{line}"'
         return ev.Crash(

@@ -19,7 +19,7 @@ from rewritedbg.report.why.misuse import slip_in_verdict
 from rewritedbg.report.why.origins import origin_of
 from rewritedbg.report.why.producers import producers
 from rewritedbg.report.why.reasons import ending_of, got_further, is_offer, reason_of
-from rewritedbg.report.why.types import TypeFailure, answers, type_failure, type_of
+from rewritedbg.report.why.types import TypeFailure, answers, type_failure
 from rewritedbg.report.why.wording import (
     actor,
     brief,
@@ -206,9 +206,7 @@ class Blockage:
         rest = f" in particular, and {_declined_offers(offers)}" if offers else ""
         sentences = [f"{where}the driver had no pattern for {self._facts.title(verdict.op)}{rest}"]
         if asks_callback(verdict.detail) and verdict.outcome == "illegal":
-            at = self._facts.before(verdict)
-            if type := type_of(self._facts, verdict.op, at):
-                sentences.append(f"the op has the type {type}")
+            sentences += filter(None, [particulars(self._facts, verdict, with_attributes=False)])
             if failure := type_failure(self._facts, verdict):
                 sentences.append(f"the type converter has no conversion for {brief(failure.inner)}")
         sentences += (

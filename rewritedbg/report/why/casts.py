@@ -19,6 +19,11 @@ def behind_casts(value: int, at: Snapshot) -> int:
     return value
 
 
+def users_of(op: int, at: Snapshot) -> list[int]:
+    """Those of all its results."""
+    return [user for result in at.op(op).results for user in at.users(result)]
+
+
 class Casts:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._trace = facts, facts.trace
@@ -72,10 +77,9 @@ class Casts:
     def _reach(self, cast: int, at: Snapshot) -> Iterable[int]:
         found, pending = {cast: None}, [cast]
         while pending:
-            for result in at.op(pending.pop()).results:
-                fresh = [user for user in at.users(result) if user not in found]
-                found |= dict.fromkeys(fresh)
-                pending += filter(self.is_cast, fresh)
+            fresh = [user for user in users_of(pending.pop(), at) if user not in found]
+            found |= dict.fromkeys(fresh)
+            pending += filter(self.is_cast, fresh)
         return found
 
     def supplier(self, value: int, at: Snapshot) -> int:

@@ -6,12 +6,13 @@ import re
 
 from rewritedbg.report.why.blocked import Blockage, Turn
 from rewritedbg.report.why.bodies import spoken_of
+from rewritedbg.report.why.contrast import particulars
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Cause, Evidence, Explanation, Finding
 from rewritedbg.report.why.held import tell_held, tell_held_inside
 from rewritedbg.report.why.origins import origin_of, retyping
 from rewritedbg.report.why.subjects import printed_notes
-from rewritedbg.report.why.types import answers, type_failure, type_of
+from rewritedbg.report.why.types import answers, type_failure
 from rewritedbg.report.why.wording import actor, brief, ends, gist, pass_label, pass_name
 from rewritedbg.trace import Snapshot, Step
 from rewritedbg.trace import events as ev
@@ -43,7 +44,7 @@ def crash(facts: Facts, last: int, event: ev.Crash) -> Finding:
     ending = Evidence(brief(event.message), number or None, frames(event, number))
     if event.is_ours:
         return _our_fault(facts, event, ending, number)
-    rewrite = rewrite_in_hand(facts, last)
+    rewrite = innermost_rewrite(stack)
     ended = "was killed from outside" if event.was_killed else "crashed"
     doing = f", while {_doing(facts, rewrite)}" if rewrite else ""
     sentences = [f"the run {ended} {_where(facts, step)}{doing}: {brief(event.message)}"]
@@ -88,8 +89,8 @@ def _pointer(event: ev.Crash, own: ev.Frame | None) -> list[str]:
     return [text]
 
 
-def rewrite_in_hand(facts: Facts, last: int) -> Step | None:
-    return next((each for each in reversed(in_hand(facts, last)) if each.kind != "pass"), None)
+def innermost_rewrite(stack: list[Step]) -> Step | None:
+    return next((each for each in reversed(stack) if each.kind != "pass"), None)
 
 
 def _last_error(facts: Facts, step: Step | None) -> ev.Diagnostic | None:
@@ -122,8 +123,8 @@ def _add_circumstances(facts: Facts, rewrite: Step, explanation: Explanation) ->
             f"Earlier in this step, the type converter found no conversion for "
             f"{brief(failure.inner)}{inside}; see whether the code checks that answer"
         )
-    elif type := type_of(facts, rewrite.op, facts.before(rewrite)):
-        sentences.append(f"the op has the type {type}")
+    elif typed := particulars(facts, rewrite, with_attributes=False):
+        sentences.append(typed)
     if origin := origin_of(facts, rewrite.op, rewrite) or retyping(facts, rewrite):
         sentences.append(origin.text)
         evidence.append(origin)

@@ -254,7 +254,7 @@ class Facts:
         inside = f" in {self.title(holder)}" if holder else ""
         return self.title(op) + inside + (f" (line {location.line})" if location else "")
 
-    def source_of(self, op: int) -> int:
+    def earliest(self, op: int) -> int:
         """The earliest op that one is known to come from."""
         return [op, *(old.op for _, old in self.ancestry(op))][-1]
 
@@ -309,10 +309,10 @@ class Facts:
 
     def _heading(self, op: int) -> Location | None:
         """An op that lost its location is shown where the one was that it came from."""
-        earlier = (old.op for _, old in self.ancestry(op))
-        places = (self.end.op(each).location for each in chain([self.first_self(op)], earlier))
-        if self.holder(first := self.source_of(op)):
+        earlier = [old.op for _, old in self.ancestry(op)]
+        if self.holder(first := earlier[-1] if earlier else op):
             return self.location(first)
+        places = (self.end.op(each).location for each in [self.first_self(op), *earlier])
         return next(filter(None, places), None) or self.location(op)
 
     def finding(

@@ -22,8 +22,10 @@ def tell_greedy_declines(facts: Facts, op: int, explanation: Explanation) -> Non
     """
     latest = {each.detail_number: each for each in facts.steps_on(op, "pattern")}
     tried = sorted(filter(_is_own_decline, latest.values()), key=attrgetter("number"))
+    if not tried:
+        return
     last = [each for each in tried if pass_name(each) == pass_name(tried[-1])]
-    body = declined_body(facts, last) if last else None
+    body = declined_body(facts, last)
     own = last if body else list(filter(reason_of, tried))
     tried_on = f", tried on {facts.placed(op)},"
     texts = (f"{actor(e)} of {pass_label(e)}{tried_on} {ending_of(e)}" for e in own)

@@ -57,7 +57,7 @@ def tell_held(facts: Facts, at: Snapshot, frames: Sequence[str], explanation: Ex
     if ops[0] not in _held(facts).in_registers:
         explanation.sentences.append("That goes by its frames, which may also hold earlier work")
     explanation.evidence.append(Evidence("in its registers and frames", at.step or None, shown))
-    is_written = not any(facts.holder(facts.source_of(e)) for e in islice(at.walk(op), 1, 2))
+    is_written = not any(facts.holder(facts.earliest(e)) for e in islice(at.walk(op), 1, 2))
     if op == ops[0] and is_written and (body := body_of(facts, op, at)):
         body.add_to(explanation)
     explanation.tell(*filter(None, [origin_of(facts, op)]))

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from rewritedbg.report.why.crashes import crash, deaths, rewrite_in_hand
+from rewritedbg.report.why.crashes import crash, deaths, in_hand, innermost_rewrite
 from rewritedbg.report.why.errors import Errors, driver_errors, failures, real_errors
 from rewritedbg.report.why.expected import Expectations
 from rewritedbg.report.why.facts import Facts
@@ -70,7 +70,7 @@ def _deaths(facts: Facts, errors: Errors, step: int, event: ev.Crash) -> list[Fi
     """A loop comes first: it is why a stack overflowed, or why someone killed the tool."""
     looped = hang(facts, event)
     death = crash(facts, step, event)
-    is_in_rewrite = not event.is_ours and rewrite_in_hand(facts, step)
+    is_in_rewrite = not event.is_ours and innermost_rewrite(in_hand(facts, step))
     if looped:
         return [looped, death] if is_in_rewrite and not event.is_endless else [looped]
     # Some tools abort when a pass fails. Then no rewrite is in hand, and that is no cause.

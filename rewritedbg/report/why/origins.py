@@ -88,7 +88,7 @@ def _renamings(facts: Facts, links: list[tuple[int, Origin]]) -> list[Evidence]:
 
 def pedigree(facts: Facts, op: int) -> str:
     """`placed`, with the kind of op that it was in the input, if that is another."""
-    first, name_of = facts.source_of(op), facts.trace.op_name
+    first, name_of = facts.earliest(op), facts.trace.op_name
     is_news = _is_written(facts, first) and name_of(first) != name_of(op)
     return facts.placed(op) + f" from {facts.kind_of(first)}" * is_news
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from rewritedbg.report.why.bodies import ends_a_body
-from rewritedbg.report.why.casts import Casts
+from rewritedbg.report.why.casts import Casts, users_of
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.finding import Evidence
 from rewritedbg.report.why.known import is_terminator, passes_on
@@ -44,7 +44,7 @@ def past(facts: Facts, op: int, step: int, message: str, told: int = 0) -> Itera
     has_values = at.operands(op) or at.op(op).results
     if has_values and not told_types and complaint_in(message).may_mean_unquoted_types:
         yield Evidence(f"That {at.op(op).name} has the type {type_of(facts, op, at)}", step or None)
-    if facts.birth(op) and not facts.end.parent(facts.source_of(op)) and not told_types:
+    if facts.birth(op) and not facts.end.parent(facts.earliest(op)) and not told_types:
         yield from producers(facts, op, at)  # It has no one op behind it.
     if (around := at.parent(op)) and facts.is_symbol(around) and is_terminator(at.op(op).name):
         yield Evidence(f"It ends {facts.placed(around)}, of the type {type_of(facts, around, at)}")
@@ -113,10 +113,11 @@ def _operand(facts: Facts, op: int, step: int, message: str) -> list[Evidence]:
 
 def _type_in_the_input(facts: Facts, op: int, message: str) -> Iterator[Evidence]:
     """Where ops were fused, the one that an op goes back to may not have the offending type."""
+    if not (offending := offending_type(message)):
+        return
     start, name_of = Snapshot(facts.trace, facts.span.start), facts.trace.op_name
-    first = facts.source_of(op)
-    offending = offending_type(message)
-    if not (offending and start.root and start.exists(first)):
+    first = facts.earliest(op)
+    if not (start.root and start.exists(first)):
         return
 
     def has_it(each: int) -> bool:
@@ -155,18 +156,14 @@ def relays(op: int, at: Snapshot) -> list[int]:
     while pending and len(found) < _FOLLOWED:
         if (each := pending.pop()) not in found and passes_on(at.op(each).name):
             found[each] = None
-            pending += _users(each, at)
+            pending += users_of(each, at)
     return list(found)
-
-
-def _users(op: int, at: Snapshot) -> list[int]:
-    return [user for value in at.op(op).results for user in at.users(value)]
 
 
 def _destination(facts: Facts, op: int, at: Snapshot) -> Iterator[Evidence]:
     """An op that only passes a value on is there for the sake of what takes it in the end."""
     chain = relays(op, at)
-    users = sorted({user for each in chain for user in _users(each, at)} - set(chain))
+    users = sorted({user for each in chain for user in users_of(each, at)} - set(chain))
     if ends := [at.parent(each) if ends_a_body(facts, each, at) else each for each in users]:
         text = f"That {at.op(op).name} passes its value on to {listed(map(facts.placed, ends))}"
         yield Evidence(text, at.step or None)

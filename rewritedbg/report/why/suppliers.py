@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rewritedbg.report.why.blocked import last_failed_turn
+from rewritedbg.report.why.casts import users_of
 from rewritedbg.report.why.facts import Facts
 from rewritedbg.report.why.known import dialect_of, is_container
 from rewritedbg.trace import Snapshot, Step
@@ -26,8 +27,7 @@ def keeper(facts: Facts, verdict: Step) -> int:
     suppliers, pending, keepers = {verdict.op}, [verdict.op], list[int]()
     while pending and len(suppliers) + len(keepers) < _FOLLOWED:
         op = pending.pop(0)
-        users = [user for result in at.op(op).results for user in at.users(result)]
-        left = [each for each in users if _is_unlowered(facts, each, dialect, roots)]
+        left = [each for each in users_of(op, at) if _is_unlowered(facts, each, dialect, roots)]
         if not left and op != verdict.op:  # It is itself what the program computes.
             keepers.append(op)
         for user in (each for each in left if each not in suppliers):

@@ -19,10 +19,10 @@ def old_operand(facts: Facts, op: int, step: int, complaint: str = "") -> Deed |
     trace, now = facts.trace, Snapshot(facts.trace, step)
     if trace.cast_event(op):
         return None
+    is_counted = complaint_in(complaint).about == "arity"
     for number in reversed([facts.birth(op), *trace.changing_steps(op)]):
         if number and trace.stands(number, step) and trace.is_converting(number):
             attempt = facts.step(number)
-            is_counted = complaint_in(complaint).about == "arity"
             for each in [op] if is_counted else _with_its_inputs(facts, op, attempt):
                 if deed := _in_op(facts, each, attempt, now):
                     return deed
